@@ -1,0 +1,118 @@
+"""Designs, which a designer may change, and the space in which a search may change them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from evenhand.engine.records import Array
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One value that a search may change. Studies bound and lock it by row and column."""
+
+    row: str
+    column: str
+    low: float
+    high: float
+    step: float = 0.0
+    """0 for any real number, 1 for whole numbers; otherwise values are multiples of it."""
+    categorical: bool = False
+    """Whether the values are only labels, with none nearer to another than the rest."""
+    group: str = ""
+    """Cells with the same group name only swap their values: they form a permutation."""
+
+
+class Design:
+    """A deck, a card list, a level or a board. It is never changed in place.
+
+    The class methods get the game with its rules options set, but not yet prepared.
+    """
+
+    suffix: ClassVar[str] = ".csv"
+    """The file type that `write` writes."""
+
+    @classmethod
+    def read(cls, path: Path, game: Any) -> Self:
+        """Raise `InputError` with the place, cause and fix for anything wrong in the file."""
+        raise NotImplementedError
+
+    @classmethod
+    def sample(cls, game: Any) -> Self:
+        """The design to play when none is named."""
+        raise NotImplementedError
+
+    @classmethod
+    def blank(cls, game: Any) -> Self | None:
+        """A design whose values a search draws from nothing; None to start from the sample."""
+        return None
+
+    def write(self, path: Path) -> None:
+        raise NotImplementedError
+
+    def describe(self) -> dict[str, Any]:
+        """All that play depends on, as JSON data. `show` prints it and the cache is keyed by it."""
+        raise NotImplementedError
+
+    def cells(self) -> Sequence[Cell]:
+        return ()
+
+    def values(self) -> Array:
+        """The present value of each of `cells`."""
+        return np.zeros(0)
+
+    def with_values(self, values: Array) -> Self:
+        return self
+
+    def repair(self, values: Array) -> Array:
+        """Make candidates valid where bounds alone cannot. One row each."""
+        return values
+
+    def notes(self) -> list[str]:
+        """How the file was read, in sentences."""
+        return []
+
+
+class Space:
+    """The cells of a search as arrays. A locked cell has `low` equal to `high`."""
+
+    def __init__(self, cells: Sequence[Cell], design: Design | None = None) -> None:
+        self.cells = list(cells)
+        self.low = np.array([cell.low for cell in cells], float)
+        self.high = np.array([cell.high for cell in cells], float)
+        self.step = np.array([cell.step for cell in cells], float)
+        self.free = self.low < self.high
+        self.categorical = np.array([cell.categorical for cell in cells], bool) & self.free
+        names = np.array([cell.group for cell in cells])
+        self.groups = [np.flatnonzero((names == n) & self.free) for n in sorted(set(names) - {""})]
+        self.ordered = self.free & ~self.categorical & (names == "")
+        """The cells that are free numbers on a scale."""
+        self._stepped = np.flatnonzero((self.step > 0) & self.free & (names == ""))
+        self._design = design
+        self._repaired = len(design.cells()) if design else 0
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def settle(self, values: Array) -> Array:
+        """Round rows of values to their steps, keep them within bounds, and repair them."""
+        values = np.clip(values, self.low, self.high)
+        if len(at := self._stepped):
+            step = self.step[at]
+            least, most = np.ceil(self.low[at] / step - 1e-9), np.floor(self.high[at] / step + 1e-9)
+            values[:, at] = np.round(np.clip(np.round(values[:, at] / step), least, most) * step, 9)
+        if self._design:
+            values[:, : self._repaired] = self._design.repair(values[:, : self._repaired])
+        return values
+
+    def draw(self, rng: np.random.Generator, count: int, start: Array) -> Array:
+        """Uniformly random rows. Permutations rearrange the values that they have in `start`."""
+        # Half a step of slack gives the end values their full share after rounding.
+        slack = self.step / 2
+        values = rng.uniform(self.low - slack, self.high + slack, (count, len(self)))
+        for group in self.groups:
+            values[:, group] = rng.permuted(np.tile(start[group], (count, 1)), axis=1)
+        return self.settle(values)

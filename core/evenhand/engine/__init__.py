@@ -1,0 +1,1 @@
+"""The game and bot protocol, random streams, the two drivers and traces."""

@@ -1,0 +1,86 @@
+"""The bot protocol."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, ClassVar
+
+from evenhand.engine.game import Game
+from evenhand.engine.records import Record, layout, record_class
+from evenhand.engine.streams import Stream
+from evenhand.params import Plugin, given, param
+
+
+class Bot(Plugin, Record):
+    """A player. Write `choose`; declare parameters with `param`.
+
+    Each seat of each game gets a fresh bot, so attributes serve as memory for that game.
+    It must not change the state, or use what its seat cannot see unless it sets `peeks`.
+    """
+
+    game: ClassVar[str | None] = None
+    """The one game that it plays, or None for all."""
+    peeks: ClassVar[bool] = False
+
+    seat: int
+    rng: Stream
+    deviation: float = param(0.0, 0, 1, "the chance of a random move", tunable=False)
+
+    def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
+        """One of `moves`, or another action that the game allows."""
+        raise NotImplementedError
+
+    def start(self, game: Any, state: Any) -> None:
+        """Called after set-up."""
+
+    def hear(self, game: Any, state: Any, seat: int, action: int) -> None:
+        """Called after any seat's action was applied."""
+
+    def end(self, game: Any, state: Any) -> None:
+        """Called when the game is over or stopped."""
+
+    def effort(self) -> float:
+        """Roughly how many times slower than a random bot it makes a game; sizes the jobs."""
+        return 1.0
+
+    @classmethod
+    def memory(cls, game: type[Game]) -> dict[str, Any]:
+        """Extra fields whose type depends on the game, such as a spare state."""
+        return {}
+
+
+class Seat(Record):
+    """The fields that every packed bot starts with, which is all that the driver touches."""
+
+    seat: int
+    rng: Stream
+    deviation: float
+
+
+assert layout(Seat).offsets == layout(Bot).offsets
+
+
+def listens(bot: type) -> bool:
+    return any(getattr(bot, name) is not getattr(Bot, name) for name in ("start", "hear", "end"))
+
+
+@cache
+def _fitted(bot: type[Bot], game: type[Game]) -> type[Bot]:
+    extra = bot.memory(game)
+    return record_class(bot.__name__, extra, bot) if extra else bot
+
+
+def configured(cls: type[Bot], values: dict[str, Any]) -> Bot:
+    """A bot with these parameters, even if its own `__init__` knows nothing of them."""
+    if cls.__init__ is Plugin.__init__:
+        return cls(**values)
+    bot = cls.__new__(cls)
+    Plugin.__init__(bot, **values)
+    chosen = given(bot)
+    bot.__init__()  # type: ignore[misc]
+    vars(bot).update(chosen, _given=chosen)
+    return bot
+
+
+def fresh(bot: Bot, game: type[Game]) -> Bot:
+    """A new bot with the same parameters and empty memory, fitted to a game."""
+    return configured(_fitted(type(bot), game), given(bot))

@@ -1,0 +1,101 @@
+"""A compiled game or bot as Python sees it: the same methods, running as machine code."""
+
+import copy
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine import compiled_driver
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game, Moves, overrides
+from evenhand.engine.kernels import is_kernel, kernel
+from evenhand.engine.native import native
+from evenhand.engine.pointers import at
+from evenhand.engine.records import Array, Packed, address, class_of, pack
+
+
+@kernel
+def _legal(game: Any, state: Any, moves: Moves) -> None:
+    moves.clear()
+    game.legal(state, moves)
+
+
+@kernel
+def _apply(game: Any, state: Any, action: int, chance: Any) -> None:
+    game.apply(state, action, chance)
+
+
+@kernel
+def _load_all(like: Any, tables: Array, values: Array) -> None:
+    for index in range(len(tables)):
+        at(like, tables[index]).load(values[index])
+
+
+def load_values(tables: Sequence[Game], values: Array) -> None:
+    """Give each table its row of a design's searchable values."""
+    if isinstance(tables[0], Packed):
+        addresses = np.array([address(table) for table in tables], np.int64)
+        run = native(_load_all, class_of(tables[0]), "integers", "matrix").run
+        run((address(tables[0]), addresses, np.ascontiguousarray(values, np.float64)))
+    else:
+        for table, row in zip(tables, values, strict=True):
+            table.load(row)
+
+
+def blank_table(game: Game, compiled: bool = True) -> Game:
+    """A copy of a prepared game to play at, which `load_values` has yet to fill."""
+    if compiled and is_kernel(class_of(game)):
+        return pack(game)
+    return copy.deepcopy(game, {id(game.design): game.design})
+
+
+def table_for(game: Game, compiled: bool = True) -> Game:
+    """A copy of a prepared game with its design loaded: packed, if the game is compiled."""
+    table = blank_table(game, compiled)
+    if game.design is not None and overrides(class_of(game), "load"):
+        load_values([table], game.design.values()[None])
+    return table
+
+
+def new_state(table: Game) -> Any:
+    state = type(table).state()
+    return pack(state) if isinstance(table, Packed) else state
+
+
+def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
+    """A table's `legal` and `apply`, which do most of the work, compiled where the game is."""
+    if not isinstance(table, Packed):
+        return table.legal, table.apply
+    cls: Any = class_of(table)
+    buffer = pack(Moves())
+
+    def legal(state: Any, moves: list[int]) -> None:
+        native(_legal, cls, cls.state, Moves).run((address(table), address(state), address(buffer)))
+        moves += buffer.listed().tolist()
+
+    def apply(state: Any, action: int, chance: Any) -> None:
+        if not isinstance(chance, Packed):  # scripted and recording streams are Python's
+            table.apply(state, action, chance)
+            return
+        run = native(_apply, cls, cls.state, int, class_of(chance)).run
+        run((address(table), address(state), action, address(chance)))
+
+    return legal, apply
+
+
+def quick_bot(bot: Bot, table: Game) -> Bot:
+    """The bot itself, or a packed one whose `choose` is compiled, if it and the table allow."""
+    if not (isinstance(table, Packed) and is_kernel(type(bot))):
+        return bot
+    packed = pack(bot)
+    vars(packed)["choose"] = partial(_choose, address(packed), type(bot), pack(Moves()))
+    return packed
+
+
+def _choose(bot: int, kind: type, buffer: Moves, table: Any, state: Any, moves: list[int]) -> int:
+    buffer.count = len(moves)
+    buffer.items[: len(moves)] = moves
+    run = native(compiled_driver.choose, kind, class_of(table), class_of(state), Moves).run
+    return int(run((bot, address(table), address(state), address(buffer))))

@@ -1,0 +1,237 @@
+"""Plays batches of games in machine code.
+
+The loop is compiled once per game, with the rules inlined. Bots are compiled one by one and called
+by address, so any line-up runs without compiling again.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine import watching
+from evenhand.engine.bot import Seat, fresh, listens
+from evenhand.engine.game import OVER, Game, Moves
+from evenhand.engine.kernels import kernel
+from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
+from evenhand.engine.native import native
+from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
+from evenhand.engine.records import Array, Record, address, array, class_of, layout, pack
+from evenhand.engine.streams import (
+    FIRST_NAMED,
+    INTERVENTION,
+    MAX_SEATS,
+    chance_class,
+    child,
+    derive,
+)
+
+START, HEAR, END = range(3)
+
+
+
+class Player(Record):
+    """Addresses of one bot's code and memory."""
+
+    choose: int
+    listen: int
+    bot: int
+    blank: int
+    reset_size: int
+
+
+class Job(Record):
+    first: int
+    count: int
+    rotate: bool
+    part: int
+    held: bool
+    banned_action: int
+    banned_part: int
+    watched: bool
+    kinds: int
+    metrics: int
+    streams: int
+    listeners: bool
+    lineup = array(Player, MAX_SEATS)
+    seated = array(Player, MAX_SEATS)
+    spare: Seat
+    fault: bool
+    fault_game: int
+    moves: Moves
+
+
+@kernel
+def choose(bot: Any, game: Any, state: Any, moves: Moves) -> int:
+    return np.int64(bot.choose(game, state, moves.items[: moves.count]))  # type: ignore[return-value]
+
+
+@kernel
+def listen(bot: Any, game: Any, state: Any, event: int, seat: int, action: int) -> int:
+    if event == START:
+        bot.start(game, state)
+    elif event == HEAR:
+        bot.hear(game, state, seat, action)
+    else:
+        bot.end(game, state)
+    return 0
+
+
+@kernel
+def _tell(job: Job, game: Any, state: Any, event: int, seat: int, action: int) -> None:
+    for listener in range(game.players):
+        player = job.seated[listener]
+        if player.listen:
+            addresses = (player.bot, address_of(game), address_of(state), event, seat, action)
+            call(player.listen, addresses)
+
+
+@kernel
+def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -> None:
+    """Seat fresh bots, seed every stream and set the game up."""
+    for index in range(game.players):
+        seat = index + shift - (game.players if index + shift >= game.players else 0)
+        player = job.lineup[index]
+        reset(job.seated[seat], player)
+        copy_bytes(player.bot, player.blank, player.reset_size)
+        bot = at(job.spare, player.bot)
+        bot.seat = seat
+        bot.rng.state = child(key, seat)
+    for index in range(job.streams):  # the chance record is a row of 8-byte streams
+        at(job.spare.rng, address_of(chance) + 8 * index).state = child(key, FIRST_NAMED + index)
+    game.setup(state, chance)
+    if job.part >= 0:
+        job.spare.rng.state = child(key, INTERVENTION)
+        game.set_part(state, job.part, shift, job.held, job.spare.rng)
+
+
+@kernel
+def _decide(job: Job, game: Any, state: Any, seat: int, restricted: bool) -> int:
+    moves, player = job.moves, job.seated[seat]
+    bot = at(job.spare, player.bot)
+    kind, part = job.banned_action, job.banned_part
+    if restricted:
+        kept = watching.keep_allowed(game, state, moves.listed(), kind, part)
+        restricted = kept > 0
+        moves.count = kept if restricted else moves.count
+    if bot.deviation > 0 and bot.rng.uniform() < bot.deviation:
+        return bot.rng.choice(moves.listed())
+    addresses = (player.bot, address_of(game), address_of(state), address_of(moves))
+    action = call(player.choose, addresses)
+    if not game.allows(state, action, moves.listed()):
+        job.fault = True
+    elif restricted and watching.is_banned(game, state, action, kind, part):
+        return bot.rng.choice(moves.listed())
+    return action
+
+
+@kernel
+def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, leaders: Any) -> None:
+    moves, watched, listeners = job.moves, job.watched, job.listeners
+    restricted_seat = shift if job.banned_action >= 0 or job.banned_part >= 0 else OVER
+    if listeners:
+        _tell(job, game, state, START, 0, 0)
+    actions = 0
+    seat = game.turn(state)
+    while seat != OVER and actions < game.max_actions:
+        moves.clear()
+        game.legal(state, moves)
+        if moves.count == 0 or not 0 <= seat < game.players:
+            job.fault = True
+            return
+        action = _decide(job, game, state, seat, seat == restricted_seat)
+        if job.fault:
+            return
+        if watched:
+            watching.count_choice(game, state, moves.listed(), action, row, job.kinds)
+        game.apply(state, action, chance)
+        if watched and game.running_score:
+            leaders[actions] = watching.sole_leader(game, state)
+        if listeners:
+            _tell(job, game, state, HEAR, seat, action)
+        actions += 1
+        seat = game.turn(state)
+    if listeners:
+        _tell(job, game, state, END, 0, 0)
+    if watched and game.running_score:
+        watching.count_leads(leaders[:actions], row)
+    row[WINNER] = game.winner(state) if seat == OVER else UNFINISHED
+    row[ACTIONS] = actions
+    for seat in range(game.players):
+        row[SCORES + seat] = game.score(state, seat)
+    game.measure(state, row[SCORES + game.players : SCORES + game.players + job.metrics])
+
+
+@kernel
+def _play_all(
+    job: Job,
+    like: Any,
+    state: Any,
+    blank: Any,
+    chance: Any,
+    tables: Array,
+    keys: Array,
+    leaders: Array,
+    rows: Array,
+) -> int:
+    for table in range(len(tables)):
+        game = at(like, tables[table])
+        shift = job.first % game.players if job.rotate else 0
+        for index in range(job.count):
+            reset(state, blank)
+            _begin(job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift)
+            _play(job, game, state, chance, shift, rows[table * job.count + index], leaders)
+            if job.fault:
+                job.fault_game = job.first + index
+                return table
+            if job.rotate:
+                shift = shift + 1 if shift + 1 < game.players else 0
+    return -1
+
+
+class CompiledDriver:
+    """One match, ready to be played at any tables of one game."""
+
+    def __init__(self, game: Game, match: Match) -> None:
+        cls: Any = class_of(game)
+        chance = chance_class(cls.streams)
+        self._job = job = pack(Job())
+        for name in ("rotate", "part", "held", "banned_action", "banned_part", "watched"):
+            setattr(job, name, getattr(match, name))
+        job.kinds, job.metrics = kinds_of_action(game), len(game.metrics)
+        job.streams = len(cls.streams)
+        self._alive: list[Record] = []  # compiled code holds only their addresses
+        for player, bot in zip(job.lineup, match.lineup(game.players), strict=False):
+            blank = fresh(bot, cls)
+            kind: type = type(blank)
+            self._alive += [pack(blank), pack(blank)]
+            player.bot, player.blank = map(address, self._alive[-2:])
+            player.reset_size = layout(kind).reset_size
+            player.choose = native(choose, kind, cls, cls.state, Moves).address
+            if listens(kind):
+                player.listen = native(listen, kind, cls, cls.state, int, int, int).address
+                job.listeners = True
+        self._records = [pack(cls.state()), pack(cls.state()), pack(chance())]
+        records = (Job, cls, cls.state, cls.state, chance)
+        self._run = native(_play_all, *records, *["integers"] * 3, "matrix").run
+
+    def play(
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int, rows: Array
+    ) -> tuple[int, int] | None:
+        """Fill `rows`. If a rule or bot misbehaves, stop and return that table and game."""
+        job = self._job
+        job.first, job.count, job.fault = first, count, False
+        keys = {seed: derive(seed) for seed in set(seeds)}
+        longest = max(table.max_actions for table in tables) if job.watched else 0
+        faulty = self._run(
+            (
+                address(job),
+                address(tables[0]),
+                *map(address, self._records),
+                np.array([address(table) for table in tables], np.int64),
+                np.array([keys[seed] for seed in seeds], np.int64),
+                np.zeros(longest, np.int64),
+                rows,
+            )
+        )
+        return None if faulty < 0 else (faulty, job.fault_game)

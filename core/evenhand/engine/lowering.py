@@ -1,0 +1,187 @@
+"""Teaching Numba about records and kernels. Only this file and `native` import it."""
+
+from collections.abc import Callable
+from functools import cache, wraps
+from types import FunctionType
+from typing import Any
+
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.extending import (
+    intrinsic,
+    models,
+    overload,
+    overload_attribute,
+    overload_method,
+    register_model,
+)
+
+from evenhand.engine import pointers
+from evenhand.engine.kernels import Reach, clone, members
+from evenhand.engine.records import layout
+
+# Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
+_INLINE_BELOW = 1200
+_BYTES = ir.IntType(8).as_pointer()
+
+
+class _Flags(types.NestedArray):  # type: ignore[misc]
+    """An array of booleans inside a record, for which Numba knows no size."""
+
+    size = 1
+
+    def __init__(self, dtype: Any, shape: tuple[int, ...]) -> None:
+        self._shape = shape
+        types.Array.__init__(self, dtype, len(shape), "C", name=f"flags{shape}")
+
+
+register_model(_Flags)(models.NestedArrayModel)
+
+
+def renamed(function: FunctionType, suffix: str, **names: Any) -> FunctionType:
+    """A copy under a name of its own: cached machine code is linked by name, process-wide."""
+    space = function.__globals__ | names if names else function.__globals__
+    twin = FunctionType(
+        function.__code__, space, function.__name__, function.__defaults__, function.__closure__
+    )
+    twin.__qualname__ = f"{function.__qualname__}_{suffix}"
+    return twin
+
+
+def _options(function: FunctionType) -> dict[str, Any]:
+    small = len(function.__code__.co_code) < _INLINE_BELOW
+    return {"strict": False, "jit_options": {"forceinline": small, "no_cfunc_wrapper": True}}
+
+
+def _always(implementation: Any) -> Callable[..., Any]:
+    return wraps(implementation)(lambda *args, **kwargs: implementation)
+
+
+@cache
+def teach_function(function: FunctionType) -> None:
+    if function is not clone:
+        twin = renamed(function, Reach(function).digest)
+        overload(function, **_options(function))(_always(twin))
+
+
+@cache
+def record_type(cls: type) -> Any:
+    """A Numba type for this class alone, so that its methods can be called on it."""
+    plan, digest = layout(cls), Reach(cls).digest
+    fields = []
+    for name, field in plan.fields.items():
+        kind = record_type(field.kind) if field.nested else from_dtype(field.kind)
+        if field.shape:
+            kind = (_Flags if kind == types.boolean else types.NestedArray)(kind, field.shape)
+        fields.append((name, {"type": kind, "offset": plan.offsets[name]}))
+    name = f"{cls.__name__}_{digest}"
+    body = {
+        "mangling_args": (name, ()),
+        "reset_size": plan.reset_size,
+        "name": property(lambda self: cls.__name__, lambda self, listing: None),  # for messages
+        "__repr__": lambda self: cls.__name__,
+        "__bool__": lambda self: True,  # Numba takes a record with no fields for no receiver
+    }
+    family = type(name, (types.Record,), body)
+    register_model(family)(models.RecordModel)
+    for name, value in members(cls).items():
+        if isinstance(value, FunctionType):
+            overload_method(family, name, **_options(value))(_always(renamed(value, digest)))
+        else:
+            overload_attribute(family, name, strict=False)(_constant(value))
+    return family(fields, plan.size, True)
+
+
+def _constant(value: Any) -> Callable[..., Any]:
+    return lambda record: lambda record: value
+
+
+def caster(wanted: tuple[Any, ...]) -> Any:
+    """An intrinsic that turns a tuple of addresses and values into one of the wanted types."""
+
+    def cast(typing_context: Any, given: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            values = [
+                builder.inttoptr(value, context.get_value_type(kind))
+                if isinstance(kind, types.Record)
+                else value
+                for kind, value in zip(wanted, cgutils.unpack_tuple(builder, args[0]), strict=True)
+            ]
+            result = context.make_tuple(builder, signature.return_type, values)
+            context.nrt.incref(builder, signature.return_type, result)
+            return result
+
+        return types.BaseTuple.from_types(wanted)(given), generate
+
+    return intrinsic(cast)
+
+
+def _copier(size_of: Callable[[Any], int]) -> Any:
+    def copy(typing_context: Any, target: Any, source: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            size = context.get_constant(types.intp, size_of(target))
+            cgutils.raw_memcpy(builder, args[0], args[1], size, 1)
+            return args[0]
+
+        return (target(target, source), generate) if target == source else None
+
+    return intrinsic(copy)
+
+
+_copy_all = _copier(lambda record: record.size)
+_copy_start = _copier(lambda record: record.reset_size)
+
+
+@intrinsic
+def _at(typing_context: Any, like: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[1], context.get_value_type(like))
+
+    return like(like, types.int64), generate
+
+
+@intrinsic
+def _address_of(typing_context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], ir.IntType(64))
+
+    return types.int64(record), generate
+
+
+@intrinsic
+def _call(typing_context: Any, function: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        # Numba's own convention, not C's, so that an exception in a bot reaches the caller.
+        convention = context.call_conv
+        shape = convention.get_function_type(types.int64, (arguments,))
+        callee = builder.inttoptr(args[0], shape.as_pointer())
+        status, result = convention.call_function(
+            builder, callee, types.int64, (arguments,), args[1:]
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(types.int64, arguments), generate
+
+
+@intrinsic
+def _copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        ends = [builder.inttoptr(end, _BYTES) for end in args[:2]]
+        cgutils.raw_memcpy(builder, *ends, args[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), generate
+
+
+for _function, _implementation in {
+    clone: lambda state, spare: _copy_all(spare, state),
+    pointers.reset: lambda record, blank: _copy_start(record, blank),
+    pointers.at: lambda like, address: _at(like, address),
+    pointers.address_of: lambda record: _address_of(record),
+    pointers.call: lambda function, arguments: _call(function, arguments),
+    pointers.copy_bytes: lambda target, source, size: _copy_bytes(target, source, size),
+}.items():
+    overload(_function, **_options(_implementation))(_always(_implementation))  # type: ignore[call-overload,arg-type]

@@ -1,0 +1,103 @@
+"""What is asked of a driver, and what comes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game
+from evenhand.engine.records import Array
+
+UNFINISHED = -2
+UNNAMED_KINDS = 64  # action use is counted for this many actions of a game that names none
+
+# The columns of a game's row. The scores follow, then the metrics, then, for a watched match,
+# how often each kind of action was taken and how often it was open.
+WINNER, ACTIONS, CHOICES, LEAD_CHANGES, HALFWAY_LEADER, SCORES = range(6)
+
+
+@dataclass(frozen=True)
+class Match:
+    """Who plays, and under which conditions. The conditions apply to the first bot.
+
+    A list of bots that is shorter than the table repeats round it.
+    """
+
+    bots: Sequence[Bot]
+    rotate: bool = True
+    """In game `i`, bot `b` sits in seat `(b + i) % players`; otherwise always in seat `b`."""
+    part: int = -1
+    """A part that the first bot is given, or, without `held`, denied."""
+    held: bool = True
+    banned_action: int = -1
+    """A kind of action that the first bot may take only when it has nothing else."""
+    banned_part: int = -1
+    watched: bool = False
+    """Also count branching, action use and lead changes, which is slower."""
+
+    def lineup(self, players: int) -> list[Bot]:
+        return [self.bots[seat % len(self.bots)] for seat in range(players)]
+
+
+def kinds_of_action(game: Game) -> int:
+    return len(game.actions) or UNNAMED_KINDS
+
+
+def row_width(game: Game, match: Match) -> int:
+    return SCORES + game.players + len(game.metrics) + 2 * kinds_of_action(game) * match.watched
+
+
+@dataclass(frozen=True)
+class Played:
+    """The results of some games. Every array has one row per game."""
+
+    game: Game = field(repr=False)
+    rows: Array = field(repr=False)
+    shifts: Array = field(repr=False)
+    """The seat of the first bot."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def scores(self) -> Array:
+        """A column per seat."""
+        return self.rows[:, SCORES : SCORES + self.game.players]
+
+    @property
+    def wins(self) -> Array:
+        """A column per seat: True for an outright win."""
+        return np.equal(self.rows[:, WINNER, None], np.arange(self.game.players))
+
+    @property
+    def unfinished(self) -> Array:
+        return np.equal(self.rows[:, WINNER], UNFINISHED)
+
+    @property
+    def draws(self) -> Array:
+        """Finished with no winner. A lone player's loss is not a draw."""
+        return np.equal(self.rows[:, WINNER], -1) & (self.game.players > 1)
+
+    @property
+    def points(self) -> Array:
+        """A column per seat: 1 for a win, and an equal share each when nobody won."""
+        shared = (self.rows[:, WINNER, None] < 0) * (self.game.players > 1) / self.game.players
+        return np.add(self.wins, shared)
+
+    @property
+    def actions(self) -> Array:
+        """The length of each game."""
+        return self.rows[:, ACTIONS]
+
+    @property
+    def metrics(self) -> Array:
+        """A column for each of the game's metrics."""
+        start = SCORES + self.game.players
+        return self.rows[:, start : start + len(self.game.metrics)]
+
+    def by_bot(self, by_seat: Array) -> Array:
+        """Reorder columns per seat, such as `wins`, into columns per bot of the line-up."""
+        players = self.game.players
+        seats = (np.arange(players)[:, None] + np.arange(players)) % players
+        return np.take_along_axis(by_seat, seats.take(self.shifts, axis=0), axis=1)

@@ -1,0 +1,56 @@
+"""Playing a match with whichever driver suits it."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from evenhand.engine.compiled_driver import CompiledDriver
+from evenhand.engine.game import Game
+from evenhand.engine.kernels import is_kernel
+from evenhand.engine.match import Match, Played, row_width
+from evenhand.engine.python_driver import PythonDriver, play_games
+from evenhand.engine.records import Packed, class_of
+from evenhand.errors import InputError
+
+BLOCK = 16_384  # games held in memory at once
+
+
+class Runner:
+    """Plays one match at tables made by `table_for`."""
+
+    def __init__(self, table: Game, match: Match) -> None:
+        self.match = match
+        self.seconds = 0.0
+        """CPU time spent in play alone."""
+        compiled = isinstance(table, Packed) and all(is_kernel(type(b)) for b in match.bots)
+        self._driver = CompiledDriver(table, match) if compiled else PythonDriver(match)
+
+    def play(self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int) -> Played:
+        """Games `first` to `first + count - 1` at each table in turn, each table with its seed."""
+        game = tables[0]
+        rows = np.zeros((len(tables) * count, row_width(game, self.match)))
+        started = time.process_time()
+        fault = self._driver.play(tables, seeds, first, count, rows)
+        self.seconds += time.process_time() - started
+        if fault:
+            # Compiled code only stops. The same game in Python can say what went wrong.
+            table, number = fault
+            play_games(tables[table], self.match, seeds[table], number, rows[:1])
+            cause = f"game {number} of {game.name} broke a rule when compiled, but not in Python"
+            raise InputError(cause, f"Run `evenhand verify {game.name}` to find the difference.")
+        shifts = np.arange(first, first + count) % game.players * self.match.rotate
+        return Played(game, rows, np.tile(shifts, len(tables)))
+
+
+def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int]]:
+    """Cut a range of games into (first, count) pieces."""
+    for start in range(first, first + count, size):
+        yield start, min(size, first + count - start)
+
+
+def seconds_per_game(game: Game, match: Match) -> float:
+    """A rough guess that needs no play. It decides how work is split, never a result."""
+    compiled = is_kernel(class_of(game)) and all(is_kernel(type(bot)) for bot in match.bots)
+    effort = sum(bot.effort() for bot in match.bots) / len(match.bots)
+    return game.effort * effort * (1e-6 if compiled else 5e-5)

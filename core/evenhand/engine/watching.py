@@ -1,0 +1,65 @@
+"""Bans and the counts of a watched match: the steps that both drivers share."""
+
+from typing import Any
+
+from evenhand.engine.game import NOBODY
+from evenhand.engine.kernels import kernel
+from evenhand.engine.match import CHOICES, HALFWAY_LEADER, LEAD_CHANGES
+from evenhand.engine.records import Array
+
+
+@kernel
+def is_banned(game: Any, state: Any, action: int, kind: int, part: int) -> bool:
+    if kind >= 0 and game.kind_of(state, action) == kind:
+        return True
+    return bool(part >= 0 and game.part_of(state, action) == part)
+
+
+@kernel
+def keep_allowed(game: Any, state: Any, moves: Any, kind: int, part: int) -> int:
+    """Move the actions that are not banned to the front, and count them."""
+    kept = 0
+    for action in moves:
+        if not is_banned(game, state, action, kind, part):
+            moves[kept] = action
+            kept += 1
+    return kept
+
+
+@kernel
+def count_choice(game: Any, state: Any, moves: Any, action: int, row: Array, kinds: int) -> None:
+    taken, open_ = len(row) - 2 * kinds, len(row) - kinds
+    row[CHOICES] += len(moves)
+    kind = game.kind_of(state, action)
+    if 0 <= kind < kinds:
+        row[taken + kind] += 1
+    # A kind is open once per decision, however many actions it has: a negative sign marks it.
+    for move in moves:
+        kind = game.kind_of(state, move)
+        if 0 <= kind < kinds and row[open_ + kind] >= 0:
+            row[open_ + kind] = -(row[open_ + kind] + 1)
+    for kind in range(kinds):
+        row[open_ + kind] = abs(row[open_ + kind])
+
+
+@kernel
+def sole_leader(game: Any, state: Any) -> int:
+    best, leader = game.score(state, 0), 0
+    for seat in range(1, game.players):
+        score = game.score(state, seat)
+        if score > best:
+            best, leader = score, seat
+        elif score == best:
+            leader = NOBODY
+    return leader
+
+
+@kernel
+def count_leads(leaders: Any, row: Array) -> None:
+    """From the leader after each action: how often the lead changed hands, and who led halfway."""
+    last = NOBODY
+    for leader in leaders:
+        if leader != NOBODY:
+            row[LEAD_CHANGES] += 1 if last != NOBODY and leader != last else 0
+            last = leader
+    row[HALFWAY_LEADER] = leaders[(len(leaders) - 1) // 2] if len(leaders) else NOBODY

@@ -1,0 +1,102 @@
+"""Reading users' files within a limit, and writing files whole or not at all."""
+
+import codecs
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import InputError
+
+MAX_BYTES = 10_000_000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    if path.is_dir():
+        raise InputError("this is a folder", "Name a file in it.", path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise InputError("the file does not exist", "Check its name and folder.", path) from None
+    except OSError as error:
+        fix = "Check the path and its permissions."
+        raise InputError(f"cannot be read ({error.strerror})", fix, path) from None
+    if len(data) > limit:
+        raise InputError(f"is over the limit of {limit // 10**6} MB", "Use a smaller file.", path)
+    return data
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> tuple[str, str]:
+    """A file's text, and the encoding that writes it back the same."""
+    data = read_bytes(path, limit)
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    for encoding in marked[:1] or _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text, encoding
+    raise InputError("is not a text file", "Save it as text (a table as CSV) in UTF-8.", path)
+
+
+def _likely_encodings(data: bytes) -> Iterator[str]:
+    yield "utf-8"
+    # Detection guesses badly among Latin code pages, so Western text is recognised first:
+    # its accented letters stand alone, where other scripts come in runs.
+    high = [byte >= 0x80 for byte in data[:100_000]]
+    if sum(a and b for a, b in zip(high, high[1:], strict=False)) <= 0.4 * sum(high):
+        yield "cp1252"
+    from charset_normalizer import from_bytes
+
+    if best := from_bytes(data).best():
+        yield best.encoding
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that replaces `path` only once it is complete and on disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".partial-{uuid.uuid4().hex[:12]}{path.suffix}")
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with atomic(path) as partial:
+        partial.write_bytes(data)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_bytes(path, (json.dumps(value, indent=1, ensure_ascii=False) + "\n").encode())
+
+
+def read_versioned(path: Path, what: str, version: int) -> dict[str, Any]:
+    """A JSON file that Evenhand stored, refused if damaged or from a later release."""
+    text, _ = read_text(path, limit=20 * MAX_BYTES)
+    try:
+        stored = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else None
+        raise InputError(f"the {what} is cut off or damaged", "Save it again.", path, place) from None
+    if not isinstance(stored, dict) or stored.get("format") != what:
+        raise InputError(f"is not a {what}", f"Name a {what} that Evenhand saved.", path)
+    if stored.get("format_version") != version:
+        cause = f"has format version {stored.get('format_version')}; this release reads {version}"
+        raise InputError(cause, "Upgrade Evenhand.", path)
+    return stored

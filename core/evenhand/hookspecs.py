@@ -1,0 +1,33 @@
+"""The hooks. A plugin is a module named by an entry point in the group `evenhand`."""
+
+from collections.abc import Iterable
+
+import pluggy
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game
+from evenhand.objectives import Objective
+from evenhand.optimizers import Optimizer
+
+hookspec = pluggy.HookspecMarker("evenhand")
+hookimpl = pluggy.HookimplMarker("evenhand")
+
+
+@hookspec
+def evenhand_games() -> Iterable[type[Game]]:  # type: ignore[empty-body]
+    """The plugin's games."""
+
+
+@hookspec
+def evenhand_bots() -> Iterable[type[Bot]]:  # type: ignore[empty-body]
+    """The plugin's bots. Each names its `game`, or plays all."""
+
+
+@hookspec
+def evenhand_objectives() -> Iterable[type[Objective]]:  # type: ignore[empty-body]
+    """The plugin's objectives. Each names its `game`, or serves all."""
+
+
+@hookspec
+def evenhand_optimizers() -> Iterable[type[Optimizer]]:  # type: ignore[empty-body]
+    """The plugin's optimisers."""

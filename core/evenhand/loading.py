@@ -1,0 +1,139 @@
+"""From names, SPECs and files to games, bots, objectives and optimisers that are ready to use."""
+
+import hashlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from evenhand.designs import Design
+from evenhand.engine.bot import Bot, configured
+from evenhand.engine.game import Game, check_class, seated
+from evenhand.engine.records import class_of
+from evenhand.errors import InputError, located
+from evenhand.files import read_bytes, read_versioned
+from evenhand.objectives import Objective
+from evenhand.options_file import read_options
+from evenhand.params import declared, given, kind_of
+from evenhand.registry import KINDS, registry
+from evenhand.specs import parse_spec
+
+HERE = Path()
+SAVED_BOT = ("saved bot", 1)
+
+
+@cache
+def _classes_in(path: Path) -> list[type]:
+    """Run a Python file of the user's, which may import the files beside it."""
+    source = read_bytes(path)
+    name = f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+        cause = f"fails to load: {type(error).__name__}: {error}"
+        raise InputError(cause, "Correct the file.", path, f"line {line}") from None
+    return [v for v in vars(module).values() if isinstance(v, type) and v.__module__ == name]
+
+
+def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HERE) -> Any:
+    """By registered name, by the path of a Python file, or from the game's own file."""
+    if name.endswith(".py"):
+        path = (folder / name).resolve()
+        classes = [cls for cls in _classes_in(path) if issubclass(cls, KINDS[kind])]
+        leaves = [c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)]
+        if len(leaves) != 1:
+            fix = f"Define exactly one subclass of evenhand.{KINDS[kind].__name__} in it."
+            raise InputError(f"holds {len(leaves)} {kind}s", fix, folder / name)
+        if game and getattr(leaves[0], "game", None) not in (None, game.name):
+            cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"  # type: ignore[attr-defined]
+            raise InputError(cause, f"Choose another {kind}.", folder / name)
+        return leaves[0]
+    if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
+        for value in vars(sys.modules[class_of(game).__module__]).values():
+            if isinstance(value, type) and issubclass(value, KINDS[kind]) and value.name == name:  # type: ignore[attr-defined]
+                return value
+    return registry().find(kind, name, game.name if game else None)
+
+
+def _build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:
+    """An instance whose bot parameters are bots, and whose paths start from `folder`."""
+    values = dict(settings)
+    for name, spec in declared(cls).items():
+        if kind_of(cls, name) is Bot and game:
+            values[name] = load_bot(values.get(name, spec.default) or game.default_bot, game, folder)
+        elif kind_of(cls, name) is Path and name in values:
+            values[name] = folder / str(values[name])
+    if issubclass(cls, Bot):
+        return configured(cls, values)
+    return cls(**values)
+
+
+def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
+    if isinstance(spec, Bot):
+        return spec
+    if not isinstance(spec, str):
+        raise InputError(f"'{spec}' is not a bot", "Write NAME or NAME:key=value, with no space.")
+    name, values = parse_spec(spec)
+    if name.endswith(".json"):
+        folder, path = (folder / name).parent, folder / name
+        saved = read_versioned(path, *SAVED_BOT)
+        if not (isinstance(saved.get("bot"), str) and isinstance(saved.get("parameters"), dict)):
+            raise InputError("lacks the bot or its parameters", "Save it again.", path)
+        with located(path):
+            cls = find_class("bot", saved["bot"], game, folder)
+            return _build(cls, saved["parameters"] | values, game, folder)
+    return _build(find_class("bot", name, game, folder), values, game, folder)
+
+
+def load_objective(
+    spec: str | Objective, game: Game, folder: Path = HERE, more: Mapping[str, Any] | None = None
+) -> Objective:
+    if isinstance(spec, Objective):
+        return _build(type(spec), given(spec), game, folder)
+    name, values = parse_spec(spec)
+    return _build(find_class("objective", name, game, folder), {**values, **(more or {})}, game, folder)
+
+
+def unprepared(game: str | type[Game], rules: Mapping[str, Any], folder: Path = HERE) -> Game:
+    cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
+    check_class(cls)
+    return _build(cls, rules, None, folder)
+
+
+def load_game(
+    game: str | type[Game], /, design: str | Path | Design | None = None, **rules: Any
+) -> Game:
+    """A game by name, file or class, with a design (by default its sample) and rules options."""
+    return open_game(game, design, rules)
+
+
+def open_game(
+    game: str | type[Game],
+    design: str | Path | Design | None,
+    rules: Mapping[str, Any],
+    folder: Path = HERE,
+) -> Game:
+    table = unprepared(game, rules, folder)
+    if isinstance(design, Design):
+        return seated(table, design)
+    if design is None:
+        return seated(table, table.design_type.sample(table) if table.design_type else None)
+    path = folder / design
+    with located(path):
+        if table.design_type:
+            return seated(table, table.design_type.read(path, table))
+        return seated(unprepared(type(table), read_options(path) | dict(rules), folder), None)
+
+
+def variant(game: Game, design: Design | None, rules: Mapping[str, Any]) -> Game:
+    """The same game with another design, and some rules options changed."""
+    return seated(class_of(game)(**given(game) | dict(rules)), design)

@@ -1,0 +1,126 @@
+"""Measuring objectives at many tables at once, in flat memory."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.game import Game
+from evenhand.engine.kernels import is_kernel, kernel
+from evenhand.engine.match import Match, Played, row_width
+from evenhand.engine.native import native
+from evenhand.engine.pointers import at
+from evenhand.engine.records import Array, Packed, address, class_of, pack
+from evenhand.engine.runner import BLOCK, Runner, blocks, seconds_per_game
+from evenhand.objectives import Objective
+from evenhand.params import settings
+from evenhand.progress import Report, silent
+from evenhand.stats.estimates import Estimate, Tally
+
+_MAX_CELLS = 4_000_000  # numbers held at once
+
+
+@kernel
+def _of_designs(objective: Any, like: Any, tables: Array, out: Array) -> None:
+    for index in range(len(tables)):
+        out[index] = objective.of_design(at(like, tables[index]))
+
+
+def exact_values(objective: Objective, tables: Sequence[Game]) -> Array:
+    """The values of an objective that needs no play."""
+    if not (is_kernel(type(objective)) and isinstance(tables[0], Packed)):
+        return np.array([objective.of_design(table) for table in tables], float)
+    packed, out = pack(objective), np.zeros(len(tables))
+    run = native(_of_designs, type(objective), class_of(tables[0]), "integers", "vector").run
+    addresses = np.array([address(table) for table in tables], np.int64)
+    run((address(packed), address(tables[0]), addresses, out))
+    return out
+
+
+def match_key(match: Match, players: int) -> str:
+    bots = [(type(bot), settings(bot)) for bot in match.lineup(players)]
+    return repr((bots, [value for name, value in vars(match).items() if name != "bots"]))
+
+
+class Meter:
+    """Plays the matches of some objectives. A match that two of them share is played once."""
+
+    def __init__(self, game: Game, objectives: Mapping[str, Objective], pairs: bool = True) -> None:
+        self.game, self.objectives, self._pairs = game, objectives, pairs
+        self._matches: dict[str, Match] = {}
+        self._needs: dict[str, list[str]] = {}
+        self._runners: dict[str, Runner] = {}
+        for label, objective in objectives.items():
+            matches = objective.matches(game)
+            self._needs[label] = [match_key(match, game.players) for match in matches]
+            self._matches |= zip(self._needs[label], matches, strict=True)
+
+    @property
+    def matches(self) -> int:
+        return len(self._matches)
+
+    @property
+    def seconds(self) -> float:
+        """CPU time spent in play so far."""
+        return sum(runner.seconds for runner in self._runners.values())
+
+    def guess_seconds(self, games: int) -> float:
+        return games * sum(seconds_per_game(self.game, match) for match in self._matches.values())
+
+    def _block(self) -> int:
+        width = sum(row_width(self.game, match) for match in self._matches.values())
+        quick = int(2 / self.guess_seconds(1))  # often enough to show progress
+        return max(1, min(BLOCK, _MAX_CELLS // width, quick))
+
+    def _rows(
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int
+    ) -> dict[str, Array]:
+        """For each objective, an array of tables by games by numbers."""
+        played: dict[str, Played] = {}
+        for key, match in self._matches.items():
+            if key not in self._runners:
+                self._runners[key] = Runner(tables[0], match)
+            played[key] = self._runners[key].play(tables, seeds, first, count)
+        rows = {
+            label: objective.per_game(self.game, [played[key] for key in self._needs[label]])
+            for label, objective in self.objectives.items()
+        }
+        return {k: np.asarray(v, float).reshape(len(tables), count, -1) for k, v in rows.items()}
+
+    def values(self, tables: Sequence[Game], seeds: Sequence[int], games: int) -> dict[str, Array]:
+        """Each objective's value at each table, with no interval: the search's fast path."""
+        sums: dict[str, list[Array]] = {label: [] for label in self.objectives}
+        block = self._block()
+        for start, size in blocks(0, len(tables), max(1, block // games)):
+            some = slice(start, start + size)
+            parts = [
+                {k: np.einsum("tgi->ti", v) for k, v in self._rows(tables[some], seeds[some], *b).items()}
+                for b in blocks(0, games, block)
+            ]
+            for label in sums:
+                sums[label].append(np.sum([part[label] for part in parts], axis=0))
+        return {k: self.objectives[k].combine(np.vstack(v) / games) for k, v in sums.items()}
+
+    def tallies(
+        self, table: Game, seed: int, first: int, count: int, progress: Report = silent
+    ) -> dict[str, Tally]:
+        totals: dict[str, Tally] = {}
+        for start, size in blocks(first, count, self._block()):
+            for label, rows in self._rows([table], [seed], start, size).items():
+                tally = Tally.of(rows[0], self._pairs)
+                totals[label] = Tally.total([totals[label], tally]) if label in totals else tally
+            progress((start + size - first) / count)
+        return totals
+
+
+def estimates(
+    table: Game, objectives: Mapping[str, Objective], games: int, seed: int, progress: Report
+) -> dict[str, Estimate]:
+    played = {label: each for label, each in objectives.items() if each.matches(table)}
+    tallies = Meter(table, played).tallies(table, seed, 0, games, progress) if played else {}
+    return {
+        label: objective.estimate(tallies[label])
+        if label in played
+        else Estimate.exact(exact_values(objective, [table])[0])
+        for label, objective in objectives.items()
+    }

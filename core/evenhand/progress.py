@@ -1,0 +1,35 @@
+"""Progress on standard error, for work that takes long enough to need it."""
+
+import sys
+import time
+from collections.abc import Callable
+
+Report = Callable[[float], None]
+"""Takes the share of the work that is done."""
+
+
+def silent(done: float) -> None:
+    pass
+
+
+class Progress:
+    """One line that rewrites itself on a terminal; a line now and then in a log or a pipeline."""
+
+    def __init__(self, label: str, in_place: bool | None = None) -> None:
+        self._label = label
+        self._in_place = sys.stderr.isatty() if in_place is None else in_place
+        self._started = time.monotonic()
+        self._due = self._started + 2
+        self._shown = False
+
+    def __call__(self, done: float) -> None:
+        now = time.monotonic()
+        if done >= 1 and self._shown and self._in_place:
+            print("\r\033[K", end="", file=sys.stderr, flush=True)
+        elif now >= self._due and 0 < done < 1:
+            left = (now - self._started) * (1 - done) / done
+            wait = f"{left / 60:.0f} min" if left > 120 else f"{left:.0f} s"
+            line = f"{self._label}: {done:.0%}, about {wait} left"
+            print(f"\r\033[K{line}" if self._in_place else f"{line}\n", end="", file=sys.stderr)
+            sys.stderr.flush()
+            self._shown, self._due = True, now + (0.2 if self._in_place else 10)

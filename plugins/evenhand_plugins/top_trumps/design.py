@@ -1,0 +1,117 @@
+"""A Top Trumps deck: a table with a row per card and a numeric column per category."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from evenhand import Array, Cell, Design, InputError, Table, unknown
+
+MAX_CARDS = 1024
+MAX_CATEGORIES = 32
+SAMPLE = Path(__file__).parent / "samples" / "animals.csv"
+NEW_CARDS, NEW_CATEGORIES, NEW_RANGE = 30, 6, (0.0, 100.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Deck(Design):
+    names: list[str]
+    categories: list[str]
+    lower_wins: list[str]
+    numbers: Array
+    """Cards by categories."""
+    ranges: list[tuple[float, float, float]]
+    """Each category's least value, greatest value and step, which a search keeps to."""
+    table: Table | None = None
+
+    @classmethod
+    def read(cls, path: Path, game: Any) -> Self:
+        table = Table.read(path)
+        columns = [column for column in table.columns if column.numeric]
+        if not columns:
+            raise InputError("has no column of numbers", "Add a column for each category.", path)
+        _check_size("cards", len(table), MAX_CARDS, game.cards, path)
+        _check_size("categories", len(columns), MAX_CATEGORIES, game.categories, path)
+        cells = [table.numbers(column) for column in columns]
+        numbers = np.array([[cell.value for cell in column] for column in cells]).T
+        decimals = [max(cell.decimals for cell in column) for column in cells]
+        steps = [10.0**-places if places < 7 else 0.0 for places in decimals]
+        ranges = [(c.min(), c.max(), step) for c, step in zip(numbers.T, steps, strict=True)]
+        texts = [column.texts for column in table.columns if not (column.numeric or column.label)]
+        names = [(texts[0][row] if texts else "") or f"Card {row + 1}" for row in range(len(table))]
+        categories = [column.name for column in columns]
+        lower_wins = _lower_wins(game.lower_wins, categories)
+        return cls(names, categories, lower_wins, numbers, ranges, table)
+
+    @classmethod
+    def sample(cls, game: Any) -> Self:
+        """The animals, or, given a size, a deck of that size with random values."""
+        if game.cards is None and game.categories is None:
+            return cls.read(SAMPLE, game)
+        deck = cls.blank(game)
+        return deck.with_values(np.random.default_rng(0).uniform(*NEW_RANGE, deck.numbers.size))
+
+    @classmethod
+    def blank(cls, game: Any) -> Self:
+        names = [f"Card {number + 1}" for number in range(game.cards or NEW_CARDS)]
+        categories = [f"Category {number + 1}" for number in range(game.categories or NEW_CATEGORIES)]
+        numbers = np.zeros((len(names), len(categories)))
+        ranges = [(*NEW_RANGE, 0.0)] * len(categories)
+        return cls(names, categories, _lower_wins(game.lower_wins, categories), numbers, ranges)
+
+    def write(self, path: Path) -> None:
+        if self.table is None:
+            rows = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
+            Table.new(["Name", *self.categories], rows).write(path)
+            return
+        columns = [column for column in self.table.columns if column.numeric]
+        edits = {
+            (row, column.index): float(new)
+            for column, values in zip(columns, self.numbers.T, strict=True)
+            for row, (old, new) in enumerate(zip(self.table.numbers(column), values, strict=True))
+            if old.value != new
+        }
+        self.table.write(path, edits)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "cards": self.names,
+            "categories": self.categories,
+            "lower_wins": self.lower_wins,
+            "values": self.numbers.tolist(),
+        }
+
+    def cells(self) -> list[Cell]:
+        columns = list(zip(self.categories, self.ranges, strict=True))
+        return [Cell(name, category, *span) for name in self.names for category, span in columns]
+
+    def values(self) -> Array:
+        return self.numbers.ravel()
+
+    def with_values(self, values: Array) -> Self:
+        return replace(self, numbers=np.reshape(values, self.numbers.shape))
+
+    def notes(self) -> list[str]:
+        notes = [f"{len(self.names)} cards and {len(self.categories)} categories."]
+        for category, (low, high, _) in zip(self.categories, self.ranges, strict=True):
+            way = "lower" if category in self.lower_wins else "higher"
+            notes.append(f"{category}: {low:g} to {high:g}, {way} wins.")
+        if self.table and (others := [c.name for c in self.table.columns if not c.numeric]):
+            notes.append(f"Carried along, not played: {', '.join(others)}.")
+        return notes
+
+
+def _check_size(what: str, size: int, limit: int, option: int | None, path: Path) -> None:
+    if size > limit:
+        raise InputError(f"has {size} {what}; the limit is {limit}", "Remove some.", path)
+    if option not in (None, size):
+        cause = f"has {size} {what}, but the rules option {what} is {option}"
+        raise InputError(cause, "Remove the option: it is for decks made from nothing.", path)
+
+
+def _lower_wins(wanted: list[str], categories: list[str]) -> list[str]:
+    for name in wanted:
+        if name not in categories:
+            raise unknown("lower_wins category", name, categories)
+    return [category for category in categories if category in wanted]

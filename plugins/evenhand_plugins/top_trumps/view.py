@@ -1,0 +1,43 @@
+"""Top Trumps in words and data, for people."""
+
+from typing import Any
+
+from evenhand_plugins.top_trumps.design import MAX_CATEGORIES
+
+
+def _names(game: Any, cards: Any) -> list[str]:
+    return [game.design.names[card] for card in cards]
+
+
+def _window(game: Any, state: Any, seat: int) -> list[str]:
+    return _names(game, (state.card_at(seat, depth) for depth in range(game.seen_by(state, seat))))
+
+
+def observe(game: Any, state: Any, seat: int) -> dict[str, Any]:
+    earlier = state.in_pot - state.on_table
+    return {
+        "round": state.round,
+        "leader": int(state.leader),
+        "category": game.design.categories[state.category] if state.on_table else None,
+        "window": _window(game, state, seat),
+        "pile_sizes": state.size[: game.players].tolist(),
+        "table": _names(game, state.pot[earlier : state.in_pot]),
+        "pot": _names(game, state.pot[:earlier]),
+    }
+
+
+def say(game: Any, state: Any, action: int) -> str:
+    deck = game.design
+    card, category = divmod(action, MAX_CATEGORIES)
+    verb = "answers with" if state.on_table else "leads"
+    return f"{verb} {deck.names[card]}: {deck.categories[category]} {deck.numbers[card, category]:g}"
+
+
+def show(game: Any, state: Any) -> str:
+    lines = [f"{state.round} of {game.last_round} rounds played"]
+    for seat in range(game.players):
+        window = ", ".join(_window(game, state, seat))
+        lines.append(f"Seat {seat}: {state.size[seat]} cards{'; ' if window else ''}{window}")
+    if state.in_pot:
+        lines.append("In the middle: " + ", ".join(_names(game, state.pot[: state.in_pot])))
+    return "\n".join(lines)
