@@ -20,6 +20,8 @@ class Bot(Plugin, Record):
     game: ClassVar[str | None] = None
     """The one game that it plays, or None for all."""
     peeks: ClassVar[bool] = False
+    needs_moves: ClassVar[bool] = True
+    """If False, `moves` may be left empty to save time; the bot then reads the state itself."""
 
     seat: int
     rng: Stream

@@ -5,13 +5,13 @@ by address, so any line-up runs without compiling again.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from evenhand.engine import watching
 from evenhand.engine.bot import Seat, fresh, listens
-from evenhand.engine.game import OVER, Game, Moves
+from evenhand.engine.game import OVER, Game, Moves, overrides
 from evenhand.engine.kernels import kernel
 from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
 from evenhand.engine.native import native
@@ -38,9 +38,12 @@ class Player(Record):
     bot: int
     blank: int
     reset_size: int
+    needs_moves: bool
 
 
 class Job(Record):
+    extras: ClassVar[bool] = True
+
     first: int
     count: int
     rotate: bool
@@ -61,9 +64,15 @@ class Job(Record):
     moves: Moves
 
 
+class PlainJob(Job):
+    """A match with no bans, deviation, listeners or watching: its loop is compiled without them."""
+
+    extras = False
+
+
 @kernel
 def choose(bot: Any, game: Any, state: Any, moves: Moves) -> int:
-    return np.int64(bot.choose(game, state, moves.items[: moves.count]))  # type: ignore[return-value]
+    return np.int64(bot.choose(game, state, moves.listed()))  # type: ignore[return-value]
 
 
 @kernel
@@ -106,9 +115,17 @@ def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -
 
 
 @kernel
-def _decide(job: Job, game: Any, state: Any, seat: int, restricted: bool) -> int:
-    moves, player = job.moves, job.seated[seat]
-    bot = at(job.spare, player.bot)
+def _ask(job: Job, game: Any, state: Any, player: Player) -> int:
+    addresses = (player.bot, address_of(game), address_of(state), address_of(job.moves))
+    action = call(player.choose, addresses)
+    if not game.allows(state, action, job.moves.listed()):
+        job.fault = True
+    return action
+
+
+@kernel
+def _decide(job: Job, game: Any, state: Any, player: Player, restricted: bool) -> int:
+    moves, bot = job.moves, at(job.spare, player.bot)
     kind, part = job.banned_action, job.banned_part
     if restricted:
         kept = watching.keep_allowed(game, state, moves.listed(), kind, part)
@@ -116,30 +133,32 @@ def _decide(job: Job, game: Any, state: Any, seat: int, restricted: bool) -> int
         moves.count = kept if restricted else moves.count
     if bot.deviation > 0 and bot.rng.uniform() < bot.deviation:
         return bot.rng.choice(moves.listed())
-    addresses = (player.bot, address_of(game), address_of(state), address_of(moves))
-    action = call(player.choose, addresses)
-    if not game.allows(state, action, moves.listed()):
-        job.fault = True
-    elif restricted and watching.is_banned(game, state, action, kind, part):
+    action = _ask(job, game, state, player)
+    if restricted and not job.fault and watching.is_banned(game, state, action, kind, part):
         return bot.rng.choice(moves.listed())
     return action
 
 
 @kernel
 def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, leaders: Any) -> None:
-    moves, watched, listeners = job.moves, job.watched, job.listeners
+    moves, watched, listeners = job.moves, job.extras and job.watched, job.extras and job.listeners
     restricted_seat = shift if job.banned_action >= 0 or job.banned_part >= 0 else OVER
     if listeners:
         _tell(job, game, state, START, 0, 0)
     actions = 0
     seat = game.turn(state)
-    while seat != OVER and actions < game.max_actions:
+    while 0 <= seat < game.players and actions < game.max_actions:
+        player = job.seated[seat]
         moves.clear()
-        game.legal(state, moves)
-        if moves.count == 0 or not 0 <= seat < game.players:
-            job.fault = True
-            return
-        action = _decide(job, game, state, seat, seat == restricted_seat)
+        if job.extras or player.needs_moves:
+            game.legal(state, moves)
+            if moves.count == 0:
+                job.fault = True
+                return
+        if job.extras:
+            action = _decide(job, game, state, player, seat == restricted_seat)
+        else:
+            action = _ask(job, game, state, player)
         if job.fault:
             return
         if watched:
@@ -151,6 +170,7 @@ def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, le
             _tell(job, game, state, HEAR, seat, action)
         actions += 1
         seat = game.turn(state)
+    job.fault = not OVER <= seat < game.players
     if listeners:
         _tell(job, game, state, END, 0, 0)
     if watched and game.running_score:
@@ -208,11 +228,14 @@ class CompiledDriver:
             player.bot, player.blank = map(address, self._alive[-2:])
             player.reset_size = layout(kind).reset_size
             player.choose = native(choose, kind, cls, cls.state, Moves).address
+            player.needs_moves = bot.needs_moves or not overrides(cls, "allows")
             if listens(kind):
                 player.listen = native(listen, kind, cls, cls.state, int, int, int).address
                 job.listeners = True
         self._records = [pack(cls.state()), pack(cls.state()), pack(chance())]
-        records = (Job, cls, cls.state, cls.state, chance)
+        bans = match.banned_action >= 0 or match.banned_part >= 0
+        extras = bans or job.watched or job.listeners or any(bot.deviation for bot in match.bots)
+        records = (Job if extras else PlainJob, cls, cls.state, cls.state, chance)
         self._run = native(_play_all, *records, *["integers"] * 3, "matrix").run
 
     def play(

@@ -9,7 +9,9 @@ from evenhand_plugins.top_trumps import view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
 MAX_PLAYERS = 6
-RING = MAX_CARDS - 1  # a pile is a ring buffer; this mask wraps a position
+# A pile is a ring buffer, and this mask wraps a position. On a card it changes nothing, but tells
+# the compiler that the number is not negative, which makes indexing by it cheaper.
+RING = MAX_CARDS - 1
 LED = 3  # metrics from this one on count the rounds led in each category
 
 
@@ -28,12 +30,28 @@ def category_of(action: int) -> int:
     return action % MAX_CATEGORIES
 
 
+class Pile(Record):
+    top: int
+    size: int
+    has_played: bool
+    """Whether its owner has a card on the table."""
+    cards = array("int16", MAX_CARDS)
+
+    def card(self, depth: int) -> int:
+        return int(self.cards[(self.top + depth) & RING]) & RING
+
+    def put(self, depth: int, card: int) -> None:
+        self.cards[(self.top + depth) & RING] = card
+
+
 class State(Record):
     mover: int
     leader: int
     category: int
     round: int
     ties: int
+    holders: int
+    """Seats that held cards when this round began."""
     on_table: int
     """Cards played in this round. They are the last ones in `pot`."""
     in_pot: int
@@ -41,23 +59,14 @@ class State(Record):
     """The highest standing played in this round; `best_seat` played it."""
     best_seat: int
     tied: bool
-    unseen: int
-    """Dealt cards that nobody has played yet."""
-    top = array("int64", MAX_PLAYERS)
-    size = array("int64", MAX_PLAYERS)
-    has_played = array("bool", MAX_PLAYERS)
+    never_played: int
+    """How many dealt cards are not yet in `was_played`. Both serve only `end_when_all_played`."""
     led = array("int32", MAX_CATEGORIES)
-    pile = array("int16", MAX_PLAYERS, MAX_CARDS, zeroed=False)
+    piles = array(Pile, MAX_PLAYERS, zeroed=False)
     pot = array("int16", MAX_CARDS, zeroed=False)
     was_played = array("bool", MAX_CARDS, zeroed=False)
-    loose = array("int16", MAX_CARDS, zeroed=False)
-    """The shuffled deck. After the deal, its cards beyond the dealt ones are those set aside."""
-
-    def card_at(self, seat: int, depth: int) -> int:
-        return int(self.pile[seat, (self.top[seat] + depth) & RING])
-
-    def put(self, seat: int, depth: int, card: int) -> None:
-        self.pile[seat, (self.top[seat] + depth) & RING] = card
+    shuffled = array("int16", MAX_CARDS, zeroed=False)
+    """The deck as it was dealt: seat by seat, then the cards set aside."""
 
 
 @kernel
@@ -88,6 +97,7 @@ class TopTrumps(Game):
     deck_size: int
     width: int
     """The number of categories."""
+    hand_size: int
     last_round: int
     stay_on_top: bool
     sign = array("float64", MAX_CATEGORIES)
@@ -96,9 +106,12 @@ class TopTrumps(Game):
     """Card by card, with lower-wins values negated."""
     standing = array("int16", MAX_CARDS, MAX_CATEGORIES)
     """The cards that a card beats in a category, minus those that beat it."""
-    largest = array("float64", MAX_CARDS)
-    """Each card's largest value, and the category that it is in."""
+    largest = array("int16", MAX_CARDS)
+    """For each card, how many cards have a smaller largest value; and where its own is."""
     largest_in = array("int16", MAX_CARDS)
+    strongest = array("int16", MAX_CARDS)
+    """Each card's highest standing, and the first category in which it has it."""
+    strongest_in = array("int16", MAX_CARDS)
 
     def prepare(self) -> None:
         deck: Deck = self.design
@@ -106,6 +119,7 @@ class TopTrumps(Game):
         if self.players > self.deck_size:
             cause = f"{self.players} players need {self.players} cards, and the deck has"
             raise InputError(f"{cause} {self.deck_size}", "Add cards, or set fewer players.")
+        self.hand_size = self.deck_size // self.players
         self.last_round = self.rounds or -(-self.deck_size // self.players)
         self.max_actions = self.last_round * self.players
         self.stay_on_top = self.unplayed == "top"
@@ -116,7 +130,7 @@ class TopTrumps(Game):
 
     def load(self, values: Array) -> None:
         cards, width = self.deck_size, self.width
-        column = np.empty(cards)
+        column, largest = np.empty(cards), np.empty(cards)
         for category in range(width):
             for card in range(cards):
                 column[card] = self.sign[category] * values[card * width + category]
@@ -126,59 +140,70 @@ class TopTrumps(Game):
                 for other in range(cards):
                     standing += int(value > column[other]) - int(value < column[other])
                 self.standing[card, category] = standing
-                if category == 0 or value > self.largest[card]:
-                    self.largest[card], self.largest_in[card] = value, category
+                if category == 0 or value > largest[card]:
+                    largest[card], self.largest_in[card] = value, category
+                if category == 0 or standing > self.strongest[card]:
+                    self.strongest[card], self.strongest_in[card] = standing, category
+        for card in range(cards):
+            smaller = 0
+            for other in range(cards):
+                smaller += int(largest[other] < largest[card])
+            self.largest[card] = smaller
 
     def value_of(self, action: int) -> float:
         return float(self.value[card_of(action) * self.width + category_of(action)])
 
     def setup(self, state: State, chance: Any) -> None:
-        for card in range(self.deck_size):
-            state.loose[card] = card
+        deck = state.shuffled[: self.deck_size]
+        for card in range(len(deck)):
+            deck[card] = card
             state.was_played[card] = False
-        chance.deal.shuffle(state.loose[: self.deck_size])
-        each = self.deck_size // self.players
+        chance.deal.shuffle(deck)
+        self.deal(state)
+
+    def deal(self, state: State) -> None:
+        each = self.hand_size
         for seat in range(self.players):
+            pile = state.piles[seat]
+            pile.top, pile.size, pile.has_played = 0, each, False
             for depth in range(each):
-                state.pile[seat, depth] = state.loose[seat * each + depth]
-            state.size[seat] = each
-        state.unseen = each * self.players
+                pile.cards[depth] = state.shuffled[(seat * each + depth) & RING]
+        state.holders, state.never_played = self.players, each * self.players
 
     def turn(self, state: State) -> int:
         return state.mover
 
-    def in_view(self, state: State, seat: int) -> int:
-        """How many cards a seat's window holds."""
-        return int(min(self.window, state.size[seat]))
+    def in_view(self, pile: Pile) -> int:
+        """How many cards a pile's window holds."""
+        return min(self.window, pile.size)
 
     def legal(self, state: State, moves: Any) -> None:
-        seat = state.mover
+        pile = state.piles[state.mover]
         if state.on_table:
-            for depth in range(self.in_view(state, seat)):
-                moves.append(action_for(state.card_at(seat, depth), state.category))
+            for depth in range(self.in_view(pile)):
+                moves.append(action_for(pile.card(depth), state.category))
         else:
-            for depth in range(self.in_view(state, seat)):
-                first = action_for(state.card_at(seat, depth), 0)
-                for action in range(first, first + self.width):
-                    moves.append(action)
+            for depth in range(self.in_view(pile)):
+                first = action_for(pile.card(depth), 0)
+                moves.extend(range(first, first + self.width))
 
     def allows(self, state: State, action: int, moves: Any) -> bool:
-        """The same as searching `moves`, without reading up to 1,024 of them."""
-        held = False
-        for depth in range(self.in_view(state, state.mover)):
-            held |= state.card_at(state.mover, depth) == card_of(action)
+        """The same as searching `moves`, without the need to list them."""
+        pile, held = state.piles[state.mover], False
+        for depth in range(self.in_view(pile)):
+            held |= pile.card(depth) == card_of(action)
         if state.on_table:
             return held and category_of(action) == state.category
         return held and category_of(action) < self.width
 
     def apply(self, state: State, action: int, chance: Any) -> None:
-        seat, card, category = state.mover, card_of(action), category_of(action)
-        self.take_from_window(state, seat, card)
+        seat, card, category = state.mover, card_of(action) & RING, category_of(action)
+        self.take_from_window(state.piles[seat], card)
         state.pot[state.in_pot & RING] = card
         state.in_pot += 1
-        state.has_played[seat] = True
-        state.unseen -= not state.was_played[card]
-        state.was_played[card] = True
+        if self.end_when_all_played:
+            state.never_played -= not state.was_played[card]
+            state.was_played[card] = True
         standing = int(self.standing[card, category])
         if state.on_table == 0:
             state.category = category
@@ -190,62 +215,64 @@ class TopTrumps(Game):
             state.best_seat += (seat - state.best_seat) * better
             state.best = max(standing, state.best)
         state.on_table += 1
-        state.mover = self.next_with_cards(state, seat)
-        if state.mover == OVER:
+        if state.on_table < state.holders:
+            state.mover = self.next_with_cards(state, seat)
+        else:
             self.finish_round(state)
 
-    def take_from_window(self, state: State, seat: int, played: int) -> None:
+    def take_from_window(self, pile: Pile, played: int) -> None:
         """Remove the played card, and put the rest of the window where the rules want it."""
         # Every card is written and the played one overwritten: a branch here is never predicted.
-        shown, size = self.in_view(state, seat), state.size[seat]
+        shown = self.in_view(pile)
         if self.stay_on_top:
             place = shown - 1
             for depth in range(shown - 1, -1, -1):
-                card = state.card_at(seat, depth)
-                state.put(seat, place, card)
+                card = pile.card(depth)
+                pile.put(place, card)
                 place -= card != played
-            state.top[seat] += 1
+            pile.top += 1
         else:
-            place = size
+            place = pile.size
             for depth in range(shown):
-                card = state.card_at(seat, depth)
-                state.put(seat, place, card)
+                card = pile.card(depth)
+                pile.put(place, card)
                 place += card != played
-            state.top[seat] += shown
-        state.size[seat] = size - 1
+            pile.top += shown
+        pile.size -= 1
+        pile.has_played = True
 
     def next_with_cards(self, state: State, seat: int) -> int:
-        """The next seat round the table that holds cards and has not played in this round."""
-        for _ in range(self.players - state.on_table):
+        while True:
             seat = (seat + 1) * (seat + 1 < self.players)
-            if state.size[seat] and not state.has_played[seat]:
+            if state.piles[seat].size:
                 return seat
-        return OVER
 
     def finish_round(self, state: State) -> None:
         if state.tied:
             state.ties += 1
         else:
-            winner = state.leader = state.best_seat
+            state.leader = state.best_seat
+            pile = state.piles[state.leader]
             for index in range(state.in_pot):
-                state.put(winner, state.size[winner] + index, state.pot[index])
-            state.size[winner] += state.in_pot
+                pile.put(pile.size + index, state.pot[index])
+            pile.size += state.in_pot
             state.in_pot = 0
         state.round += 1
-        state.on_table = 0
-        holders = 0
-        for seat in range(MAX_PLAYERS):
-            state.has_played[seat] = False
-            holders += state.size[seat] > 0
-        all_played = self.end_when_all_played and state.unseen == 0
-        if state.round < self.last_round and holders > 1 and not all_played:
-            if state.size[state.leader] == 0:
-                state.leader = self.next_with_cards(state, state.leader)
-            state.mover = state.leader
+        state.on_table = holders = 0
+        for seat in range(self.players):
+            state.piles[seat].has_played = False
+            holders += state.piles[seat].size > 0
+        state.holders = holders
+        if state.round == self.last_round or holders < 2 or state.never_played == 0:
+            state.mover = OVER
+            return
+        if state.piles[state.leader].size == 0:
+            state.leader = self.next_with_cards(state, state.leader)
+        state.mover = state.leader
 
     def score(self, state: State, seat: int) -> float:
         """Cards held. A card on the table is its player's until the round is decided."""
-        return float(state.size[seat] + state.has_played[seat])
+        return float(state.piles[seat].size + state.piles[seat].has_played)
 
     def measure(self, state: State, out: Array) -> None:
         out[0], out[1], out[2] = state.round, state.ties, state.in_pot
@@ -260,47 +287,46 @@ class TopTrumps(Game):
 
     def set_part(self, state: State, part: int, seat: int, held: bool, rng: Stream) -> None:
         """Swap the card with a random one across the border of the seat's pile, if need be."""
-        each, place = state.size[seat], 0
-        while state.loose[place] != part:
+        each, deck, place = self.hand_size, state.shuffled, 0
+        while deck[place] != part:
             place += 1
         if (seat * each <= place < (seat + 1) * each) == held:
             return
         if held:
-            other = seat * each + rng.below(int(each))
+            other = seat * each + rng.below(each)
         else:
-            other = ((seat + 1) * each + rng.below(int(self.deck_size - each))) % self.deck_size
-        state.loose[place], state.loose[other] = state.loose[other], state.loose[place]
-        for index in (np.int64(place), np.int64(other)):
-            if index < each * self.players:
-                state.pile[index // each, index % each] = state.loose[index]
+            other = ((seat + 1) * each + rng.below(self.deck_size - each)) % self.deck_size
+        deck[place], deck[other] = deck[other], deck[place]
+        self.deal(state)
 
-    def seen_by(self, state: State, seat: int) -> int:
+    def seen_in(self, pile: Pile) -> int:
         """A seat sees its window, except between playing from it and the end of the round."""
-        return 0 if state.has_played[seat] else self.in_view(state, seat)
+        return 0 if pile.has_played else self.in_view(pile)
 
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         """Shuffle all but the seat's window and the pot. Earlier rounds are not remembered."""
-        shown = self.seen_by(state, seat)
+        shown = self.seen_in(state.piles[seat])
         known = np.zeros(self.deck_size, np.bool_)
         for depth in range(shown):
-            known[state.card_at(seat, depth)] = True
+            known[state.piles[seat].card(depth)] = True
         for index in range(state.in_pot):
             known[state.pot[index]] = True
-        # Played cards were dealt, so only cards never played can have been set aside.
-        hidden = 0
+        # Cards known to have been played were dealt, so they cannot be among those set aside.
+        deck, hidden = state.shuffled, 0
         for played in (False, True):
             for card in range(self.deck_size):
                 if not known[card] and state.was_played[card] == played:
-                    state.loose[hidden] = card
+                    deck[hidden] = card
                     hidden += 1
-            if not played:
-                rng.shuffle(state.loose[:hidden])
-        dealt = self.deck_size % self.players
-        rng.shuffle(state.loose[dealt:hidden])
+            if not played and self.deck_size % self.players:
+                rng.shuffle(deck[:hidden])
+        used = self.deck_size % self.players
+        rng.shuffle(deck[used:hidden])
         for holder in range(self.players):
-            for depth in range(shown if holder == seat else 0, state.size[holder]):
-                state.put(holder, depth, state.loose[dealt])
-                dealt += 1
+            pile = state.piles[holder]
+            for depth in range(shown if holder == seat else 0, pile.size):
+                pile.put(depth, deck[used])
+                used += 1
 
     observe = view.observe
     say = view.say

@@ -10,7 +10,8 @@ def _names(game: Any, cards: Any) -> list[str]:
 
 
 def _window(game: Any, state: Any, seat: int) -> list[str]:
-    return _names(game, (state.card_at(seat, depth) for depth in range(game.seen_by(state, seat))))
+    pile = state.piles[seat]
+    return _names(game, (pile.card(depth) for depth in range(game.seen_in(pile))))
 
 
 def observe(game: Any, state: Any, seat: int) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def observe(game: Any, state: Any, seat: int) -> dict[str, Any]:
         "leader": int(state.leader),
         "category": game.design.categories[state.category] if state.on_table else None,
         "window": _window(game, state, seat),
-        "pile_sizes": state.size[: game.players].tolist(),
+        "pile_sizes": [pile.size for pile in state.piles[: game.players]],
         "table": _names(game, state.pot[earlier : state.in_pot]),
         "pot": _names(game, state.pot[:earlier]),
     }
@@ -37,7 +38,7 @@ def show(game: Any, state: Any) -> str:
     lines = [f"{state.round} of {game.last_round} rounds played"]
     for seat in range(game.players):
         window = ", ".join(_window(game, state, seat))
-        lines.append(f"Seat {seat}: {state.size[seat]} cards{'; ' if window else ''}{window}")
+        lines.append(f"Seat {seat}: {state.piles[seat].size} cards{'; ' if window else ''}{window}")
     if state.in_pot:
         lines.append("In the middle: " + ", ".join(_names(game, state.pot[: state.in_pot])))
     return "\n".join(lines)
