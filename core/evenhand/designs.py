@@ -71,6 +71,16 @@ class Design:
         """Make candidates valid where bounds alone cannot. One row each."""
         return values
 
+    def grid(self, values: Array) -> tuple[list[str], list[tuple[str, dict[str, float]]]]:
+        """Values laid out by their cells: the columns, and each row's name and values."""
+        rows: list[tuple[str, dict[str, float]]] = []
+        cells = self.cells()
+        for cell, value in zip(cells, values.tolist(), strict=False):
+            if not rows or rows[-1][0] != cell.row or cell.column in rows[-1][1]:
+                rows.append((cell.row, {}))
+            rows[-1][1][cell.column] = value
+        return list(dict.fromkeys(cell.column for cell in cells)), rows
+
     def notes(self) -> list[str]:
         """How the file was read, in sentences."""
         return []

@@ -14,6 +14,8 @@ class InputError(Exception):
     ) -> None:
         super().__init__(cause)
         self.cause, self.fix, self.file, self.place = cause, fix, file, place
+        self.keys: tuple[str | int, ...] = ()
+        """The path to the setting at fault, outermost first."""
 
     def __str__(self) -> str:
         where = ", ".join(str(part) for part in (self.file, self.place) if part)
@@ -28,6 +30,16 @@ def located(file: Path | str | None = None, place: str | None = None) -> Iterato
     except InputError as error:
         if error.file is None:
             error.file, error.place = file, error.place or place
+        raise
+
+
+@contextmanager
+def about(*keys: str | int) -> Iterator[None]:
+    """Note which setting an InputError concerns, so that its line can be found."""
+    try:
+        yield
+    except InputError as error:
+        error.keys = (*keys, *error.keys)
         raise
 
 

@@ -93,7 +93,9 @@ def read_versioned(path: Path, what: str, version: int) -> dict[str, Any]:
         stored = json.loads(text)
     except (ValueError, RecursionError) as error:
         place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else None
-        raise InputError(f"the {what} is cut off or damaged", "Save it again.", path, place) from None
+        raise InputError(
+            f"the {what} is cut off or damaged", "Save it again.", path, place
+        ) from None
     if not isinstance(stored, dict) or stored.get("format") != what:
         raise InputError(f"is not a {what}", f"Name a {what} that Evenhand saved.", path)
     if stored.get("format_version") != version:

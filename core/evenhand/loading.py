@@ -4,7 +4,7 @@ import hashlib
 import importlib.util
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from evenhand.designs import Design
 from evenhand.engine.bot import Bot, configured
 from evenhand.engine.game import Game, check_class, seated
 from evenhand.engine.records import class_of
-from evenhand.errors import InputError, located
+from evenhand.errors import InputError, about, located
 from evenhand.files import read_bytes, read_versioned
 from evenhand.objectives import Objective
 from evenhand.options_file import read_options
@@ -67,9 +67,11 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
 def _build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:
     """An instance whose bot parameters are bots, and whose paths start from `folder`."""
     values = dict(settings)
-    for name, spec in declared(cls).items():
+    for name, setting in declared(cls).items():
         if kind_of(cls, name) is Bot and game:
-            values[name] = load_bot(values.get(name, spec.default) or game.default_bot, game, folder)
+            with about(name):
+                spec = values.get(name, setting.default) or game.default_bot
+                values[name] = load_bot(spec, game, folder)
         elif kind_of(cls, name) is Path and name in values:
             values[name] = folder / str(values[name])
     if issubclass(cls, Bot):
@@ -90,8 +92,19 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
             raise InputError("lacks the bot or its parameters", "Save it again.", path)
         with located(path):
             cls = find_class("bot", saved["bot"], game, folder)
-            return _build(cls, saved["parameters"] | values, game, folder)
+            bot = _build(cls, saved["parameters"] | values, game, folder)
+        bot._files = [path]
+        return bot
     return _build(find_class("bot", name, game, folder), values, game, folder)
+
+
+def load_lineup(specs: Sequence[str | Bot], game: Game, folder: Path = HERE) -> list[Bot]:
+    """One bot per seat, or one for all seats."""
+    bots = [load_bot(spec, game, folder) for spec in specs]
+    if len(bots) not in (1, game.players):
+        fix = "Name one per seat or one for all, or change the rules option players."
+        raise InputError(f"{len(bots)} bots were named for {game.players} seats", fix)
+    return bots
 
 
 def load_objective(
@@ -100,13 +113,17 @@ def load_objective(
     if isinstance(spec, Objective):
         return _build(type(spec), given(spec), game, folder)
     name, values = parse_spec(spec)
-    return _build(find_class("objective", name, game, folder), {**values, **(more or {})}, game, folder)
+    return _build(
+        find_class("objective", name, game, folder), {**values, **(more or {})}, game, folder
+    )
 
 
 def unprepared(game: str | type[Game], rules: Mapping[str, Any], folder: Path = HERE) -> Game:
-    cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
-    check_class(cls)
-    return _build(cls, rules, None, folder)
+    with about("game"):
+        cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
+        check_class(cls)
+    with about("rules"):
+        return _build(cls, rules, None, folder)
 
 
 def load_game(

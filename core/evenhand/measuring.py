@@ -45,8 +45,8 @@ def match_key(match: Match, players: int) -> str:
 class Meter:
     """Plays the matches of some objectives. A match that two of them share is played once."""
 
-    def __init__(self, game: Game, objectives: Mapping[str, Objective], pairs: bool = True) -> None:
-        self.game, self.objectives, self._pairs = game, objectives, pairs
+    def __init__(self, game: Game, objectives: Mapping[str, Objective]) -> None:
+        self.game, self.objectives = game, objectives
         self._matches: dict[str, Match] = {}
         self._needs: dict[str, list[str]] = {}
         self._runners: dict[str, Runner] = {}
@@ -94,7 +94,10 @@ class Meter:
         for start, size in blocks(0, len(tables), max(1, block // games)):
             some = slice(start, start + size)
             parts = [
-                {k: np.einsum("tgi->ti", v) for k, v in self._rows(tables[some], seeds[some], *b).items()}
+                {
+                    k: np.einsum("tgi->ti", v)
+                    for k, v in self._rows(tables[some], seeds[some], *b).items()
+                }
                 for b in blocks(0, games, block)
             ]
             for label in sums:
@@ -107,7 +110,7 @@ class Meter:
         totals: dict[str, Tally] = {}
         for start, size in blocks(first, count, self._block()):
             for label, rows in self._rows([table], [seed], start, size).items():
-                tally = Tally.of(rows[0], self._pairs)
+                tally = Tally.of(rows[0], self.objectives[label].covariance)
                 totals[label] = Tally.total([totals[label], tally]) if label in totals else tally
             progress((start + size - first) / count)
         return totals

@@ -22,6 +22,8 @@ class Objective(Plugin, Record):
     """The one game that it serves, or None for all."""
     goal: ClassVar[Literal["min", "max"]] = "min"
     bounds: ClassVar[tuple[float, float]] = (-math.inf, math.inf)
+    covariance: ClassVar[bool] = True
+    """Whether the tally keeps the products of all pairs of numbers, which `combine` needs."""
 
     def matches(self, game: Any) -> Sequence[Match]:
         """What to play. All of them get the same deals."""

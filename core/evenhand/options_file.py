@@ -17,4 +17,4 @@ def read_options(path: Path) -> dict[str, str]:
 
 
 def write_options(path: Path, options: Mapping[str, Any]) -> None:
-    Table.new(["option", "value"], [[name, str(v)] for name, v in options.items()]).write(path)
+    Table.write_new(path, ["option", "value"], options.items())

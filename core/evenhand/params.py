@@ -8,7 +8,7 @@ from typing import Any, ClassVar, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
-from evenhand.errors import InputError, unknown
+from evenhand.errors import InputError, about, unknown
 from evenhand.specs import format_spec
 
 
@@ -98,15 +98,16 @@ class Plugin:
             cls.name = "".join(f"_{c.lower()}" if c.isupper() else c for c in cls.__name__)
             cls.name = cls.name.lstrip("_")
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, /, **settings: Any) -> None:
         super().__init__()
         cls: type = type(self)
         for name, spec in declared(cls).items():
             setattr(self, name, spec.default)
         for name, value in settings.items():
-            if name not in declared(cls):
-                raise unknown(f"{self.name} {self._setting}", name, declared(cls))
-            setattr(self, name, checked(cls, name, value))
+            with about(name):
+                if name not in declared(cls):
+                    raise unknown(f"{self.name} {self._setting}", name, declared(cls))
+                setattr(self, name, checked(cls, name, value))
         self._given = {name: getattr(self, name) for name in settings}
 
     def __str__(self) -> str:

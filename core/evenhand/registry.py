@@ -69,6 +69,19 @@ class Registry:
                 check_class(cls)
         return classes
 
+    def problems(self) -> list[str]:
+        """Plugins that failed to load, and names that are taken twice."""
+        found = [
+            f"the plugin {name} failed to load: {cause}" for name, cause in self.broken.items()
+        ]
+        for kind, entries in self.entries.items():
+            for entry in entries:
+                try:
+                    self.find(kind, entry.cls.name, entry.game)
+                except InputError as error:
+                    found.append(str(error))
+        return list(dict.fromkeys(found))
+
     def available(self, kind: str, game: str | None = None) -> list[Entry]:
         return [entry for entry in self.entries[kind] if entry.game in (None, game)]
 

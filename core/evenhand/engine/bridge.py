@@ -46,9 +46,10 @@ def load_values(tables: Sequence[Game], values: Array) -> None:
 
 def blank_table(game: Game, compiled: bool = True) -> Game:
     """A copy of a prepared game to play at, which `load_values` has yet to fill."""
-    if compiled and is_kernel(class_of(game)):
-        return pack(game)
-    return copy.deepcopy(game, {id(game.design): game.design})
+    packed = compiled and is_kernel(class_of(game))
+    table = pack(game) if packed else copy.deepcopy(game, {id(game.design): game.design})
+    vars(table)["_loaded"] = True
+    return table
 
 
 def table_for(game: Game, compiled: bool = True) -> Game:

@@ -29,7 +29,6 @@ from evenhand.engine.streams import (
 START, HEAR, END = range(3)
 
 
-
 class Player(Record):
     """Addresses of one bot's code and memory."""
 
@@ -199,7 +198,9 @@ def _play_all(
         shift = job.first % game.players if job.rotate else 0
         for index in range(job.count):
             reset(state, blank)
-            _begin(job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift)
+            _begin(
+                job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift
+            )
             _play(job, game, state, chance, shift, rows[table * job.count + index], leaders)
             if job.fault:
                 job.fault_game = job.first + index

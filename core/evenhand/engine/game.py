@@ -62,6 +62,9 @@ class Game(Plugin, Record):
     effort: ClassVar[float] = 1.0
     """Roughly how many times longer a game takes than one of 30 simple moves; sizes the jobs."""
     default_bot: ClassVar[str] = "random"
+    """The bot that objectives use unless they are told another."""
+    ladder: ClassVar[tuple[str, ...]] = ("random",)
+    """Quick bots from weak to strong. Reports give each result under every one."""
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {}
     """What a balance study aims for when it does not say."""
 

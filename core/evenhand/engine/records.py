@@ -187,5 +187,7 @@ def record_class(name: str, fields: dict[str, Any], base: type = Record) -> Any:
     """A record class made at run time, from annotations and `array` fields."""
     body = {key: value for key, value in fields.items() if isinstance(value, Field)}
     annotations = {key: value for key, value in fields.items() if key not in body}
-    same = {key: getattr(base, key) for key in ("name", "__doc__", "__module__") if key in dir(base)}
+    same = {
+        key: getattr(base, key) for key in ("name", "__doc__", "__module__") if key in dir(base)
+    }
     return type(name, (base,), {**same, **body, "__annotations__": annotations})

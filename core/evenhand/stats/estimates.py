@@ -48,7 +48,9 @@ class Estimate:
         """Wilson's interval, which stays honest near 0 and 1."""
         z, rate = NormalDist().inv_cdf(1 - alpha / 2), float(hits / count)
         centre = (rate + z * z / (2 * count)) / (1 + z * z / count)
-        reach = z * math.sqrt(rate * (1 - rate) / count + (z / count) ** 2 / 4) / (1 + z * z / count)
+        reach = (
+            z * math.sqrt(rate * (1 - rate) / count + (z / count) ** 2 / 4) / (1 + z * z / count)
+        )
         low, high = min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach))
         return cls(rate, low, high, count)
 
@@ -82,7 +84,11 @@ class Tally:
     def total(cls, tallies: Iterable["Tally"]) -> Self:
         count, sums, products = 0, np.zeros(1), np.zeros(1)
         for tally in tallies:
-            count, sums, products = count + tally.count, sums + tally.sums, products + tally.products
+            count, sums, products = (
+                count + tally.count,
+                sums + tally.sums,
+                products + tally.products,
+            )
         return cls(count, sums, products)
 
     @property

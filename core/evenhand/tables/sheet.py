@@ -53,7 +53,9 @@ class Sheet:
                     raise InputError(cause, "Remove what is not needed.", path)
         except csv.Error as error:
             fix = 'Close each quote, and write a quote inside a quoted cell twice ("").'
-            raise InputError(f"cannot be split: {error}", fix, path, f"row {len(grid) + 1}") from None
+            raise InputError(
+                f"cannot be split: {error}", fix, path, f"row {len(grid) + 1}"
+            ) from None
         return cls(grid, path, delimiter, encoding, ending[0] if ending else "\n", preamble)
 
     def edited(self, cells: dict[tuple[int, int], str]) -> Self:
@@ -73,7 +75,9 @@ class Sheet:
 def _reader(text: str, delimiter: str, strict: bool = False) -> "csv._reader":  # type: ignore[name-defined]
     lines = io.StringIO(text, newline="")
     if strict:  # spaces after a closing quote are harmless, and strict reading refuses them
-        lines = io.StringIO(re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text), newline="")
+        lines = io.StringIO(
+            re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text), newline=""
+        )
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 

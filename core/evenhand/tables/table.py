@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from evenhand.errors import InputError
 from evenhand.tables.numbers import Number, readings, spelled
@@ -17,6 +17,12 @@ _LABEL = re.compile(r"(card[ _]?)?(id|no\.?|nr\.?|#|number|index)|unnamed: ?\d+|
 
 def tidy(text: str) -> str:
     return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    return spelled(cell) if isinstance(cell, float) else str(cell)
 
 
 @dataclass(frozen=True)
@@ -56,10 +62,10 @@ class Table:
     def read(cls, path: Path) -> Self:
         return cls(Sheet.read(path))
 
-    @classmethod
-    def new(cls, header: Sequence[str], rows: Sequence[Sequence[str | float]]) -> Self:
-        cells = [[c if isinstance(c, str) else spelled(c) for c in row] for row in rows]
-        return cls(Sheet([list(header), *cells]))
+    @staticmethod
+    def write_new(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Write a plain CSV file, in which text stays text when a spreadsheet opens it."""
+        Sheet([list(header), *([_text(cell) for cell in row] for row in rows)]).write(path)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -69,7 +75,11 @@ class Table:
         filled = {row: count for row, cells in enumerate(grid) if (count := sum(map(bool, cells)))}
         usual = Counter(filled.values()).most_common(1)[0][0] if filled else 0
         rows = list(filled)
-        while rows and filled[rows[0]] < usual and (filled[rows[0]] == 1 or 2 * filled[rows[0]] < usual):
+        while (
+            rows
+            and filled[rows[0]] < usual
+            and (filled[rows[0]] == 1 or 2 * filled[rows[0]] < usual)
+        ):
             rows.pop(0)
         if len(rows) < 2:
             raise InputError("has no rows", "Write a header, then one row per item.", self.path)
@@ -127,7 +137,9 @@ class Table:
 
     @cached_property
     def _file_marks(self) -> set[str]:
-        cells = (readings(text) for column in self.columns if column.numeric for text in column.texts)
+        cells = (
+            readings(text) for column in self.columns if column.numeric for text in column.texts
+        )
         return {next(iter(cell)) for cell in cells if len(cell) == 1}
 
     def write(self, path: Path, edits: Mapping[tuple[int, int], str | float] | None = None) -> None:

@@ -55,7 +55,9 @@ class Deck(Design):
     @classmethod
     def blank(cls, game: Any) -> Self:
         names = [f"Card {number + 1}" for number in range(game.cards or NEW_CARDS)]
-        categories = [f"Category {number + 1}" for number in range(game.categories or NEW_CATEGORIES)]
+        categories = [
+            f"Category {number + 1}" for number in range(game.categories or NEW_CATEGORIES)
+        ]
         numbers = np.zeros((len(names), len(categories)))
         ranges = [(*NEW_RANGE, 0.0)] * len(categories)
         return cls(names, categories, _lower_wins(game.lower_wins, categories), numbers, ranges)
@@ -63,7 +65,7 @@ class Deck(Design):
     def write(self, path: Path) -> None:
         if self.table is None:
             rows = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
-            Table.new(["Name", *self.categories], rows).write(path)
+            Table.write_new(path, ["Name", *self.categories], rows)
             return
         columns = [column for column in self.table.columns if column.numeric]
         edits = {

@@ -78,6 +78,7 @@ class TopTrumps(Game):
     design_type = Deck
     running_score = True
     default_bot = "rank"
+    ladder = ("random", "greedy", "rank")
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {
         "dominated_pairs": {"at_most": 0},
         "fairness": {"smart": "rank", "at_least": 0.4},

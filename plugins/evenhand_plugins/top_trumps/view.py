@@ -31,7 +31,9 @@ def say(game: Any, state: Any, action: int) -> str:
     deck = game.design
     card, category = divmod(action, MAX_CATEGORIES)
     verb = "answers with" if state.on_table else "leads"
-    return f"{verb} {deck.names[card]}: {deck.categories[category]} {deck.numbers[card, category]:g}"
+    return (
+        f"{verb} {deck.names[card]}: {deck.categories[category]} {deck.numbers[card, category]:g}"
+    )
 
 
 def show(game: Any, state: Any) -> str:

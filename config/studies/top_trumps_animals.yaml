@@ -1,0 +1,17 @@
+# Kilograms and years cannot be compared as raw numbers, so this deck needs `rank` bots.
+title: The animals deck
+kind: balance
+game: top_trumps
+design: ../designs/animals.csv
+objectives:
+  dominated_pairs: {at_most: 10}
+  fairness: {smart: rank, dummy: random, at_least: 0.4}
+  closeness: {bot: rank, games: 100}
+  category_use: {bot: rank, at_least: 0.8, games: 100}
+bounds:
+  "*": {within: 0.4}  # an elephant must stay an elephant
+locked:
+  - [Cheetah, Top speed (km/h)]
+optimizer: {name: nsga2, population: 40, evaluations: 20000, mutation: 0.02, mutation_index: 5}
+games: 30
+seed: 1

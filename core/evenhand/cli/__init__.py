@@ -1,0 +1,33 @@
+"""The `evenhand` command. Each command imports what it needs, so that the rest start quickly."""
+
+import os
+import sys
+
+import typer
+
+from evenhand.cli import catalogue, playing, studies
+from evenhand.errors import InputError
+
+app = typer.Typer(
+    help="Automated playtesting and game balancing.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(catalogue.list_plugins)
+app.command()(catalogue.show)
+app.command()(playing.simulate)
+app.command()(playing.evaluate)
+app.command()(studies.run)
+app.command()(studies.prune)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,81 @@
+"""`list` and `show`."""
+
+import sys
+from typing import Any
+
+from evenhand.cli.common import (
+    AsJson,
+    DesignFile,
+    GameName,
+    Settings,
+    game_from,
+    print_json,
+    print_table,
+)
+from evenhand.params import declared, settings, summary
+from evenhand.registry import Entry, registry
+from evenhand.report.words import exactly
+
+
+def _described(entry: Entry) -> dict[str, Any]:
+    defaults = {name: setting.default for name, setting in declared(entry.cls).items()}
+    return {
+        "name": entry.cls.name,
+        "package": entry.package,
+        "game": entry.game,
+        "about": summary(entry.cls),
+        "parameters": {
+            k: v if isinstance(v, int | float | list | None) else str(v)
+            for k, v in defaults.items()
+        },
+    }
+
+
+def list_plugins(as_json: AsJson = False) -> None:
+    """List the games, bots, objectives and optimisers, and their packages."""
+    found = registry()
+    listing = {
+        f"{kind}s": [
+            _described(e) for e in sorted(entries, key=lambda e: (e.game or "", e.cls.name))
+        ]
+        for kind, entries in found.entries.items()
+    }
+    for problem in found.problems():
+        print(f"Warning: {problem}", file=sys.stderr)
+    if as_json:
+        print_json(listing | {"broken": [{"name": k, "cause": v} for k, v in found.broken.items()]})
+        return
+    for kind, items in listing.items():
+        rows = [
+            [
+                item["name"],
+                item["game"] or "",
+                item["package"],
+                item["about"],
+                ", ".join(item["parameters"]),
+            ]
+            for item in items
+        ]
+        print_table([kind.capitalize(), "For", "Package", "", "Settings"], rows)
+
+
+def show(
+    game: GameName, design: DesignFile = None, rules: Settings = None, as_json: AsJson = False
+) -> None:
+    """Show how a design file was read, and the rules options."""
+    table = game_from(game, design, rules)
+    if as_json:
+        print_json(table.design.describe() if table.design else {"rules": settings(table)})
+        return
+    if table.design:
+        print("\n".join(table.design.notes()), end="\n\n")
+        columns, rows = table.design.grid(table.design.values())
+        if rows:
+            cells = [
+                [name, *(exactly(row[c]) if c in row else "" for c in columns)]
+                for name, row in rows
+            ]
+            print_table(["", *columns], cells)
+    options = declared(type(table))
+    values = [[k, "" if v is None else str(v), options[k].help] for k, v in settings(table).items()]
+    print_table(["Rules option", "Value", ""], values)

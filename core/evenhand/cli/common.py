@@ -1,0 +1,70 @@
+"""The options that commands share, and their two ways of printing."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from evenhand.engine.game import Game
+from evenhand.errors import InputError
+from evenhand.loading import open_game
+from evenhand.studies.schema import MAX_GAMES
+
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or its Python file.")]
+DesignFile = Annotated[
+    Path | None, typer.Option("--design", metavar="FILE", help="By default, the game's sample.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A rules option; repeatable.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same games.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+
+
+def _playable(games: int) -> int:
+    if not 1 <= games <= MAX_GAMES:
+        raise InputError(
+            f"cannot be {games}", f"Give a number from 1 to {MAX_GAMES:,}.", place="--games"
+        )
+    return games
+
+
+Games = Annotated[int, typer.Option(metavar="N", help="How many to play.", callback=_playable)]
+
+
+def game_from(name: str, design: Path | None, settings: Sequence[str] | None) -> Game:
+    rules = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place="--set")
+        rules[key.strip()] = value.strip()
+    try:
+        return open_game(name, design, rules)
+    except InputError as error:
+        if error.keys[:1] == ("rules",):
+            error.file, error.place = None, "--set"
+        raise
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=1, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(markup=False, emoji=False, highlight=False)  # users' text stays text
+    if not console.is_terminal:
+        console.width = 200
+    table = Table(box=None, pad_edge=False)
+    for name in header:
+        table.add_column(name, overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), end="\n\n")

@@ -1,0 +1,1 @@
+"""Reports: one offline page per study, made from its summary.json alone."""

@@ -1,0 +1,240 @@
+"""The report of a balance study."""
+
+from itertools import combinations
+from typing import Any
+
+from evenhand.report import charts
+from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.report.words import Json, counted, exactly, interval, listed, number
+
+MAX_PAIRS = 6
+
+
+def _target(facts: Json) -> str:
+    low, high = number(facts["at_least"]), number(facts["at_most"])
+    if low and high:
+        return f"{low} to {high}"
+    return (
+        f"at least {low}" if low else f"at most {high}" if high else f"{facts['better']} is better"
+    )
+
+
+def _guides(facts: Json) -> list[float | None]:
+    return [facts["at_least"], facts["at_most"]]
+
+
+def _met(met: bool | None) -> Marked:
+    return Marked("") if met is None else Marked("met", "good") if met else Marked("missed", "bad")
+
+
+def _baseline_name(summary: Json) -> str:
+    return "Random designs" if summary["from_nothing"] else "Your design"
+
+
+def _change(summary: Json, label: str) -> str:
+    best, before, facts = (
+        summary["best"][label],
+        summary["baseline"][label],
+        summary["objectives"][label],
+    )
+    if best["low"] <= before["high"] and before["low"] <= best["high"]:
+        text = f"{label} is {interval(best)}, not clearly different from {interval(before)}"
+    else:
+        way = "falls" if best["mean"] < before["mean"] else "rises"
+        text = f"{label} {way} from {interval(before)} to {interval(best)}"
+    if facts["met"] is None:
+        return f"{text}; {_target(facts)}."
+    return f"{text}; the target, {_target(facts)}, is {'met' if facts['met'] else 'missed'}."
+
+
+def _verdict(summary: Json) -> Page:
+    targeted = [label for label, facts in summary["objectives"].items() if facts["met"] is not None]
+    missed = [label for label in targeted if not summary["objectives"][label]["met"]]
+    if not targeted:
+        page = Page("This design is the best compromise found. The study sets no targets.")
+    elif not missed:
+        page = Page("The recommended design meets every target.", "good")
+    elif summary["front_meeting_targets"]:
+        page = Page(
+            f"The recommended design met every target when it was picked, but misses on {listed(missed)} when measured again.",
+            "bad",
+        )
+    else:
+        page = Page(
+            f"No design on the front meets every target. The nearest misses on {listed(missed)}.",
+            "bad",
+        )
+    if rules := summary["best_rules"]:
+        before = summary["design"]["rules_before"]
+        changes = [f"{name} to {value} (it was {before[name]})" for name, value in rules.items()]
+        page.findings.append(f"Set {listed(changes)}.")
+    page.findings += [_change(summary, label) for label in summary["objectives"]]
+    against = "random designs" if summary["from_nothing"] else "your design"
+    page.findings.append(
+        f"These compare it with {against}, on games that played no part in finding it. It is saved as {summary['best_file']}."
+    )
+    return page
+
+
+def _against_baseline(summary: Json) -> Section:
+    rows, pictures, before = [], {}, _baseline_name(summary)
+    for label, facts in summary["objectives"].items():
+        best, baseline = summary["best"][label], summary["baseline"][label]
+        games = f"{facts['games']:,}" if facts["games"] else "exact"
+        about = Marked(label, note=f"{facts['about']} ({facts['spec']})")
+        rows.append(
+            [about, interval(baseline), interval(best), _target(facts), _met(facts["met"]), games]
+        )
+        dots = [
+            {"label": n, "group": n, **e} for n, e in ((before, baseline), ("Recommended", best))
+        ]
+        pictures[f"baseline {label}"] = charts.intervals(
+            dots,
+            label,
+            _guides(facts),
+            colours=[charts.GREY, charts.ORANGE],
+            width=160,
+            legend=False,
+        )
+    header = ["Objective", before, "Recommended", "Target", "", "Games"]
+    note = "A target, the dashed line, counts as met only if the whole interval is inside it."
+    return Section("Baseline against best", [Grid(header, rows), Charts(pictures), note])
+
+
+def _dots(summary: Json, x: str, y: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "x": row[x],
+            "y": row[y],
+            "group": "Recommended" if row["recommended"] else "On the front",
+            "size": 140 if row["recommended"] else 36,
+        }
+        for row in sorted(summary["front"], key=lambda row: row["recommended"])
+    ]
+
+
+def _front(summary: Json) -> Section:
+    facts = summary["objectives"]
+    varied = [label for label in facts if len({row[label] for row in summary["front"]}) > 1]
+    axes = varied if len(varied) > 1 else [*varied, *(k for k in facts if k not in varied)][:2]
+    pictures = {
+        f"front {y} by {x}": charts.scatter(
+            _dots(summary, x, y), x, y, _guides(facts[x]), _guides(facts[y])
+        )
+        for x, y in list(combinations(axes, 2))[:MAX_PAIRS]
+    }
+    text = f"The front holds {counted(summary['front_size'], 'design')}, shown here on fresh games and listed in front.csv."
+    if any(each["met"] is not None for each in facts.values()):
+        text += f" Meeting every target: {summary['front_meeting_targets']:,}."
+    return Section(
+        "The Pareto front",
+        [text + " Along a front, one objective improves only at another's cost.", Charts(pictures)],
+    )
+
+
+def _convergence(summary: Json) -> Section:
+    history, pictures = summary["convergence"], {}
+    for label, facts in summary["objectives"].items():
+        rows = [
+            {"x": x, "y": y, "group": f"{what} of the generation"}
+            for what in ("median", "best")
+            for x, y in zip(history["evaluations"], history[f"{what}/{label}"], strict=True)
+        ]
+        pictures[f"convergence {label}"] = charts.lines(rows, "evaluations", label, _guides(facts))
+    text = (
+        f"The search made {counted(summary['evaluations'], 'evaluation')} with {counted(summary['search_games'], 'game')}. "
+        "These are its own scores. If a line is still improving at the end, more evaluations will help."
+    )
+    return Section("Convergence", [text, Charts(pictures)])
+
+
+def _search_against_fresh(summary: Json) -> list[Section]:
+    played = {
+        label: facts for label, facts in summary["objectives"].items() if facts["search_games"]
+    }
+    means = summary["front_means"]
+    rows = [
+        [k, f"{means[f'{k}_search']:.3f}", f"{means[k]:.3f}", f"{f['search_games']:,}"]
+        for k, f in played.items()
+    ]
+    pictures = {
+        f"search against fresh {k}": charts.scatter(
+            _dots(summary, f"{k}_search", k),
+            f"{k} in the search",
+            f"{k} on fresh games",
+            diagonal=True,
+        )
+        for k in played
+    }
+    text = (
+        "A search keeps the designs that scored best on a few games, and so it keeps those that were "
+        "lucky. On fresh games the luck is gone, which is why only fresh scores count as results. "
+        "The further the dots lie from the diagonal, the more of the search's score was luck."
+    )
+    header = ["Mean over the front", "In the search", "On fresh games", "Games per search score"]
+    return (
+        [
+            Section(
+                "Search scores against fresh scores", [text, Grid(header, rows), Charts(pictures)]
+            )
+        ]
+        if played
+        else []
+    )
+
+
+def _design(summary: Json) -> list[Section]:
+    design = summary["design"]
+
+    def cell(row: Json, column: str) -> str | Marked:
+        text = exactly(row["values"][column]) if column in row["values"] else ""
+        if column in row["before"]:
+            return Marked(text, "changed", f"was {exactly(row['before'][column])}")
+        return text
+
+    rows = [
+        [row["name"], *(cell(row, column) for column in design["columns"])]
+        for row in design["rows"]
+    ]
+    changed, cells = (sum(len(row[key]) for row in design["rows"]) for key in ("before", "values"))
+    text = f"{changed:,} of {counted(cells, 'value')} changed."
+    if summary["from_nothing"]:
+        text = f"Values are rounded here; {summary['best_file']} has them in full."
+    return (
+        [Section("The recommended design", [text, Grid(["", *design["columns"]], rows)])]
+        if rows
+        else []
+    )
+
+
+def _under_each_bot(summary: Json) -> list[Section]:
+    rows = [
+        [
+            row["objective"],
+            row["bot"] + " (searched)" * row["searched"],
+            interval(row["baseline"]),
+            interval(row["best"]),
+            _met(row["met"]),
+        ]
+        for row in summary["by_bot"]
+    ]
+    text = "A design tuned for one bot may not hold for players of another skill. Here each objective is measured with its first bot replaced."
+    header = ["Objective", "Bot", _baseline_name(summary), "Recommended", "Target"]
+    return (
+        [Section("The result under each bot", [text, Grid(header, rows, text_columns=2)])]
+        if rows
+        else []
+    )
+
+
+def page(summary: Json) -> Page:
+    result = _verdict(summary)
+    result.sections = [
+        _against_baseline(summary),
+        _front(summary),
+        _convergence(summary),
+        *_search_against_fresh(summary),
+        *_design(summary),
+        *_under_each_bot(summary),
+    ]
+    return result

@@ -1,0 +1,44 @@
+"""The pieces that a report is made of. All text in them is plain, and is escaped on the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A table cell with a tone ("good", "bad" or "changed") and a small note."""
+
+    text: str
+    tone: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Marked]]
+    text_columns: int = 1
+    """How many leading columns are words, aligned left; the rest are figures."""
+
+
+@dataclass(frozen=True)
+class Charts:
+    """Altair charts side by side, by the name of each one's SVG and PNG file."""
+
+    charts: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[str | Grid | Charts]
+    folded: bool = False
+
+
+@dataclass
+class Page:
+    verdict: str
+    tone: str = ""
+    findings: list[str] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)

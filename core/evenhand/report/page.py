@@ -1,0 +1,75 @@
+"""Writing report.html, and each of its charts as SVG and PNG."""
+
+import base64
+import re
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import vl_convert
+from altair.utils.schemapi import debug_mode
+
+from evenhand.files import read_versioned, write_bytes
+from evenhand.report import sweep
+from evenhand.report.blocks import Charts, Grid, Page, Section
+from evenhand.report.words import Json
+
+_THEME = {
+    "view": {"stroke": None},
+    "axis": {"gridColor": "#e8ebee", "labelFontSize": 11, "titleFontSize": 12, "labelLimit": 220},
+    "legend": {"labelFontSize": 11, "labelLimit": 220},
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def _how_it_was_run(summary: Json) -> Section:
+    rows = [
+        [key, str(value)] for key, value in summary["settings"].items() if value not in ({}, [])
+    ]
+    rows += [[f"rules.{key}", str(v)] for key, v in summary["rules"].items() if v not in (None, [])]
+    rows += [[f"seed: {name}", str(seed)] for name, seed in summary["seeds"].items()]
+    rows.append(["versions", ", ".join(f"{name} {v}" for name, v in summary["versions"].items())])
+    return Section(
+        "How it was run", [Grid(["Setting", "Value"], rows, text_columns=2)], folded=True
+    )
+
+
+def _draw(page: Page, folder: Path) -> dict[str, str]:
+    """Each chart as an image address. Drawn here, they need no script and no network."""
+    charts = [
+        b.charts for section in page.sections for b in section.blocks if isinstance(b, Charts)
+    ]
+    index = folder / ".written"  # only files that a report wrote are ever removed
+    for stale in index.read_text().split() if index.exists() else ():
+        (folder / Path(stale).name).unlink(missing_ok=True)
+    images, written = {}, []
+    for name, chart in (item for each in charts for item in each.items()):
+        spec: Any = chart.to_dict(validate=False) | {"config": _THEME}
+        svg = _NOT_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+        stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:80].strip("-")
+        stem += f"-{len(images)}" if f"{stem}.svg" in written else ""
+        write_bytes(folder / f"{stem}.svg", svg.encode())
+        write_bytes(folder / f"{stem}.png", vl_convert.svg_to_png(svg, scale=2))
+        written += [f"{stem}.svg", f"{stem}.png"]
+        images[name] = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    write_bytes(index, "\n".join(written).encode())
+    return images
+
+
+def write_report(folder: Path) -> None:
+    summary = read_versioned(folder / "summary.json", "summary", 1)
+    with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
+        page: Page = import_module(f"evenhand.report.{summary['kind']}").page(summary)
+        sweep.add_to(page, summary)
+        page.sections.append(_how_it_was_run(summary))
+        images = _draw(page, folder / "charts")
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    html = pages.get_template("report.html").render(page=page, summary=summary, images=images)
+    write_bytes(folder / "report.html", html.encode())

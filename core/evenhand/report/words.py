@@ -1,0 +1,54 @@
+"""Figures as a designer reads them. An estimate here is the JSON form: mean, low and high."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+Json = Mapping[str, Any]
+
+
+def _decimals(estimate: Json, scale: float) -> int:
+    """Enough to show the interval's width, and no more."""
+    width = (estimate["high"] - estimate["low"]) * scale
+    return min(4, max(0, math.ceil(-math.log10(width / 2)))) if width > 1e-9 else 0
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.4g}"
+
+
+def exactly(value: float) -> str:
+    """A design's own value: in full if it is short, and rounded if it is a long fraction."""
+    text = f"{value:.12g}"
+    return text if len(text) < 11 else f"{value:.2f}"
+
+
+def interval(estimate: Json, scale: float = 1, unit: str = "", sign: str = "") -> str:
+    """As in "0.453 (0.451 to 0.455)"."""
+    mean = estimate["mean"] * scale
+    if estimate["low"] is None or estimate["high"] is None:
+        return f"{number(mean)}{unit} (too few games for an interval)"
+    if estimate["high"] - estimate["low"] < 1e-9:
+        return f"{number(mean)}{unit}"
+    places = _decimals(estimate, scale)
+    mean, low, high = (f"{estimate[k] * scale:{sign}z,.{places}f}" for k in ("mean", "low", "high"))
+    return f"{mean}{unit} ({low} to {high})"
+
+
+def percent(estimate: Json) -> str:
+    return interval(estimate, 100, "%")
+
+
+def points(estimate: Json) -> str:
+    """A difference between two rates."""
+    return interval(estimate, 100, " points", "+")
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

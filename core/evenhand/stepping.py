@@ -1,0 +1,128 @@
+"""One game, a step at a time: for notebooks, tests, traces and the conformance kit."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bot import Bot, fresh
+from evenhand.engine.bridge import new_state, quick_bot, quick_rules, table_for
+from evenhand.engine.game import OVER, Game
+from evenhand.engine.records import Packed, class_of, layout
+from evenhand.engine.streams import FIRST_NAMED, Tape, chance_class, derive, stream_keys
+from evenhand.errors import InputError, unknown
+from evenhand.loading import load_bot
+
+
+class Play:
+    """Game number `number` of a seed, with the same chance as in a simulation.
+
+    `script` gives, by stream name, outcomes for that stream's next calls of `below`.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 1,
+        number: int = 0,
+        script: Mapping[str, Iterable[int]] | None = None,
+    ) -> None:
+        self.game = game if hasattr(game, "_loaded") else table_for(game)
+        names, script = game.streams, script or {}
+        for name in script.keys() - set(names):
+            raise unknown("stream", name, names)
+        self._keys = stream_keys(seed, number, 1, range(FIRST_NAMED + len(names)))[0]
+        self.chance = chance_class(names)()
+        for name, key in zip(names, self._keys[FIRST_NAMED:], strict=True):
+            setattr(self.chance, name, Tape(key, script.get(name, ())))
+        self._legal = quick_rules(self.game)[0]
+        self.actions: list[int] = []
+        """Those applied so far."""
+        self.state = new_state(self.game)
+        self.game.setup(self.state, self.chance)
+
+    @property
+    def seat(self) -> int:
+        """Who acts next, or `OVER`, also when the game was stopped at its turn cap."""
+        return (
+            int(self.game.turn(self.state)) if len(self.actions) < self.game.max_actions else OVER
+        )
+
+    @property
+    def over(self) -> bool:
+        return self.seat == OVER
+
+    @property
+    def moves(self) -> list[int]:
+        moves: list[int] = []
+        if not self.over:
+            self._legal(self.state, moves)
+        return [int(move) for move in moves]
+
+    @property
+    def scores(self) -> list[float]:
+        return [float(self.game.score(self.state, seat)) for seat in range(self.game.players)]
+
+    def observe(self, seat: int) -> Any:
+        """What a seat can see, as JSON data."""
+        return observation(self.game, self.state, seat)
+
+    def apply(self, action: int) -> None:
+        if self.over or not self.game.allows(self.state, action, self.moves):
+            fix = "The game is over." if self.over else f"Choose from {self.moves[:20]}."
+            raise InputError(f"the action {action!r} is not legal", fix)
+        self.game.apply(self.state, action, self.chance)
+        self.actions.append(int(action))
+
+    def ask(self, bot: Bot | str) -> int:
+        """What a bot, with no memory of the game so far, would do now."""
+        if self.over:
+            raise InputError("the game is over", "Start another Play.")
+        cls: Any = class_of(self.game)
+        asked: Any = quick_bot(fresh(load_bot(bot, self.game), cls), self.game)
+        asked.seat, asked.rng.state = self.seat, derive(self._keys[self.seat], len(self.actions))
+        asked.start(self.game, self.state)
+        if asked.deviation and asked.rng.uniform() < asked.deviation:
+            return int(asked.rng.choice(self.moves))
+        return int(asked.choose(self.game, self.state, self.moves))
+
+    def drawn(self) -> dict[str, list[int]]:
+        """The outcomes of chance since this was last called."""
+        tapes = {name: getattr(self.chance, name) for name in self.game.streams}
+        found = {name: tape.drawn for name, tape in tapes.items() if tape.drawn}
+        for tape in tapes.values():
+            tape.drawn = []
+        return found
+
+    def __str__(self) -> str:
+        return self.game.show(self.state) or str(as_data(self.state))
+
+
+def observation(game: Game, state: Any, seat: int) -> Any:
+    seen = game.observe(state, seat)
+    return as_data(state if seen is None else seen)
+
+
+def as_data(value: Any) -> Any:
+    """Any state as JSON data."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): as_data(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(as_data, value), key=repr)
+    if isinstance(value, Iterable):
+        return [as_data(item) for item in value]
+    if isinstance(value, Enum):
+        return value.name
+    names = (
+        layout(class_of(value)).fields
+        if isinstance(value, Packed)
+        else getattr(value, "__dict__", None)
+    )
+    return {
+        name: as_data(getattr(value, name)) for name in names or getattr(value, "__slots__", ())
+    }

@@ -1,0 +1,1 @@
+"""Studies: from one YAML file to a plan, jobs and results."""

@@ -1,0 +1,86 @@
+"""The last step before the report: summary.json, results.parquet and each kind's own files."""
+
+import json
+from collections.abc import Sequence
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Any, Protocol
+
+import polars as pl
+
+from evenhand.files import atomic, write_json
+from evenhand.params import settings
+from evenhand.studies.comparison import compare_settings
+from evenhand.studies.layout import Results
+from evenhand.studies.outcomes import Figure, Repeats, read_outcomes
+from evenhand.studies.sources import core_sources
+
+SUMMARY = ("summary", 1)
+RESULTS_VERSION = 1
+_COLUMNS = {
+    "setting": pl.Int64,
+    "run": pl.Int64,
+    "case": pl.String,
+    "figure": pl.String,
+    "mean": pl.Float64,
+    "low": pl.Float64,
+    "high": pl.Float64,
+    "count": pl.Int64,
+    "search": pl.Float64,
+    "compared": pl.Boolean,
+}
+
+
+class Summariser(Protocol):
+    """Each kind's `summary` module has one. It sees the settings one at a time."""
+
+    def figures(self, repeats: Repeats) -> list[Figure]: ...
+
+    def finish(self, folder: Path) -> dict[str, Any]:
+        """Write the kind's own files, and return its part of summary.json."""
+
+
+def _swept_column(key: str, values: Sequence[Any]) -> pl.Series:
+    kinds = {type(value) for value in values}
+    if kinds <= {int, float} or kinds == {bool}:
+        return pl.Series(key, values, strict=False)
+    return pl.Series(key, [v if isinstance(v, str) else json.dumps(v) for v in values])
+
+
+def swept_columns(points: Sequence[dict[str, Any]]) -> pl.DataFrame:
+    """A row per setting, and a column per swept key."""
+    columns = [_swept_column(key, [point[key] for point in points]) for key in points[0]]
+    return pl.DataFrame([pl.Series("setting", range(1, len(points) + 1), pl.Int64), *columns])
+
+
+def aggregate(results: Results) -> None:
+    plan = results.plan
+    kind: Summariser = import_module(f"evenhand.studies.{plan['study']['kind']}.summary").Summary()
+    rows, first = [], None
+    for repeats in read_outcomes(results):
+        first = first or repeats
+        for f in kind.figures(repeats):
+            e = f.estimate
+            figures = e.mean, e.low, e.high, e.count, f.search, f.compared
+            rows.append((repeats.number, f.run, f.case, f.name, *figures))
+    assert first is not None
+    swept = swept_columns([setting["point"] for setting in plan["settings"]])
+    table = pl.DataFrame(rows, schema=_COLUMNS, orient="row")
+    table = swept.join(table, on="setting", maintain_order="right")
+    versions = core_sources().libraries | plan["versions"]
+    summary = {
+        "format": SUMMARY[0],
+        "format_version": SUMMARY[1],
+        "kind": plan["study"]["kind"],
+        "title": plan["study"].get("title") or plan["name"],
+        "game": first.run.game.name,
+        "settings": first.run.study.model_dump(exclude_none=True) | plan["study"],
+        "rules": json.loads(json.dumps(settings(first.run.game), default=str)),
+        "versions": {"evenhand": metadata.version("evenhand"), **versions},
+        "seeds": {"study": first.run.study.seed},
+        **kind.finish(results.folder),
+        "comparison": compare_settings(table, plan["study"].get("sweep") or {}),
+    }
+    with atomic(results.folder / "results.parquet") as partial:
+        table.write_parquet(partial, metadata={"format_version": str(RESULTS_VERSION)})
+    write_json(results.folder / "summary.json", summary)

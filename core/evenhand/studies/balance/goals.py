@@ -1,0 +1,126 @@
+"""A study's objectives with their targets: what counts as better, and as good enough."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.game import Game
+from evenhand.engine.records import Array
+from evenhand.errors import InputError, about, unknown
+from evenhand.loading import find_class, load_objective
+from evenhand.objectives import Objective
+from evenhand.params import declared
+from evenhand.specs import parse_spec
+from evenhand.stats.estimates import Estimate
+from evenhand.studies.balance.schema import Aim
+from evenhand.studies.schema import validated
+
+MAX_OBJECTIVES = 12
+RESERVED = ("setting", "run", "design", "recommended", "meets_targets")  # columns of front.csv
+
+
+@dataclass(frozen=True)
+class Goal:
+    objective: Objective
+    aim: Aim
+    games: int
+    """Per evaluation in the search; 0 if it needs no play."""
+
+    @property
+    def low(self) -> float:
+        return -math.inf if self.aim.at_least is None else self.aim.at_least
+
+    @property
+    def high(self) -> float:
+        return math.inf if self.aim.at_most is None else self.aim.at_most
+
+    @property
+    def has_target(self) -> bool:
+        return self.aim.at_least is not None or self.aim.at_most is not None
+
+    @property
+    def sign(self) -> int:
+        """1 if lower is better. A one-sided target says which way is better."""
+        if (self.aim.at_least is None) != (self.aim.at_most is None):
+            return 1 if self.aim.at_least is None else -1
+        return 1 if self.objective.goal == "min" else -1
+
+    def cost(self, values: Array) -> Array:
+        if math.isfinite(self.high - self.low):
+            return np.abs(values - (self.low + self.high) / 2)
+        costs = self.sign * values
+        return costs if self.aim.enough is None else np.maximum(costs, self.sign * self.aim.enough)
+
+    def met(self, estimate: Estimate) -> bool:
+        return self.low <= estimate.low and estimate.high <= self.high
+
+
+def read_goals(
+    wanted: Mapping[str, Mapping[str, Any]], game: Game, games: int, folder: Path
+) -> dict[str, Goal]:
+    if len(wanted) > MAX_OBJECTIVES:
+        with about("objectives"):
+            raise InputError(f"over {MAX_OBJECTIVES} objectives", "Keep those that matter most.")
+    goals = {}
+    for label, keys in wanted.items():
+        with about("objectives", label):
+            aim = validated(Aim, {k: v for k, v in keys.items() if k in Aim.model_fields})
+            own = {k: v for k, v in keys.items() if k not in Aim.model_fields}
+            known = declared(
+                find_class("objective", parse_spec(aim.objective or label)[0], game, folder)
+            )
+            for key in own.keys() - known.keys():
+                with about(key):
+                    raise unknown("key", key, [*known, *Aim.model_fields])
+            objective = load_objective(aim.objective or label, game, folder, own)
+            goal = Goal(objective, aim, (aim.games or games) if objective.matches(game) else 0)
+            if goal.low > goal.high:
+                raise InputError("at_least is above at_most", "Swap them.")
+            if label in RESERVED or label.removesuffix("_search") in wanted.keys() - {label}:
+                raise InputError(f"'{label}' is a column of the results", "Use another label.")
+            goals[label] = goal
+    return goals
+
+
+class Judge:
+    """Compares rows of scores, with a column per goal, on scales taken from some typical rows."""
+
+    def __init__(self, goals: Sequence[Goal], typical: Array) -> None:
+        self._goals = goals
+        self._low, self._high = np.array([(goal.low, goal.high) for goal in goals]).T
+        self._targeted = np.array([goal.has_target for goal in goals])
+        targets = np.nan_to_num(np.abs([self._low, self._high]), posinf=0).max(axis=0)
+        # A miss counts as a share of its target, or, where that is 0, of the typical value.
+        scale = np.where(targets > 0, targets, np.abs(typical).mean(axis=0))
+        self._scale = np.where(scale > 0, scale, 1)
+
+    def costs(self, scores: Array) -> Array:
+        return np.column_stack([g.cost(c) for g, c in zip(self._goals, scores.T, strict=True)])
+
+    def misses(self, low: Array, high: Array) -> Array:
+        """How far each interval reaches past its target; negative for room to spare."""
+        return np.maximum(self._low - low, high - self._high) / self._scale
+
+    def shortfall(self, scores: Array) -> Array:
+        # The root makes meeting one more target worth more than nearing one that is far off.
+        return np.sqrt(np.maximum(self.misses(scores, scores), 0)).sum(axis=1)
+
+    def best(self, designs: Sequence[Sequence[Estimate]]) -> int:
+        """The design to recommend: the fewest targets missed, the nearest, then the best blend."""
+        mean, low, high = np.array([[(e.mean, e.low, e.high) for e in row] for row in designs]).T
+        mean, low, high = mean.T, low.T, high.T
+        misses = np.maximum(self.misses(low, high), 0)
+        # One that meets a target by a hair would miss it on the next seed half of the time.
+        narrow = (self.misses(mean - 2 * (mean - low), mean + 2 * (high - mean)) > 0).any(axis=1)
+        costs = self.costs(mean)
+        span = np.ptp(costs, axis=0)
+        blend = (costs - costs.min(axis=0)) / np.where(span > 0, span, 1)
+        open_ended = blend[:, ~self._targeted].sum(axis=1)
+        missed = (misses > 0).sum(axis=1)
+        return int(
+            np.lexsort((blend.sum(axis=1), open_ended, narrow, misses.sum(axis=1), missed))[0]
+        )

@@ -1,0 +1,224 @@
+"""One balance run: candidates, search, the front on fresh games, and the pick on a third seed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game, seated
+from evenhand.engine.match import Match, Played
+from evenhand.engine.records import Array
+from evenhand.errors import InputError, about
+from evenhand.loading import find_class, load_bot, unprepared
+from evenhand.measuring import Meter
+from evenhand.objectives import Objective
+from evenhand.optimizers import Optimizer, Population
+from evenhand.params import Plugin, given
+from evenhand.progress import Report
+from evenhand.stats.estimates import Estimate
+from evenhand.studies.balance.goals import Judge, read_goals
+from evenhand.studies.balance.schema import BalanceStudy
+from evenhand.studies.balance.search import Searcher, games_at
+from evenhand.studies.balance.workbench import Workbench
+from evenhand.studies.checkpoints import Checkpoint
+from evenhand.studies.run import Case, Run, Scores, affordable
+
+PROBES = 40
+"""Random designs that show whether an objective depends on the design at all."""
+PROBE_GAMES = 1000
+BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
+UNFINISHED = "unfinished games"
+
+
+class _Unfinished(Objective):
+    """The share of the objectives' own games that hit the turn cap."""
+
+    def __init__(self, matches: Sequence[Match]) -> None:
+        super().__init__()
+        self._matches = matches
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        return self._matches
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return np.mean([games.unfinished for games in played], axis=0)
+
+
+class BalanceRun(Run[BalanceStudy]):
+    model = BalanceStudy
+    stages = ("start", "front", "final")
+
+    def __init__(self, study: BalanceStudy, folder: Path, repeat: int = 0) -> None:
+        self.from_nothing = False
+        super().__init__(study, folder, repeat)
+        wanted = study.objectives or self.game.default_objectives
+        if not wanted:
+            raise InputError(f"{self.game.name} has no objectives of its own", "List `objectives`.")
+        self.goals = read_goals(wanted, self.game, study.games, folder)
+        self.bench = Workbench(self.game, study, self.from_nothing)
+        with about("optimizer"):
+            keys = dict(study.optimizer)
+            name = str(keys.pop("name", "nsga2"))
+            self.optimizer: Optimizer = find_class("optimizer", name, folder=folder)(**keys)
+            if self.optimizer.evaluations < self.optimizer.population:
+                cause = f"{self.optimizer.evaluations} evaluations do not cover one population"
+                raise InputError(cause, f"Allow at least {self.optimizer.population}.")
+        self._objectives = {label: goal.objective for label, goal in self.goals.items()}
+        self._under_bots = self._with_other_bots()
+        self._measures = self._objectives | self._under_bots
+        matches = [m for each in self._objectives.values() for m in each.matches(self.game)]
+        self._checks = {UNFINISHED: _Unfinished(matches)} if matches else {}
+        self._measures |= self._checks
+
+    def open(self) -> Game:
+        game = unprepared(self.study.game, self.study.rules, self.folder)
+        if self.study.design is None and game.design_type:
+            with about("rules"):
+                if blank := game.design_type.blank(game):
+                    self.from_nothing = True
+                    return seated(game, blank)
+        return super().open()
+
+    def _with_other_bots(self) -> dict[str, Objective]:
+        """Each objective again, with its first bot replaced by each of those to compare."""
+        specs = self.study.compare_bots
+        with about("compare_bots"):
+            bots = [load_bot(s, self.game, self.folder) for s in self.game.ladder if specs is None]
+            bots += [load_bot(spec, self.game, self.folder) for spec in specs or ()]
+        again = {}
+        for label, objective in self._objectives.items():
+            if slot := next((k for k, v in given(objective).items() if isinstance(v, Bot)), None):
+                for bot in [*bots, given(objective)[slot]] if bots else ():
+                    settings = given(objective) | {slot: bot}
+                    again[f"{label}{BY_BOT}{bot}"] = type(objective)(**settings)
+        return again
+
+    def plugins(self) -> Sequence[Plugin]:
+        measures = [*self._objectives.values(), *self._under_bots.values()]
+        bots = [bot for m in measures for match in m.matches(self.game) for bot in match.bots]
+        return [self.optimizer, *measures, *bots]
+
+    def files(self) -> list[str]:
+        return ["front.csv", "best" + (self.game.design.suffix if self.game.design else ".csv")]
+
+    @cached_property
+    def _pace(self) -> float:
+        """Guessed seconds to give every objective one game."""
+        return Meter(self.game, self._objectives).guess_seconds(1)
+
+    def _fresh_games(self, finalists: int) -> int:
+        return self.study.fresh_games or affordable(4 / finalists, self._pace)
+
+    @property
+    def _final_games(self) -> int:
+        return self.study.final_games or affordable(0.5, self._pace)
+
+    def guess_seconds(self) -> dict[str, float]:
+        each = self.cost(Case("", 0, {label: goal.games for label, goal in self.goals.items()}))
+        size = self.optimizer.population
+        finalists = size if self.study.search.finalists == "population" else size // 4
+        extra = Meter(self.game, self._under_bots).guess_seconds(2 * self._side_games)
+        return {
+            "start": size * each,
+            "optimise": self.optimizer.evaluations
+            * each
+            * games_at(100, self.study.search.growth, 0.6)
+            / 100,
+            "front": finalists * self._fresh_games(finalists) * self._pace,
+            "final": (2 * self._final_games + PROBES * self._probe_games) * self._pace + extra,
+        }
+
+    @property
+    def _side_games(self) -> int:
+        return min(self._final_games, 20_000)
+
+    @property
+    def _probe_games(self) -> int:
+        return max(10, min(PROBE_GAMES, self._final_games // 5))
+
+    def _games(self, games: int) -> dict[str, int]:
+        return {label: games if goal.games else 0 for label, goal in self.goals.items()}
+
+    def measures(self, case: Case) -> Mapping[str, Objective]:
+        return self._measures
+
+    def table(self, case: Case) -> Game:
+        return self.bench.tables(case.values[None])[0]
+
+    def generate(self) -> list[Case]:
+        """Random designs, or the user's own and ever more distant variations of it."""
+        rng, space = np.random.default_rng(self.seed("candidates")), self.bench.space
+        values = space.draw(rng, self.optimizer.population, self.bench.start)
+        if not self.from_nothing and self.game.design:
+            kept = rng.random(values.shape) >= np.linspace(0, 0.5, len(values))[:, None]
+            for group in space.groups:
+                kept[:, group] = kept[:, group[:1]]
+            values = space.settle(np.where(kept, self.bench.start, values))
+        games = {label: goal.games for label, goal in self.goals.items()}
+        common = self.study.search.common_deals
+        return [
+            Case(f"candidate {n}", self.seed("search", 0 if common else -n - 1), games, row)
+            for n, row in enumerate(values)
+        ]
+
+    def searcher(self, values: Array, scores: Array) -> Searcher:
+        start = Population(values, scores)
+        return Searcher(self.bench, self.goals, self.study.search, self.optimizer, self.seed, start)
+
+    def optimise(
+        self, cases: list[Case], scores: Scores, checkpoint: Checkpoint, progress: Report
+    ) -> tuple[list[Case], dict[str, Array]]:
+        import moocore
+
+        first = np.array(
+            [[scores[case.name][label].mean for label in self.goals] for case in cases]
+        )
+        searcher = self.searcher(np.array([case.values for case in cases]), first)
+        last, history = searcher.run(checkpoint, progress)
+        rows = np.sort(np.unique(last.values, axis=0, return_index=True)[1])
+        on_front = moocore.pareto_rank(searcher.costs(last.scores[rows]))
+        on_front = on_front == on_front.min()
+        if self.study.search.finalists == "front":
+            rows, on_front = rows[on_front], on_front[on_front]
+        seed, games = self.seed("fresh"), self._games(self._fresh_games(len(rows)))
+        finalists = [
+            Case(
+                f"design {n}",
+                seed,
+                games,
+                last.values[row],
+                {"search": last.scores[row].tolist(), "front": bool(front)},
+            )
+            for n, (row, front) in enumerate(zip(rows, on_front, strict=True))
+        ]
+        return finalists, history
+
+    def row(self, figures: Mapping[str, Estimate]) -> list[Estimate]:
+        return [figures[label] for label in self.goals]
+
+    def best_of(self, designs: Sequence[Mapping[str, Estimate]]) -> int:
+        rows = [self.row(figures) for figures in designs]
+        means = np.array([[estimate.mean for estimate in row] for row in rows])
+        return Judge(list(self.goals.values()), means).best(rows)
+
+    def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
+        chosen = cases[self.best_of([scores[case.name] for case in cases])]
+        games = self._games(self._final_games) | dict.fromkeys(self._under_bots, self._side_games)
+        games |= dict.fromkeys(self._checks, self._final_games)
+        best = Case("best", self.seed("final"), games, chosen.values, {"design": chosen.name})
+        final = [best]
+        if not self.from_nothing:
+            final.append(replace(best, name="baseline", values=self.bench.start, note={}))
+        rng = np.random.default_rng(self.seed("probes"))
+        games = self._games(self._probe_games)
+        if self.from_nothing:  # the random designs are the baseline too
+            games |= dict.fromkeys(self._under_bots, self._probe_games)
+        for n, row in enumerate(self.bench.space.draw(rng, PROBES, self.bench.start)):
+            final.append(Case(f"random {n}", self.seed("probe", n), games, row))
+        return final
+
+
+RUN = BalanceRun

@@ -1,0 +1,111 @@
+"""Running an optimiser: measuring its designs, spending the budget, and keeping checkpoints."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from evenhand.engine.records import Array
+from evenhand.errors import InputError
+from evenhand.measuring import Meter, exact_values
+from evenhand.objectives import Objective
+from evenhand.optimizers import Optimizer, Population
+from evenhand.progress import Report
+from evenhand.studies.balance.goals import Goal, Judge
+from evenhand.studies.balance.schema import Search
+from evenhand.studies.balance.workbench import Workbench
+from evenhand.studies.checkpoints import Checkpoint
+
+
+def games_at(games: int, growth: float, done: float) -> int:
+    """Games per evaluation rise steadily to `growth` times their first number."""
+    return round(games * growth**done)
+
+
+class Searcher:
+    """The `Problem` that an optimiser sees."""
+
+    def __init__(
+        self,
+        bench: Workbench,
+        goals: Mapping[str, Goal],
+        options: Search,
+        optimizer: Optimizer,
+        seed: Callable[..., int],
+        start: Population,
+    ) -> None:
+        self._bench, self._goals, self._options = bench, goals, options
+        self._optimizer, self._seed, self._start = optimizer, seed, start
+        self._judge = Judge(list(goals.values()), start.scores)
+        self.space, self.costs = bench.space, self._judge.costs
+        by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
+        for label, goal in goals.items():
+            by_games[goal.games][label] = goal.objective
+        self._exact = by_games.pop(0, {})
+        self.meters = {games: Meter(bench.game, each) for games, each in by_games.items()}
+        self.evaluations = len(start.values)
+        self.games = len(start.values) * sum(n * meter.matches for n, meter in self.meters.items())
+        self._begin(0)
+
+    def _begin(self, generation: int) -> None:
+        self._generation, self._done = generation, self.evaluations / self._optimizer.evaluations
+        self.rng = np.random.default_rng(self._seed("variation", generation))
+
+    def measure(self, values: Array) -> Array:
+        tables = self._bench.tables(values)
+        if self._options.common_deals:
+            seeds = [self._seed("search", self._generation)] * len(tables)
+        else:
+            first = self._seed("search") + self.evaluations
+            seeds = list(range(first, first + len(tables)))
+        scores = {label: exact_values(each, tables) for label, each in self._exact.items()}
+        for games, meter in self.meters.items():
+            games = games_at(games, self._options.growth, self._done)
+            scores |= meter.values(tables, seeds, games)
+            self.games += games * meter.matches * len(tables)
+        self.evaluations += len(tables)
+        rows = np.column_stack([scores[label] for label in self._goals])
+        if not np.isfinite(rows).all():
+            label = list(self._goals)[np.argwhere(~np.isfinite(rows))[0, 1]]
+            raise InputError(f"{label} is not a number for some designs", "Correct the objective.")
+        return rows
+
+    def shortfall(self, scores: Array) -> Array:
+        return self._judge.shortfall(scores) if self._options.constraints else np.zeros(len(scores))
+
+    def refreshed(self, population: Population) -> Array:
+        again = self._options.remeasure and self.meters
+        return self.measure(population.values) if again else population.scores
+
+    def _entry(self, population: Population) -> list[float]:
+        """Evaluations, games, and for each objective the population's median and best."""
+        scores, size = population.scores, len(population.scores)
+        best = scores[self.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
+        return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
+
+    def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, dict[str, Array]]:
+        """The last generation, and the history of all."""
+        population, history = self._start, [self._entry(self._start)]
+        if saved := checkpoint.load():
+            history = saved.pop("_history").tolist()
+            population = Population(saved.pop("_values"), saved.pop("_scores"), saved)
+            self.evaluations, self.games = map(int, history[-1][:2])
+            print(
+                f"Resuming from a checkpoint at {self.evaluations:,} evaluations", file=sys.stderr
+            )
+        generations = self._optimizer.search(self, population)
+        while self.evaluations < self._optimizer.evaluations:
+            self._begin(len(history))
+            before, population = self.evaluations, next(generations)
+            if self.evaluations == before:
+                cause = f"the optimizer {self._optimizer.name} measured nothing in a generation"
+                raise InputError(cause, "Have it call problem.measure().")
+            history.append(self._entry(population))
+            progress(self.evaluations / self._optimizer.evaluations)
+            if checkpoint.due or self.evaluations >= self._optimizer.evaluations:
+                own = {"_values": population.values, "_scores": population.scores}
+                checkpoint.save(population.memory | own | {"_history": np.array(history)})
+        series = [f"{what}/{label}" for what in ("median", "best") for label in self._goals]
+        columns = np.array(history, float).T
+        return population, dict(zip(["evaluations", "games", *series], columns, strict=True))

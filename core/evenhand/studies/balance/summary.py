@@ -1,0 +1,275 @@
+"""A balance study's results: the recommended design, the fronts, and what to be wary of."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.records import Array
+from evenhand.files import atomic
+from evenhand.options_file import write_options
+from evenhand.params import given, summary
+from evenhand.stats.comparisons import mean_of, signal_and_noise
+from evenhand.stats.estimates import Estimate
+from evenhand.studies.balance.goals import Goal
+from evenhand.studies.balance.run import BY_BOT, UNFINISHED, BalanceRun
+from evenhand.studies.outcomes import Figure, Outcome, Repeats
+from evenhand.tables.table import Table
+
+MAX_PLOTTED = 2000
+MAX_HISTORY = 200
+
+
+def _json(figures: Mapping[str, Estimate], labels: Any) -> dict[str, Any]:
+    return {label: figures[label].json() for label in labels}
+
+
+def _probes(outcome: Outcome) -> list[dict[str, Estimate]]:
+    return [
+        figures for name, figures in outcome.scores["final"].items() if name.startswith("random")
+    ]
+
+
+def _baseline(outcome: Outcome) -> dict[str, Estimate]:
+    """The user's design, or else the mean of random designs."""
+    if "baseline" in outcome.scores["final"]:
+        return outcome.scores["final"]["baseline"]
+    probes = _probes(outcome)
+    return {name: mean_of([probe[name].mean for probe in probes]) for name in probes[0]}
+
+
+def _picked(outcome: Outcome) -> str:
+    return outcome.cases["final"][0].note["design"]
+
+
+def _bots(goal: Goal) -> list[Bot]:
+    return [value for value in given(goal.objective).values() if isinstance(value, Bot)]
+
+
+@dataclass
+class _Winner:
+    """The best of one setting's runs. It is chosen on the second seed, never on the third."""
+
+    repeats: Repeats
+    number: int
+
+    def __post_init__(self) -> None:
+        assert isinstance(self.repeats.run, BalanceRun)
+        self.run, self.outcome = self.repeats.run, self.repeats.outcomes[self.number - 1]
+        self.best, self.baseline = self.outcome.scores["final"]["best"], _baseline(self.outcome)
+        self.values: Array = self.outcome.cases["final"][0].values
+        self.met = all(goal.met(self.best[label]) for label, goal in self.run.goals.items())
+
+    def write(self, path: Path) -> None:
+        bench = self.run.bench
+        if design := bench.design(self.values):
+            with atomic(path) as partial:
+                design.write(partial)
+        else:
+            write_options(path, given(self.run.game) | bench.rules(self.values))
+
+    def objectives(self) -> dict[str, Any]:
+        described = {}
+        for label, goal in self.run.goals.items():
+            spread, noise = signal_and_noise([probe[label] for probe in _probes(self.outcome)])
+            described[label] = {
+                "spec": str(goal.objective),
+                "about": summary(type(goal.objective)),
+                "better": "inside"
+                if np.isfinite(goal.high - goal.low)
+                else "lower"
+                if goal.sign > 0
+                else "higher",
+                "at_least": goal.aim.at_least,
+                "at_most": goal.aim.at_most,
+                "met": goal.met(self.best[label]) if goal.has_target else None,
+                "search_games": goal.games,
+                "games": self.best[label].count,
+                "spread_between_designs": spread,
+                "noise": noise,
+                "only_noise": bool(goal.games and noise > 0 and spread <= noise),
+            }
+        return described
+
+    def by_bot(self) -> list[dict[str, Any]]:
+        rows = []
+        for name in (name for name in self.best if BY_BOT in name):
+            label, bot = name.split(BY_BOT)
+            goal = self.run.goals[label]
+            row = {"objective": label, "bot": bot, "searched": bot == str(_bots(goal)[0])}
+            row |= {"best": self.best[name].json(), "baseline": self.baseline[name].json()}
+            # A bot set against itself shows nothing, so it has no verdict.
+            judged = goal.has_target and bot not in map(str, _bots(goal)[1:])
+            rows.append(row | {"met": goal.met(self.best[name]) if judged else None})
+        return rows
+
+    def design(self) -> dict[str, Any]:
+        """The design as a grid, with each value beside the one that it replaces."""
+        bench, design = self.run.bench, self.run.game.design
+        columns, new = design.grid(self.values) if design else ([], [])
+        old = design.grid(bench.start)[1] if design and not self.run.from_nothing else new
+        rows = [
+            {
+                "name": name,
+                "values": values,
+                "before": {k: v for k, v in was.items() if v != values[k]},
+            }
+            for (name, values), (_, was) in zip(new, old, strict=True)
+        ]
+        return {"columns": columns, "rows": rows, "rules_before": bench.rules(bench.start)}
+
+
+def _warnings(
+    winner: _Winner, objectives: dict[str, Any], by_bot: list[dict[str, Any]]
+) -> list[str]:
+    warnings = []
+    for label, facts in objectives.items():
+        if facts["only_noise"]:
+            games = _probes(winner.outcome)[0][label].count
+            warnings.append(
+                f"{label} is only noise: random designs differ in it by {facts['spread_between_designs']:.4f}, "
+                f"no more than the luck of {games:,} games ({facts['noise']:.4f}). What a search "
+                "gains on it is luck. Measure it between stronger bots, or drop it."
+            )
+        for bot in _bots(winner.run.goals[label]):
+            if bot.peeks:
+                warnings.append(
+                    f"{label} is measured with {bot.name}, which sees hidden information."
+                )
+        other = [
+            r["bot"]
+            for r in by_bot
+            if r["objective"] == label and r["met"] is False and not r["searched"]
+        ]
+        if facts["met"] and other:
+            warnings.append(
+                f"The verdict on {label} depends on skill: its target is missed with {' and with '.join(other)}."
+            )
+    if (share := winner.best.get(UNFINISHED)) and share.mean > 0:
+        warnings.append(
+            f"{share.mean:.2%} of the design's games hit the turn cap unfinished. They are counted as they stood."
+        )
+    return warnings
+
+
+class Summary:
+    def __init__(self) -> None:
+        self._winner: _Winner | None = None
+        self._front: list[dict[str, Any]] = []
+        self._settings: list[dict[str, Any]] = []
+
+    def figures(self, repeats: Repeats) -> list[Figure]:
+        run = repeats.run
+        assert isinstance(run, BalanceRun)
+        picks = [outcome.scores["front"][_picked(outcome)] for outcome in repeats.outcomes]
+        winner = _Winner(repeats, run.best_of(picks) + 1)
+        if self._winner is None or (winner.met and not self._winner.met):
+            self._winner = winner
+        self._settings.append(
+            {
+                "setting": repeats.number,
+                **repeats.point,
+                "targets_met": winner.met,
+                "best": _json(winner.best, run.goals),
+            }
+        )
+        figures = []
+        for number, outcome in enumerate(repeats.outcomes, 1):
+            figures += self._add_front(run, repeats, number, outcome)
+            for case, scores in (
+                ("best", outcome.scores["final"]["best"]),
+                ("baseline", _baseline(outcome)),
+            ):
+                figures += [Figure(number, case, label, scores[label]) for label in run.goals]
+        return figures
+
+    def _add_front(
+        self, run: BalanceRun, repeats: Repeats, number: int, outcome: Outcome
+    ) -> list[Figure]:
+        figures = []
+        for case in outcome.cases["front"]:
+            if not (case.note["front"] or case.name == _picked(outcome)):
+                continue
+            fresh = outcome.scores["front"][case.name]
+            row: dict[str, Any] = {
+                "setting": repeats.number,
+                **repeats.point,
+                "run": number,
+                "design": case.name,
+            }
+            row["recommended"] = case.name == _picked(outcome)
+            row["meets_targets"] = all(goal.met(fresh[label]) for label, goal in run.goals.items())
+            for label, search in zip(run.goals, case.note["search"], strict=True):
+                row |= {label: fresh[label].mean, f"{label}_search": search}
+                figures.append(
+                    Figure(number, case.name, label, fresh[label], search, compared=True)
+                )
+            self._front.append(
+                row | {f"rules.{k}": v for k, v in run.bench.rules(case.values).items()}
+            )
+        return figures
+
+    def finish(self, folder: Path) -> dict[str, Any]:
+        winner = self._winner
+        assert winner is not None
+        run, history = winner.run, winner.outcome.history
+        header = list(dict.fromkeys(key for row in self._front for key in row))
+        cells = [[row.get(key, "") for key in header] for row in self._front]
+        Table.write_new(folder / "front.csv", header, cells)
+        winner.write(folder / run.files()[1])
+
+        objectives, by_bot = winner.objectives(), winner.by_bot()
+        front = [row for row in self._front if row["setting"] == winner.repeats.number]
+        shown = [
+            row | {"recommended": row["recommended"] and row["run"] == winner.number}
+            for row in front
+        ]
+        shown.sort(key=lambda row: row["run"] != winner.number)
+        steps = np.unique(np.linspace(0, len(history["games"]) - 1, MAX_HISTORY).astype(int))
+        seeds = {
+            "fresh": winner.outcome.cases["front"][0].seed,
+            "final": winner.outcome.cases["final"][0].seed,
+        }
+        return {
+            "seeds": {
+                "study": run.study.seed,
+                "search": winner.outcome.cases["start"][0].seed,
+                **seeds,
+            },
+            "best": _json(winner.best, run.goals),
+            "baseline": _json(winner.baseline, run.goals),
+            "targets_met": winner.met,
+            "warnings": _warnings(winner, objectives, by_bot),
+            "objectives": objectives,
+            "best_file": run.files()[1],
+            "best_rules": run.bench.rules(winner.values),
+            "best_run": winner.number,
+            "best_setting": winner.repeats.point,
+            "from_nothing": run.from_nothing,
+            "front_size": len(front),
+            "front_meeting_targets": sum(row["meets_targets"] for row in front),
+            "front_means": {
+                key: float(np.mean([row[key] for row in front]))
+                for label in run.goals
+                for key in (label, f"{label}_search")
+            },
+            "evaluations": int(history["evaluations"][-1]),
+            "search_games": int(history["games"][-1]),
+            "games_played": sum(_games_played(run, outcome) for outcome in winner.repeats.outcomes),
+            "by_bot": by_bot,
+            "by_setting": self._settings if winner.repeats.point else [],
+            "front": shown[:MAX_PLOTTED],
+            "convergence": {name: series[steps].tolist() for name, series in history.items()},
+            "design": winner.design(),
+        }
+
+
+def _games_played(run: BalanceRun, outcome: Outcome) -> int:
+    later = [case for stage in ("front", "final") for case in outcome.cases[stage]]
+    played = sum(
+        games * meter.matches for case in later for games, meter in run.meters(case).items()
+    )
+    return int(outcome.history["games"][-1]) + played

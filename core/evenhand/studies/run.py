@@ -1,0 +1,181 @@
+"""One run of a study: the base of every kind, and the cases that its steps hand on."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from evenhand.engine.bridge import table_for
+from evenhand.engine.game import Game
+from evenhand.engine.records import Array, class_of
+from evenhand.engine.streams import derive
+from evenhand.errors import InputError, about, unknown
+from evenhand.loading import open_game
+from evenhand.measuring import Meter
+from evenhand.objectives import Objective
+from evenhand.params import Plugin, settings
+from evenhand.progress import Report
+from evenhand.stats.estimates import Estimate, Tally
+from evenhand.studies.checkpoints import Checkpoint
+from evenhand.studies.schema import STUDY_VERSION, Study, validated
+from evenhand.studies.sources import Sources, core_sources, file_digest, plugin_sources
+
+KINDS = ("balance", "evolve", "playtest", "tournament")
+S = TypeVar("S", bound=Study)
+Scores = dict[str, dict[str, Estimate]]
+"""By case, then by figure."""
+
+
+@dataclass
+class Case:
+    """Something to play and measure: a design or a bot, on some deals."""
+
+    name: str
+    seed: int
+    games: dict[str, int]
+    """How many games each measure gets; 0 for one that needs none."""
+    values: Array = field(default_factory=lambda: np.zeros(0))
+    note: dict[str, Any] = field(default_factory=dict)
+
+
+class Figures(Objective):
+    """A measure that gives many figures from one tally."""
+
+    def figures(self, game: Any, tally: Tally) -> dict[str, Estimate]:
+        raise NotImplementedError
+
+
+class Run(Generic[S]):
+    """One setting of a study, with one of its repeats. Building it checks every setting.
+
+    A kind plays the cases of its `stages` in order. `generate` makes the first stage's cases,
+    `optimise` those of "front", and `pick` those of "final".
+    """
+
+    model: ClassVar[type[Study]]
+    stages: ClassVar[tuple[str, ...]] = ("start",)
+
+    def __init__(self, study: S, folder: Path, repeat: int = 0) -> None:
+        self.study, self.folder, self.repeat = study, folder, repeat
+        self.game = self.open()
+        self._meters: dict[tuple[Any, ...], Meter] = {}
+
+    def open(self) -> Game:
+        return open_game(self.study.game, self.study.design, self.study.rules, self.folder)
+
+    def seed(self, *purpose: object) -> int:
+        return derive(self.study.seed, self.repeat, *purpose)
+
+    def plugins(self) -> Sequence[Plugin]:
+        """The bots, objectives and optimisers in use."""
+        raise NotImplementedError
+
+    def guess_seconds(self) -> dict[str, float]:
+        """Rough CPU time for each stage, and for "optimise". It only sizes the jobs."""
+        raise NotImplementedError
+
+    def files(self) -> list[str]:
+        """The result files of this kind, beside those that every study has."""
+        return []
+
+    def generate(self) -> list[Case]:
+        raise NotImplementedError
+
+    def optimise(
+        self, cases: list[Case], scores: Scores, checkpoint: Checkpoint, progress: Report
+    ) -> tuple[list[Case], dict[str, Array]]:
+        """The front's cases, and a history with one entry per generation."""
+        raise NotImplementedError
+
+    def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
+        raise NotImplementedError
+
+    def measures(self, case: Case) -> Mapping[str, Objective]:
+        raise NotImplementedError
+
+    def meters(self, case: Case) -> dict[int, Meter]:
+        """A case's measures, grouped by their number of games so that they can share matches."""
+        measures = self.measures(case)
+        groups: dict[int, dict[str, Objective]] = defaultdict(dict)
+        for label, games in case.games.items():
+            groups[games][label] = measures[label]
+        for group in groups.values():
+            if (key := tuple(group.items())) not in self._meters:
+                self._meters[key] = Meter(self.game, group)
+        return {games: self._meters[tuple(group.items())] for games, group in groups.items()}
+
+    def cost(self, case: Case) -> float:
+        """Guessed seconds to play a case."""
+        return sum(meter.guess_seconds(games) for games, meter in self.meters(case).items())
+
+    def table(self, case: Case) -> Game:
+        return table_for(self.game)
+
+    def sources(self) -> list[Sources]:
+        return [core_sources(), *(s for p in self._in_use() for s in _class_sources(class_of(p)))]
+
+    def data_files(self) -> list[Path]:
+        """Files that settings name, such as a bot's script."""
+        named = [v for p in self._in_use() for v in settings(p).values() if isinstance(v, Path)]
+        return named + [path for p in self._in_use() for path in getattr(p, "_files", ())]
+
+    def _in_use(self) -> Iterator[Plugin]:
+        queue: list[Plugin] = [self.game, *self.plugins()]
+        while queue:
+            yield queue[0]
+            queue = queue[1:] + [v for v in settings(queue[0]).values() if isinstance(v, Plugin)]
+
+    def fingerprint(self) -> str:
+        """A digest of everything but the repeat number that the results depend on."""
+        facts = [
+            self.study.model_dump(exclude={"title", "design", "rules", "runs", "sweep"}),
+            self.game.design.describe() if self.game.design else None,
+            [(plugin.name, settings(plugin)) for plugin in self._in_use()],
+            sorted({sources.digest for sources in self.sources()}),
+        ]
+        return hashlib.sha256(json.dumps(facts, default=_identity).encode()).hexdigest()[:24]
+
+
+def _identity(value: Any) -> str:
+    if isinstance(value, Path):
+        return file_digest(value)
+    return value.name if isinstance(value, Plugin) else repr(value)
+
+
+@cache
+def _class_sources(cls: type) -> list[Sources]:
+    modules = {base.__module__ for base in cls.__mro__} - {"builtins", "typing"}
+    return [plugin_sources(name) for name in sorted(modules) if name.split(".")[0] != "evenhand"]
+
+
+def run_class(data: Any) -> type[Run[Any]]:
+    """The kind of run that a study's mapping asks for."""
+    if not isinstance(data, dict):
+        raise InputError("is not a study", "Write at least the lines `kind: ...` and `game: ...`.")
+    if data.get("format_version", STUDY_VERSION) != STUDY_VERSION:
+        with about("format_version"):
+            raise InputError(f"this release reads version {STUDY_VERSION}", "Upgrade Evenhand.")
+    if data.get("kind") is None:
+        raise InputError("the key 'kind' is missing", f"Add it, as one of: {', '.join(KINDS)}.")
+    if data["kind"] not in KINDS:
+        with about("kind"):
+            raise unknown("kind", data["kind"], KINDS)
+    return import_module(f"evenhand.studies.{data['kind']}.run").RUN
+
+
+def open_run(data: dict[str, Any], folder: Path, repeat: int = 0) -> Run[Any]:
+    kind = run_class(data)
+    return kind(validated(kind.model, data), folder, repeat)
+
+
+def affordable(seconds: float, each: float, most: int = 100_000) -> int:
+    """A round number of games that takes about this long: the default where a study gives none."""
+    games = min(most, max(100, seconds / max(each, 1e-9)))
+    return int(float(f"{games:.0e}"))

@@ -1,0 +1,106 @@
+"""Variation for a whole generation at once: one row per design.
+
+SBX and polynomial mutation are Deb's bounded forms. Clipping the unbounded ones would pile values
+on the bounds, and a search then exploits the ties.
+"""
+
+import numpy as np
+
+from evenhand import Array, Space
+
+
+def sbx(
+    rng: np.random.Generator, one: Array, other: Array, low: Array, high: Array, index: float
+) -> tuple[Array, Array]:
+    """Two children for each pair of distinct values: the lesser ones, then the greater."""
+    small, large = np.minimum(one, other), np.maximum(one, other)
+    gap, luck, power = large - small, rng.random(len(one), np.float32), np.float32(index + 1)
+
+    def spread(room: Array) -> Array:
+        # Single precision is ample for a random factor, and its powers are several times quicker.
+        beta = (gap / (gap + 2 * room)).astype(np.float32)
+        scaled = luck * (2 - np.exp(np.maximum(power * np.log(beta), -80)))
+        base = np.where(scaled <= 1, scaled, 1 / (2 - scaled))
+        return np.exp(np.log(np.maximum(base, 1e-30)) / power) * gap
+
+    return (small + large - spread(small - low)) / 2, (small + large + spread(high - large)) / 2
+
+
+def polynomial(
+    rng: np.random.Generator, values: Array, low: Array, high: Array, index: float
+) -> Array:
+    luck, power, span = rng.random(len(values)), index + 1, high - low
+    down = luck < 0.5
+    room = np.where(down, values - low, high - values) / span
+    share = 2 * np.where(down, luck, 1 - luck)
+    shift = 1 - (share + (1 - share) * (1 - room) ** power) ** (1 / power)
+    return values + np.where(down, -shift, shift) * span
+
+
+def crossed(
+    rng: np.random.Generator, space: Space, parents: Array, chance: float, index: float
+) -> Array:
+    """The first half of the rows mate with the second. Each value is crossed half of the time."""
+    children = parents.copy()
+    ones, others = children.reshape(2, -1)
+    half, width = len(parents) // 2, len(space)
+    dice = rng.integers(0, 4, (half, width), np.uint8) * (rng.random((half, 1)) < chance)
+    picked = (dice >= 2) & (np.abs(ones - others) > 1e-12).reshape(half, width)
+
+    at = np.flatnonzero(picked & space.ordered)
+    cells = at % width
+    lesser, greater = sbx(rng, ones[at], others[at], space.low[cells], space.high[cells], index)
+    flip = dice.ravel()[at] == 3
+    ones[at], others[at] = np.where(flip, greater, lesser), np.where(flip, lesser, greater)
+
+    if space.categorical.any():
+        at = np.flatnonzero(picked & space.categorical)
+        ones[at], others[at] = others[at], ones[at]
+    for group in space.groups:
+        for row in np.flatnonzero(picked[:, group].any(axis=1)):
+            for child, mate in ((row, row + half), (row + half, row)):
+                children[child, group] = _blend(
+                    parents[child, group], parents[mate, group], picked[row, group]
+                )
+    return children
+
+
+def _blend(own: Array, mate: Array, taken: Array) -> Array:
+    """Position-based crossover: the mate's values where `taken`, the rest in their own order."""
+    rest = own.tolist()
+    for value in mate[taken]:
+        rest.remove(value)
+    child = mate.copy()
+    child[~taken] = rest
+    return child
+
+
+def mutated(
+    rng: np.random.Generator, space: Space, values: Array, chance: float, index: float
+) -> Array:
+    """Changes `values` in place."""
+    free = np.flatnonzero(space.free)
+    slots = len(values) * len(free)
+    rows, picks = np.divmod(
+        rng.choice(slots, rng.binomial(slots, chance), replace=False), len(free)
+    )
+    cells = free[picks]
+
+    at, ordered = (
+        (rows[space.ordered[cells]], cells[space.ordered[cells]]),
+        cells[space.ordered[cells]],
+    )
+    before, step = values[at], space.step[ordered]
+    after = polynomial(rng, before, space.low[ordered], space.high[ordered], index)
+    # A change of under a step would be rounded away.
+    values[at] = np.where(
+        np.abs(after - before) < step, before + np.sign(after - before) * step, after
+    )
+
+    for row, cell in zip(rows[~space.ordered[cells]], cells[~space.ordered[cells]], strict=True):
+        if space.categorical[cell]:
+            values[row, cell] = rng.integers(int(space.low[cell]), int(space.high[cell]) + 1)
+        else:
+            partner = rng.choice(next(group for group in space.groups if cell in group))
+            values[row, [cell, partner]] = values[row, [partner, cell]]
+    return values

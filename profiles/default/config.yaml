@@ -1,0 +1,6 @@
+# Loaded for every run, and overrides --profile on shared keys, so keep it small.
+# A study locks its own results folder in a way that a killed run cannot leave behind.
+nolock: true
+rerun-incomplete: true
+show-failed-logs: true
+scheduler: greedy
