@@ -3,17 +3,20 @@
 from evenhand.designs import Cell, Design, Space
 from evenhand.engine.bot import Bot
 from evenhand.engine.game import NOBODY, OVER, Game, Moves
-from evenhand.engine.kernels import clone, kernel
+from evenhand.engine.kernels import kernel
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array, Record, array
+from evenhand.engine.search_bot import SearchBot
 from evenhand.engine.streams import Stream
 from evenhand.errors import InputError, unknown
+from evenhand.frames import export_decisions, simulate
 from evenhand.hookspecs import hookimpl
 from evenhand.loading import load_game
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population, Problem
 from evenhand.params import param
 from evenhand.stats.estimates import Estimate, Tally
+from evenhand.stepping import Play
 from evenhand.tables.table import Table
 
 __all__ = [
@@ -30,19 +33,22 @@ __all__ = [
     "Moves",
     "Objective",
     "Optimizer",
+    "Play",
     "Played",
     "Population",
     "Problem",
     "Record",
+    "SearchBot",
     "Space",
     "Stream",
     "Table",
     "Tally",
     "array",
-    "clone",
+    "export_decisions",
     "hookimpl",
     "kernel",
     "load_game",
     "param",
+    "simulate",
     "unknown",
 ]

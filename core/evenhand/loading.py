@@ -56,6 +56,7 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
         if game and getattr(leaves[0], "game", None) not in (None, game.name):
             cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"  # type: ignore[attr-defined]
             raise InputError(cause, f"Choose another {kind}.", folder / name)
+        leaves[0]._file = path  # type: ignore[attr-defined]
         return leaves[0]
     if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
         for value in vars(sys.modules[class_of(game).__module__]).values():
@@ -93,9 +94,12 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
         with located(path):
             cls = find_class("bot", saved["bot"], game, folder)
             bot = _build(cls, saved["parameters"] | values, game, folder)
-        bot._files = [path]
+        bot._files, bot._alias = [path], spec
         return bot
-    return _build(find_class("bot", name, game, folder), values, game, folder)
+    bot = _build(find_class("bot", name, game, folder), values, game, folder)
+    if name != bot.name or any(isinstance(value, Path) for value in given(bot).values()):
+        bot._alias = spec.strip()  # files go by the names that the user gave them
+    return bot
 
 
 def load_lineup(specs: Sequence[str | Bot], game: Game, folder: Path = HERE) -> list[Bot]:

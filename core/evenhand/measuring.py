@@ -11,13 +11,20 @@ from evenhand.engine.match import Match, Played, row_width
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
 from evenhand.engine.records import Array, Packed, address, class_of, pack
-from evenhand.engine.runner import BLOCK, Runner, blocks, seconds_per_game
+from evenhand.engine.runner import BLOCK, USUAL_LENGTH, Runner, blocks, seconds_per_game
 from evenhand.objectives import Objective
 from evenhand.params import settings
 from evenhand.progress import Report, silent
 from evenhand.stats.estimates import Estimate, Tally
 
 _MAX_CELLS = 4_000_000  # numbers held at once
+
+
+class Figures(Objective):
+    """A measure that gives many figures from one tally."""
+
+    def figures(self, game: Any, tally: Tally) -> dict[str, Estimate]:
+        raise NotImplementedError
 
 
 @kernel
@@ -45,7 +52,10 @@ def match_key(match: Match, players: int) -> str:
 class Meter:
     """Plays the matches of some objectives. A match that two of them share is played once."""
 
-    def __init__(self, game: Game, objectives: Mapping[str, Objective]) -> None:
+    def __init__(
+        self, game: Game, objectives: Mapping[str, Objective], length: float = USUAL_LENGTH
+    ) -> None:
+        self._length = length
         self.game, self.objectives = game, objectives
         self._matches: dict[str, Match] = {}
         self._needs: dict[str, list[str]] = {}
@@ -65,25 +75,33 @@ class Meter:
         return sum(runner.seconds for runner in self._runners.values())
 
     def guess_seconds(self, games: int) -> float:
-        return games * sum(seconds_per_game(self.game, match) for match in self._matches.values())
+        return games * sum(
+            seconds_per_game(self.game, match, self._length) for match in self._matches.values()
+        )
 
     def _block(self) -> int:
         width = sum(row_width(self.game, match) for match in self._matches.values())
         quick = int(2 / self.guess_seconds(1))  # often enough to show progress
         return max(1, min(BLOCK, _MAX_CELLS // width, quick))
 
+    def played(
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int
+    ) -> dict[str, list[Played]]:
+        """For each objective, the games of each of its matches."""
+        games: dict[str, Played] = {}
+        for key, match in self._matches.items():
+            if key not in self._runners:
+                self._runners[key] = Runner(tables[0], match)
+            games[key] = self._runners[key].play(tables, seeds, first, count)
+        return {label: [games[key] for key in keys] for label, keys in self._needs.items()}
+
     def _rows(
         self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int
     ) -> dict[str, Array]:
         """For each objective, an array of tables by games by numbers."""
-        played: dict[str, Played] = {}
-        for key, match in self._matches.items():
-            if key not in self._runners:
-                self._runners[key] = Runner(tables[0], match)
-            played[key] = self._runners[key].play(tables, seeds, first, count)
         rows = {
-            label: objective.per_game(self.game, [played[key] for key in self._needs[label]])
-            for label, objective in self.objectives.items()
+            label: self.objectives[label].per_game(self.game, played)
+            for label, played in self.played(tables, seeds, first, count).items()
         }
         return {k: np.asarray(v, float).reshape(len(tables), count, -1) for k, v in rows.items()}
 
@@ -102,7 +120,7 @@ class Meter:
             ]
             for label in sums:
                 sums[label].append(np.sum([part[label] for part in parts], axis=0))
-        return {k: self.objectives[k].combine(np.vstack(v) / games) for k, v in sums.items()}
+        return {k: self.objectives[k].combine(np.vstack(v) / games, games) for k, v in sums.items()}
 
     def tallies(
         self, table: Game, seed: int, first: int, count: int, progress: Report = silent

@@ -33,7 +33,7 @@ class Objective(Plugin, Record):
         """A number, or a row of numbers, for each game; `played` has one entry per match."""
         raise NotImplementedError
 
-    def combine(self, means: Array) -> Array:
+    def combine(self, means: Array, games: int) -> Array:
         """The objective from the means of those rows. It gets and gives one row per design."""
         return means[:, 0]
 
@@ -41,7 +41,8 @@ class Objective(Plugin, Record):
         """The objective with its interval, by the delta method if `combine` is not a plain mean."""
         if type(self).combine is Objective.combine:
             return tally.estimate(0).clipped(*self.bounds)
-        return tally.estimate_of(self.combine).clipped(*self.bounds)
+        found = tally.estimate_of(lambda means: self.combine(means, tally.count))
+        return found.clipped(*self.bounds)
 
     def of_design(self, game: Any) -> float:
         """An exact value that needs no play. Compiled if the class is marked `@kernel`."""

@@ -112,7 +112,7 @@ class Plugin:
 
     def __str__(self) -> str:
         """The SPEC that builds it again."""
-        return format_spec(self.name, given(self))
+        return getattr(self, "_alias", None) or format_spec(self.name, given(self))
 
 
 def given(plugin: Plugin) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from evenhand.cli import catalogue, playing, studies
+from evenhand.cli import authoring, catalogue, playing, studies
 from evenhand.errors import InputError
 
 app = typer.Typer(
@@ -19,8 +19,11 @@ app.command("list")(catalogue.list_plugins)
 app.command()(catalogue.show)
 app.command()(playing.simulate)
 app.command()(playing.evaluate)
+app.command()(playing.tournament)
 app.command()(studies.run)
 app.command()(studies.prune)
+app.command()(authoring.new_plugin)
+app.command()(authoring.verify)
 
 
 def main() -> None:

@@ -17,13 +17,15 @@ from evenhand.cli.common import (
     print_json,
     print_table,
 )
+from evenhand.contests import RoundRobin
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match
 from evenhand.errors import located
-from evenhand.loading import load_lineup, load_objective
-from evenhand.measuring import estimates
+from evenhand.loading import load_bot, load_lineup, load_objective
+from evenhand.measuring import Meter, estimates
 from evenhand.progress import Progress
+from evenhand.report.standings import head_to_head_grid, ratings_grid
 from evenhand.report.words import counted, interval, percent
 from evenhand.simulation import simulation_summary
 from evenhand.specs import format_spec, parse_spec
@@ -109,6 +111,31 @@ def evaluate(
             for label, e in found.items()
         ]
         print_table(["Objective", "Value (95% interval)", "Games"], rows)
+
+
+def tournament(
+    game: GameName,
+    bots: Annotated[
+        list[str], typer.Option("--bot", metavar="SPEC", help="An entrant; repeatable.")
+    ],
+    design: DesignFile = None,
+    rules: Settings = None,
+    games: Games = 200,
+    seed: Seed = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Play a round robin, with --games deals for every seating, and rate the bots."""
+    loaded = game_from(game, design, rules)
+    with located(place="--bot"):
+        contest = RoundRobin(loaded, [load_bot(spec, loaded) for spec in bots])
+    table = table_for(loaded)
+    tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
+    result = contest.results(contest.figures(table, tally), contest.elo(table, seed, games), games)
+    if as_json:
+        print_json(result)
+        return
+    for grid in (ratings_grid(result), head_to_head_grid(result)):
+        print_table(grid.header, [[str(cell) for cell in row] for row in grid.rows])
 
 
 def _default_specs(game: Game) -> list[str]:

@@ -22,6 +22,8 @@ class Bot(Plugin, Record):
     peeks: ClassVar[bool] = False
     needs_moves: ClassVar[bool] = True
     """If False, `moves` may be left empty to save time; the bot then reads the state itself."""
+    quick: ClassVar[dict[str, Any]] = {}
+    """Parameters that make it fast enough for `verify` to run it uncompiled."""
 
     seat: int
     rng: Stream
@@ -40,8 +42,8 @@ class Bot(Plugin, Record):
     def end(self, game: Any, state: Any) -> None:
         """Called when the game is over or stopped."""
 
-    def effort(self) -> float:
-        """Roughly how many times slower than a random bot it makes a game; sizes the jobs."""
+    def effort(self, length: float) -> float:
+        """Roughly how many actions it tries per decision, in a game this long; sizes the jobs."""
         return 1.0
 
     @classmethod
@@ -85,4 +87,6 @@ def configured(cls: type[Bot], values: dict[str, Any]) -> Bot:
 
 def fresh(bot: Bot, game: type[Game]) -> Bot:
     """A new bot with the same parameters and empty memory, fitted to a game."""
-    return configured(_fitted(type(bot), game), given(bot))
+    new = configured(_fitted(type(bot), game), given(bot))
+    vars(new)["_alias"] = vars(bot).get("_alias")
+    return new

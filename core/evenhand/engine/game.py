@@ -60,12 +60,14 @@ class Game(Plugin, Record):
     running_score: ClassVar[bool] = False
     """Whether `score` shows who is ahead during play."""
     effort: ClassVar[float] = 1.0
-    """Roughly how many times longer a game takes than one of 30 simple moves; sizes the jobs."""
+    """Roughly how many times longer an action takes than a simple one; sizes the jobs."""
     default_bot: ClassVar[str] = "random"
     """The bot that objectives use unless they are told another."""
     ladder: ClassVar[tuple[str, ...]] = ("random",)
     """Quick bots from weak to strong. Reports give each result under every one."""
-    default_objectives: ClassVar[dict[str, dict[str, Any]]] = {}
+    search_bot: ClassVar[str] = "mcts"
+    """The bot whose effort a playtest doubles, to see how much skill pays."""
+    default_objectives: ClassVar[dict[str, dict[str, Any]]] = {"seat_balance": {}}
     """What a balance study aims for when it does not say."""
 
     players: int = 2

@@ -1,6 +1,5 @@
 """Marking code as compilable, and naming what it would compile to. Nothing here loads Numba."""
 
-import copy
 import hashlib
 import inspect
 from collections.abc import Iterator
@@ -34,12 +33,6 @@ def is_kernel(target: Any) -> bool:
         if any(isinstance(value, FunctionType) for value in vars(cls).values()):
             return False
     return False
-
-
-@kernel
-def clone(state: T, spare: Any) -> T:
-    """A copy of a state to try moves on. Compiled, it is written into `spare` and returned."""
-    return copy.deepcopy(state)
 
 
 def members(cls: type) -> dict[str, Any]:

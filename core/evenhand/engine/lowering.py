@@ -17,8 +17,8 @@ from numba.extending import (
     register_model,
 )
 
-from evenhand.engine import pointers
-from evenhand.engine.kernels import Reach, clone, members
+from evenhand.engine import pointers, search_bot
+from evenhand.engine.kernels import Reach, members
 from evenhand.engine.records import layout
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
@@ -60,9 +60,8 @@ def _always(implementation: Any) -> Callable[..., Any]:
 
 @cache
 def teach_function(function: FunctionType) -> None:
-    if function is not clone:
-        twin = renamed(function, Reach(function).digest)
-        overload(function, **_options(function))(_always(twin))
+    twin = renamed(function, Reach(function).digest)
+    overload(function, **_options(function))(_always(twin))
 
 
 @cache
@@ -176,8 +175,35 @@ def _copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any
     return types.none(types.int64, types.int64, types.int64), generate
 
 
+@intrinsic
+def _size_of(typing_context: Any, record: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_constant(types.int64, record.size)
+
+    return types.int64(record), generate
+
+
+@overload(float)
+def _float_of_flag(value: Any) -> Any:
+    """Numba lacks float(True), which is the natural way to score a win."""
+    return (lambda value: 1.0 if value else 0.0) if isinstance(value, types.Boolean) else None
+
+
+def _reseed(chance: Any, rng: Any) -> None:
+    for offset in range(0, _size_of(chance), 8):  # a row of 8-byte streams
+        _at(rng, _address_of(chance) + offset).state = rng.key()
+
+
+def _listing(game: Any, state: Any, buffer: Any) -> Any:
+    buffer.clear()
+    game.legal(state, buffer)
+    return buffer.listed()
+
+
 for _function, _implementation in {
-    clone: lambda state, spare: _copy_all(spare, state),
+    search_bot.copy_into: lambda states, index, state: _copy_all(states[index], state),
+    search_bot.listing: _listing,
+    search_bot.reseed: _reseed,
     pointers.reset: lambda record, blank: _copy_start(record, blank),
     pointers.at: lambda like, address: _at(like, address),
     pointers.address_of: lambda record: _address_of(record),

@@ -36,6 +36,11 @@ class Match:
     watched: bool = False
     """Also count branching, action use and lead changes, which is slower."""
 
+    @classmethod
+    def against(cls, bot: Bot, others: Bot, game: Game) -> "Match":
+        """One bot, with every other seat played by another."""
+        return cls([bot, *[others] * (game.players - 1)])
+
     def lineup(self, players: int) -> list[Bot]:
         return [self.bots[seat % len(self.bots)] for seat in range(players)]
 
@@ -95,6 +100,11 @@ class Played:
         """A column for each of the game's metrics."""
         start = SCORES + self.game.players
         return self.rows[:, start : start + len(self.game.metrics)]
+
+    @property
+    def first_bot(self) -> Array:
+        """The first bot's points in each game."""
+        return self.points[np.arange(len(self)), self.shifts]
 
     def by_bot(self, by_seat: Array) -> Array:
         """Reorder columns per seat, such as `wins`, into columns per bot of the line-up."""

@@ -14,6 +14,7 @@ from evenhand.engine.records import Packed, class_of
 from evenhand.errors import InputError
 
 BLOCK = 16_384  # games held in memory at once
+USUAL_LENGTH = 30  # actions in a game, where no pilot has measured it
 
 
 class Runner:
@@ -49,8 +50,8 @@ def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int
         yield start, min(size, first + count - start)
 
 
-def seconds_per_game(game: Game, match: Match) -> float:
-    """A rough guess that needs no play. It decides how work is split, never a result."""
+def seconds_per_game(game: Game, match: Match, length: float = USUAL_LENGTH) -> float:
+    """A rough guess, the same on every machine. It sizes jobs and default numbers of games."""
     compiled = is_kernel(class_of(game)) and all(is_kernel(type(bot)) for bot in match.bots)
-    effort = sum(bot.effort() for bot in match.bots) / len(match.bots)
-    return game.effort * effort * (1e-6 if compiled else 5e-5)
+    effort = sum(bot.effort(length) for bot in match.bots) / len(match.bots)
+    return length * game.effort * effort * (4e-8 if compiled else 5e-6) * (1 + match.watched)

@@ -65,6 +65,11 @@ class Stream(Record):
         """A number from 0 up to, but not including, 1."""
         return self.below(2**31) / 2**31
 
+    def key(self) -> Any:
+        """A state for another stream."""
+        self.state = (self.state + GOLDEN) & MASK
+        return mix(self.state)
+
     def choice(self, items: Any) -> Any:
         return items[self.below(len(items))]
 

@@ -35,7 +35,7 @@ def intervals(
     rows: Rows,
     title: str,
     guides: Sequence[float | None] = (),
-    format_: str = "~g",
+    format_: str = ",~f",
     colours: Sequence[str] = PALETTE,
     width: int = WIDTH,
     legend: bool = True,
@@ -50,7 +50,7 @@ def intervals(
     if len(labels) < len(rows):
         shared["yOffset"] = alt.YOffset("group:N", sort=None)
     base = _base(rows).encode(**shared)
-    x = alt.X("mean:Q", title=title, scale=_FREE, axis={"format": format_, "tickCount": 5})
+    x = alt.X("mean:Q", title=title, scale=_FREE, axis={"format": format_, "tickCount": 4})
     bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", title=title), x2="high:Q")
     dots = base.mark_circle(size=70, opacity=1).encode(x=x)
     height = max(24 * len(labels), 15 * len(rows), 50)
@@ -70,8 +70,8 @@ def scatter(
         _base(rows)
         .mark_circle(opacity=0.75)
         .encode(
-            x=alt.X("x:Q", title=x_title, scale=_FREE, axis={"tickCount": 5}),
-            y=alt.Y("y:Q", title=y_title, scale=_FREE, axis={"tickCount": 5}),
+            x=alt.X("x:Q", title=x_title, scale=_FREE, axis={"tickCount": 4}),
+            y=alt.Y("y:Q", title=y_title, scale=_FREE, axis={"tickCount": 4}),
             color=_colours(rows),
             size=alt.Size("size:Q", scale=None),
         )
@@ -91,7 +91,7 @@ def lines(rows: Rows, x_title: str, y_title: str, guides: Sequence[float | None]
         .mark_line(strokeWidth=1.5)
         .encode(
             x=alt.X(
-                "x:Q", title=x_title, axis={"format": "~s", "tickCount": 5}, scale={"nice": False}
+                "x:Q", title=x_title, axis={"format": "~s", "tickCount": 4}, scale={"nice": False}
             ),
             y=alt.Y("y:Q", title=y_title, scale=_FREE),
             color=_colours(rows),

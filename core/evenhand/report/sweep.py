@@ -76,7 +76,7 @@ def add_to(page: Page, summary: Json) -> None:
             findings.append(f"{name} has no effect that these runs can show.")
         else:
             findings.append(f"Testing whether {name} matters needs two values, and `runs` above 1.")
-    if point := summary["best_setting"]:
+    if point := summary["shown_setting"]:
         where = listed([f"{key} = {value}" for key, value in point.items()])
         page.findings = [
             *findings[1:],

@@ -117,6 +117,19 @@ class Tally:
             return Estimate.share(total, self.count, alpha)
         return Estimate.around(self.means[column], self.errors[column], self.count, alpha)
 
+    def ratio(self, top: int, bottom: int, both: int, alpha: float = ALPHA) -> Estimate | None:
+        """One column's sum over another's. A third holds the two added, for their covariance."""
+        if not self.sums[bottom]:
+            return None
+        squares, total = self.squares, self.sums[bottom]
+        crossed = (squares[both] - squares[top] - squares[bottom]) / 2
+        if squares[bottom] == total and squares[top] == crossed == self.sums[top]:
+            return Estimate.share(self.sums[top], int(total), alpha)  # a share of some games
+        ratio = self.sums[top] / total
+        misfit = max(squares[top] - 2 * ratio * crossed + ratio**2 * squares[bottom], 0)
+        error = math.sqrt(misfit * self.count / max(self.count - 1, 1)) / total
+        return Estimate.around(ratio, error, self.count, alpha)
+
     def error_of(self, function: Callable[[Array], Array]) -> tuple[float, float]:
         """A function of the means, and its standard error by the delta method."""
         nudges = np.maximum(self.errors, 1e-6) * 1e-3

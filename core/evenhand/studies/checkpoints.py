@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +14,10 @@ from evenhand.engine.records import Array
 from evenhand.files import write_bytes
 
 _HEADER = b"evenhand checkpoint 1\n"
+
+
+def announce_resume(where: str) -> None:
+    print(f"Resuming from a checkpoint at {where}", file=sys.stderr)
 
 
 class Checkpoint:

@@ -15,6 +15,7 @@ import numpy as np
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
 from evenhand.engine.records import Array, class_of
+from evenhand.engine.runner import USUAL_LENGTH
 from evenhand.engine.streams import derive
 from evenhand.errors import InputError, about, unknown
 from evenhand.loading import open_game
@@ -22,7 +23,7 @@ from evenhand.measuring import Meter
 from evenhand.objectives import Objective
 from evenhand.params import Plugin, settings
 from evenhand.progress import Report
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.stats.estimates import Estimate
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.schema import STUDY_VERSION, Study, validated
 from evenhand.studies.sources import Sources, core_sources, file_digest, plugin_sources
@@ -43,13 +44,6 @@ class Case:
     """How many games each measure gets; 0 for one that needs none."""
     values: Array = field(default_factory=lambda: np.zeros(0))
     note: dict[str, Any] = field(default_factory=dict)
-
-
-class Figures(Objective):
-    """A measure that gives many figures from one tally."""
-
-    def figures(self, game: Any, tally: Tally) -> dict[str, Estimate]:
-        raise NotImplementedError
 
 
 class Run(Generic[S]):
@@ -108,7 +102,7 @@ class Run(Generic[S]):
             groups[games][label] = measures[label]
         for group in groups.values():
             if (key := tuple(group.items())) not in self._meters:
-                self._meters[key] = Meter(self.game, group)
+                self._meters[key] = Meter(self.game, group, case.note.get("length", USUAL_LENGTH))
         return {games: self._meters[tuple(group.items())] for games, group in groups.items()}
 
     def cost(self, case: Case) -> float:
@@ -175,7 +169,7 @@ def open_run(data: dict[str, Any], folder: Path, repeat: int = 0) -> Run[Any]:
     return kind(validated(kind.model, data), folder, repeat)
 
 
-def affordable(seconds: float, each: float, most: int = 100_000) -> int:
+def affordable(seconds: float, each: float, least: int = 100, most: int = 100_000) -> int:
     """A round number of games that takes about this long: the default where a study gives none."""
-    games = min(most, max(100, seconds / max(each, 1e-9)))
+    games = min(most, max(least, seconds / max(each, 1e-9)))
     return int(float(f"{games:.0e}"))

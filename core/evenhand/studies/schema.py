@@ -48,6 +48,23 @@ class Study(Model):
     sweep: dict[str, Any] = {}
 
 
+class Bounds(Model):
+    low: float | None = None
+    high: float | None = None
+    step: float | None = Field(None, ge=0)
+    within: float | None = Field(None, gt=0)
+
+
+def named(value: Any) -> Any:
+    """A name, or a list of names, stands for a mapping of names to their defaults."""
+    names = [value] if isinstance(value, str) else value
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        value = dict.fromkeys(names)
+    return (
+        {k: {} if v is None else v for k, v in value.items()} if isinstance(value, dict) else value
+    )
+
+
 def _models(hint: Any) -> Iterator[type[Model]]:
     if isinstance(hint, type) and issubclass(hint, Model):
         yield hint

@@ -14,13 +14,13 @@ import numpy as np
 
 from evenhand.engine.runner import blocks
 from evenhand.errors import InputError
-from evenhand.measuring import Meter, exact_values
+from evenhand.measuring import Figures, Meter, exact_values
 from evenhand.progress import Progress, Report
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.studies import store
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.layout import Results
-from evenhand.studies.run import Case, Figures, Run, Scores, open_run
+from evenhand.studies.run import Case, Run, Scores, open_run
 from evenhand.studies.sources import file_digest
 
 PIECE_SECONDS = 1.0

@@ -29,8 +29,10 @@ def best_first(values: Array, costs: Array, shortfall: Array) -> Array:
         [seen.setdefault(mark, row) != row for row, mark in enumerate(marks.tolist())]
     )
     ranks, distance = np.zeros(len(costs), int), np.zeros(len(costs))
-    feasible = np.flatnonzero((shortfall == 0) & ~copies)
-    if len(feasible) > 1:
-        ranks[feasible] = moocore.pareto_rank(costs[feasible])
-        distance[feasible] = crowding(costs[feasible], ranks[feasible])
+    # Pareto rank also breaks ties in shortfall, so an unreachable target does not stall the rest.
+    for group in (shortfall == 0, shortfall > 0):
+        rows = np.flatnonzero(group & ~copies)
+        if len(rows) > 1:
+            ranks[rows] = moocore.pareto_rank(costs[rows])
+            distance[rows] = crowding(costs[rows], ranks[rows])
     return np.lexsort((-distance, ranks, shortfall, copies))

@@ -82,7 +82,7 @@ class CategoryUse(Objective):
     def per_game(self, game: TopTrumps, played: Sequence[Played]) -> Array:
         return played[0].metrics[:, LED:]
 
-    def combine(self, means: Array) -> Array:
+    def combine(self, means: Array, games: int) -> Array:
         """Entropy over its maximum."""
         if means.shape[1] == 1:
             return np.ones(len(means))

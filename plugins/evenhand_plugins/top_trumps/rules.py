@@ -1,5 +1,6 @@
 """The rules of Top Trumps."""
 
+from collections import Counter
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -81,9 +82,9 @@ class TopTrumps(Game):
     ladder = ("random", "greedy", "rank")
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {
         "dominated_pairs": {"at_most": 0},
-        "fairness": {"smart": "rank", "at_least": 0.4},
+        "fairness": {"smart": "rank", "at_least": 0.4, "enough": 0.5},
         "closeness": {"bot": "rank"},
-        "category_use": {"bot": "rank", "at_least": 0.8},
+        "category_use": {"bot": "rank", "at_least": 0.8, "enough": 0.9},
     }
 
     players: int = param(2, 2, MAX_PLAYERS, "seats at the table", tunable=False)
@@ -125,7 +126,8 @@ class TopTrumps(Game):
         self.max_actions = self.last_round * self.players
         self.stay_on_top = self.unplayed == "top"
         self.sign[: self.width] = [-1 if c in deck.lower_wins else 1 for c in deck.categories]
-        self.parts = deck.names
+        twice = {name for name, count in Counter(deck.names).items() if count > 1}
+        self.parts = [f"{n} (card {i})" if n in twice else n for i, n in enumerate(deck.names, 1)]
         self.actions = [f"lead {category}" for category in deck.categories]
         self.metrics = ["rounds", "ties", "pot_left", *(f"led {c}" for c in deck.categories)]
 

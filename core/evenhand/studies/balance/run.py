@@ -55,8 +55,6 @@ class BalanceRun(Run[BalanceStudy]):
         self.from_nothing = False
         super().__init__(study, folder, repeat)
         wanted = study.objectives or self.game.default_objectives
-        if not wanted:
-            raise InputError(f"{self.game.name} has no objectives of its own", "List `objectives`.")
         self.goals = read_goals(wanted, self.game, study.games, folder)
         self.bench = Workbench(self.game, study, self.from_nothing)
         with about("optimizer"):

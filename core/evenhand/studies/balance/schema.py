@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from evenhand.studies.schema import Games, Model, Study, Whole
+from evenhand.studies.schema import Bounds, Games, Model, Study, Whole, named
 
 
 class Aim(Model):
@@ -17,29 +17,12 @@ class Aim(Model):
     games: Whole | None = Field(None, ge=1, le=10**8)
 
 
-class Bounds(Model):
-    low: float | None = None
-    high: float | None = None
-    step: float | None = Field(None, ge=0)
-    within: float | None = Field(None, gt=0)
-
-
 class Search(Model):
     common_deals: bool = True
     remeasure: bool = True
     growth: float = Field(1, ge=1, le=1000)
     constraints: bool = True
     finalists: Literal["population", "front"] = "population"
-
-
-def _named(value: Any) -> Any:
-    """A name, or a list of names, stands for a mapping of names to their defaults."""
-    names = [value] if isinstance(value, str) else value
-    if isinstance(names, list) and all(isinstance(name, str) for name in names):
-        value = dict.fromkeys(names)
-    return (
-        {k: {} if v is None else v for k, v in value.items()} if isinstance(value, dict) else value
-    )
 
 
 class BalanceStudy(Study):
@@ -54,7 +37,7 @@ class BalanceStudy(Study):
     search: Search = Field(default_factory=Search)
     compare_bots: list[str] | None = None
 
-    _lists = field_validator("objectives", "tune", mode="before")(_named)
+    _lists = field_validator("objectives", "tune", mode="before")(named)
 
     @field_validator("optimizer", mode="before")
     @classmethod

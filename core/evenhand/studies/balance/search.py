@@ -1,6 +1,5 @@
 """Running an optimiser: measuring its designs, spending the budget, and keeping checkpoints."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
@@ -15,7 +14,7 @@ from evenhand.progress import Report
 from evenhand.studies.balance.goals import Goal, Judge
 from evenhand.studies.balance.schema import Search
 from evenhand.studies.balance.workbench import Workbench
-from evenhand.studies.checkpoints import Checkpoint
+from evenhand.studies.checkpoints import Checkpoint, announce_resume
 
 
 def games_at(games: int, growth: float, done: float) -> int:
@@ -84,6 +83,11 @@ class Searcher:
         best = scores[self.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
         return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
 
+    def _affords_another(self, history: list[list[float]]) -> bool:
+        """Whether a generation as dear as the last one fits in the budget."""
+        last = history[-1][0] - (history[-2][0] if len(history) > 1 else 0)
+        return self.evaluations + last <= self._optimizer.evaluations
+
     def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, dict[str, Array]]:
         """The last generation, and the history of all."""
         population, history = self._start, [self._entry(self._start)]
@@ -91,11 +95,9 @@ class Searcher:
             history = saved.pop("_history").tolist()
             population = Population(saved.pop("_values"), saved.pop("_scores"), saved)
             self.evaluations, self.games = map(int, history[-1][:2])
-            print(
-                f"Resuming from a checkpoint at {self.evaluations:,} evaluations", file=sys.stderr
-            )
+            announce_resume(f"{self.evaluations:,} evaluations")
         generations = self._optimizer.search(self, population)
-        while self.evaluations < self._optimizer.evaluations:
+        while self._affords_another(history):
             self._begin(len(history))
             before, population = self.evaluations, next(generations)
             if self.evaluations == before:
@@ -103,7 +105,7 @@ class Searcher:
                 raise InputError(cause, "Have it call problem.measure().")
             history.append(self._entry(population))
             progress(self.evaluations / self._optimizer.evaluations)
-            if checkpoint.due or self.evaluations >= self._optimizer.evaluations:
+            if checkpoint.due or not self._affords_another(history):
                 own = {"_values": population.values, "_scores": population.scores}
                 checkpoint.save(population.memory | own | {"_history": np.array(history)})
         series = [f"{what}/{label}" for what in ("median", "best") for label in self._goals]

@@ -247,7 +247,7 @@ class Summary:
             "best_file": run.files()[1],
             "best_rules": run.bench.rules(winner.values),
             "best_run": winner.number,
-            "best_setting": winner.repeats.point,
+            "shown_setting": winner.repeats.point,
             "from_nothing": run.from_nothing,
             "front_size": len(front),
             "front_meeting_targets": sum(row["meets_targets"] for row in front),

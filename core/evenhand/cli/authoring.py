@@ -1,0 +1,61 @@
+"""`new-plugin` and `verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evenhand.cli.common import (
+    AsJson,
+    DesignFile,
+    GameName,
+    Games,
+    Seed,
+    Settings,
+    game_from,
+    print_json,
+)
+from evenhand.errors import located
+
+
+def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a working plugin package to start from: a game, a bot, an objective, a study, tests."""
+    from shlex import quote
+
+    from evenhand.scaffold import write_plugin
+
+    name = write_plugin(folder)
+    print(f"Wrote the game {name}. Next:\n\n  pip install -e {quote(str(folder.resolve()))}")
+    print(f"  evenhand verify {name}\n  evenhand run {quote(str(folder / 'playtest.yaml'))}")
+
+
+def verify(
+    game: GameName,
+    bots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--bot", metavar="SPEC", help="Repeatable; by default all that play the game."
+        ),
+    ] = None,
+    design: DesignFile = None,
+    rules: Settings = None,
+    games: Games = 20,
+    seed: Seed = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Check that a game and its bots keep to the protocol. Exits with 1 if not."""
+    from evenhand.testing.kit import checks, problem_in
+
+    loaded = game_from(game, design, rules)
+    with located(place="--bot"):
+        found = checks(loaded, bots, games, seed)
+    results = []
+    for name, check in found.items():
+        problem = problem_in(check)
+        results.append({"name": name, "passed": problem is None, "problem": problem})
+        if not as_json:
+            print(f"FAILED  {name}: {problem}" if problem else f"ok      {name}", flush=True)
+    passed = all(result["passed"] for result in results)
+    if as_json:
+        print_json({"game": loaded.name, "passed": passed, "checks": results})
+    raise typer.Exit(0 if passed else 1)

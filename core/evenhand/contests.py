@@ -1,0 +1,135 @@
+"""Round robins: who sits with whom, and who beat whom, for any number of seats."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game
+from evenhand.engine.match import Match, Played
+from evenhand.engine.records import Array
+from evenhand.errors import InputError
+from evenhand.measuring import Figures, Meter
+from evenhand.stats.estimates import Estimate, Tally
+from evenhand.stats.ratings import Elo, bradley_terry
+
+MAX_BOTS = 40
+MAX_TABLES = 120
+ELO_ROUNDS = 100
+
+
+def standings(played: Played) -> Array:
+    """A column per seat, in which higher is better: the winner first, then by score.
+
+    In a game that nobody won between two seats, neither is ahead.
+    """
+    scores = played.scores if played.game.players != 2 else np.zeros_like(played.scores)
+    return np.where(played.wins, np.inf, scores)
+
+
+def _tables(bots: int, seats: int) -> list[tuple[int, ...]]:
+    """Groups that together hold every pair. With too few bots or too many groups, pairs alternate."""
+    if seats <= bots and (seats == 2 or math.comb(bots, seats) <= MAX_TABLES):
+        return list(combinations(range(bots), seats))
+    return [tuple(pair[seat % 2] for seat in range(seats)) for pair in combinations(range(bots), 2)]
+
+
+def _seatings(table: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """Every rotation, both ways round the table, so that no bot gains by its seat or neighbour."""
+    orders = [table, table[::-1]]
+    if len(set(table)) == 2:
+        orders.append(tuple(table[1] if bot == table[0] else table[0] for bot in table))
+    return list(dict.fromkeys(o[n:] + o[:n] for o in orders for n in range(len(table))))
+
+
+class RoundRobin(Figures):
+    """One round is every seating of every table on the same deal. Rounds are independent."""
+
+    def __init__(self, game: Game, bots: Sequence[Bot]) -> None:
+        super().__init__()
+        self.names = [str(bot) for bot in bots]
+        if not 2 <= len(bots) <= MAX_BOTS:
+            raise InputError(f"a tournament cannot have {len(bots)} bots", f"Name 2 to {MAX_BOTS}.")
+        if twice := [name for name, count in Counter(self.names).items() if count > 1]:
+            raise InputError(f"{twice[0]} is entered twice", "Name each bot once.")
+        self._bots = bots
+        self._solo = game.players == 1  # lone players are compared on the same deal
+        tables = _tables(len(bots), game.players)
+        self._seatings = tables if self._solo else [s for t in tables for s in _seatings(t)]
+        self._pairs = list(combinations(range(len(bots)), 2))
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        return [Match([self._bots[b] for b in seating], rotate=False) for seating in self._seatings]
+
+    def _games(self, played: Sequence[Played]) -> list[tuple[Sequence[int], Array]]:
+        """Each game of a round: its bots, and their standings in every round."""
+        found = [standings(games) for games in played]
+        if self._solo:
+            return [(pair, np.hstack([found[bot] for bot in pair])) for pair in self._pairs]
+        return list(zip(self._seatings, found, strict=True))
+
+    def _meetings(self) -> Array:
+        seatings = self._pairs if self._solo else self._seatings
+        met = Counter(tuple(sorted(p)) for seating in seatings for p in combinations(seating, 2))
+        return np.array([met[pair] for pair in self._pairs], float)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        column = {pair: index for index, pair in enumerate(self._pairs)}
+        points = np.zeros((len(played[0]), len(column)))
+        for bots, standing in self._games(played):
+            for one, other in permutations(range(len(bots)), 2):
+                if bots[one] < bots[other]:
+                    own, theirs = standing[:, one], standing[:, other]
+                    points[:, column[bots[one], bots[other]]] += (own > theirs) + (
+                        own == theirs
+                    ) / 2
+        return points / self._meetings()
+
+    def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
+        ratings = bradley_terry(len(self.names), self._pairs, self._meetings(), tally)
+        found = {f"rating/{name}": rating for name, rating in zip(self.names, ratings, strict=True)}
+        for column, (one, other) in enumerate(self._pairs):
+            found[f"share/{self.names[one]} v {self.names[other]}"] = tally.estimate(
+                column
+            ).clipped(0, 1)
+        return found
+
+    def elo(self, table: Game, seed: int, rounds: int) -> list[float]:
+        """Elo after the first rounds. It forgets old games, so more would not make it surer."""
+        rounds = min(rounds, ELO_ROUNDS)
+        games = self._games(Meter(table, {"": self}).played([table], [seed], 0, rounds)[""])
+        elo, rng = Elo.of(len(self.names)), np.random.default_rng(abs(seed))
+        for number in range(rounds):
+            for index in rng.permutation(len(games)):
+                elo.update(games[index][0], games[index][1][number].tolist())
+        return elo.ratings
+
+    def results(
+        self, figures: dict[str, Estimate], elo: Sequence[float], rounds: int
+    ) -> dict[str, Any]:
+        """The bots from best to worst, and each one's share of the points against each other."""
+        bots = [
+            {
+                "name": name,
+                "rating": figures[f"rating/{name}"].json(),
+                "elo": rating,
+                "peeks": bot.peeks,
+            }
+            for name, rating, bot in zip(self.names, elo, self._bots, strict=True)
+        ]
+        shares: dict[str, dict[str, Any]] = {name: {} for name in self.names}
+        for one, other in combinations(self.names, 2):
+            share = figures[f"share/{one} v {other}"]
+            shares[one][other] = share.json()
+            shares[other][one] = Estimate(1 - share.mean, 1 - share.high, 1 - share.low).json()
+        bots.sort(key=lambda bot: -bot["rating"]["mean"])  # type: ignore[index]
+        return {
+            "bots": bots,
+            "head_to_head": shares,
+            "rounds": rounds,
+            "games": rounds * len(self._seatings),
+        }

@@ -1,0 +1,182 @@
+"""The report of a playtest: its sections. `playtest_findings` has the verdict."""
+
+from evenhand.report import charts
+from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.report.playtest_findings import seat_name, verdict
+from evenhand.report.words import Json, counted, interval, percent, points
+
+MAX_DOTS = 40
+
+
+def _seats(summary: Json) -> Section:
+    seats, blocks = summary["seats"], []
+    rows = [
+        [
+            seat_name(n, len(seats)).capitalize(),
+            percent(seat["win_rate"]),
+            percent(seat["decided"]) if "decided" in seat else "",
+            interval(seat["score"]),
+        ]
+        for n, seat in enumerate(seats)
+    ]
+    blocks.append(Grid(["Seat", "Wins", "Of decided games", "Score"], rows))
+    if rates := summary["bot_win_rates"]:
+        blocks.append(
+            Grid(
+                ["Bot", "Wins"],
+                [[b, percent(r)] for b, r in zip(summary["bots"], rates, strict=True)],
+            )
+        )
+    dots = [
+        {
+            "label": seat_name(n, len(seats)),
+            "group": ", ".join(level["bots"]),
+            **seat.get("decided", seat["win_rate"]),
+        }
+        for n in range(len(seats))
+        for level in summary["skills"]
+        for seat in [level["seats"][n]]
+    ]
+    title, fair = (
+        ("share of decided games", [1 / len(seats)]) if len(seats) > 1 else ("win rate", [])
+    )
+    return Section(
+        "Seats", [*blocks, Charts({"seats": charts.intervals(dots, title, fair, ".0%", width=420)})]
+    )
+
+
+def _skills(summary: Json) -> Section:
+    def judged(level: Json, question: str, text: str) -> Marked:
+        answer = level["verdicts"].get(question, "")
+        return Marked(text, "bad" if answer.startswith("favours") else "", answer)
+
+    rows = []
+    for level in summary["skills"]:
+        row: list[str | Marked] = [", ".join(level["bots"]), f"{level['games']:,}"]
+        row += [judged(level, "seats", percent(level["seats"][0]["win_rate"]))]
+        row += [judged(level, "draws", percent(level["draws"])), interval(level["length"])]
+        if "lead_changes" in summary:
+            comebacks = percent(level["comebacks"]) if "comebacks" in level else ""
+            row.append(judged(level, "comebacks", comebacks))
+        rows.append(row)
+    header = ["Bots", "Games", "Seat 0 wins", "Draws", "Length", "Comebacks"][: len(rows[0])]
+    text = f"Seats are even if each one's share of decided games is within {summary['settings']['tolerance'] * 100:g} points of a fair one."
+    return Section("At each skill level", [Grid(header, rows), text])
+
+
+def _ladder(summary: Json) -> list[Section]:
+    rungs = summary["ladder"]
+    rows = [
+        [r["bot"], r["against"], percent(r["share"]), points(r["gain"]), f"{r['games']:,}"]
+        for r in rungs
+    ]
+    if not rungs:
+        return []
+    dots = charts.intervals(
+        [{"label": r["bot"], **r["gain"]} for r in rungs], "gain over the rung before", [0], "+.0%"
+    )
+    text = "Each bot searches twice as much as the one before it. A game is deep while doubling keeps paying. A win is a point, and a draw shares one."
+    grid = Grid(["Bot", "Against", "Share of the points", "Gain", "Games"], rows, 2)
+    return [Section("Does skill pay?", [text, grid, Charts({"skill ladder": dots})])]
+
+
+def _course(summary: Json) -> Section:
+    edges, shares = summary["lengths"]["edges"], summary["lengths"]["shares"]
+    width = edges[1] - edges[0]
+    bins = [
+        {"start": e - 0.5, "end": e + width - 0.5, "share": s}
+        for e, s in zip(edges, shares, strict=True)
+    ]
+    rows = [
+        ["Actions in a game", interval(summary["length"])],
+        ["Unfinished games", percent(summary["unfinished"])],
+    ]
+    rows += [
+        [label, shown(summary[key])]
+        for key, label, shown in (
+            ("branching", "Choices per decision", interval),
+            ("lead_changes", "Lead changes", interval),
+            ("comebacks", "Won from behind at halfway", percent),
+        )
+        if key in summary
+    ]
+    rows += [[name, interval(estimate)] for name, estimate in summary["metrics"].items()]
+    picture = charts.bars(
+        bins, "actions in a game (the outer bars include all beyond them)", "games"
+    )
+    return Section("How games go", [Grid(["", "Per game"], rows), Charts({"length": picture})])
+
+
+def _actions(summary: Json) -> list[Section]:
+    rows = [
+        [a["name"], interval(a["per_game"]), percent(a["when_open"])] for a in summary["action_use"]
+    ]
+    return (
+        [Section("Action use", [Grid(["Action", "Per game", "Taken when open"], rows)])]
+        if rows
+        else []
+    )
+
+
+def _ends(items: list[Json]) -> list[Json]:
+    return items if len(items) <= MAX_DOTS else items[: MAX_DOTS // 2] + items[-MAX_DOTS // 2 :]
+
+
+def _parts(summary: Json) -> list[Section]:
+    if not (parts := summary["parts"]):
+        return []
+    dots = [
+        {"label": p["name"], "group": p["flag"] or "near the average", **p["worth"]}
+        for p in _ends(parts)
+    ]
+    average = parts[0]["worth"]["mean"] - parts[0]["edge"]["mean"]
+    picture = charts.intervals(
+        dots, "win rate with it, minus without it", [average], "+.0%", width=420
+    )
+    text = (
+        f"The same {counted(parts[0]['deals'], 'deal')} were played with and without each part, counting a draw as a shared win. "
+        f"The dashed line is the average. Intervals are widened so that all {len(parts)} hold at once."
+    )
+    rows = [
+        [p["name"], points(p["worth"]), points(p["edge"]), Marked(p["flag"], "bad")] for p in parts
+    ]
+    grid = Grid(["Part", "Worth", "Against the average", ""], rows)
+    return [
+        Section("What each part is worth", [text, Charts({"parts": picture})]),
+        Section("Every part's figures", [grid], folded=True),
+    ]
+
+
+def _bans(summary: Json) -> list[Section]:
+    if not (bans := summary["bans"]):
+        return []
+    pictures = {
+        f"banned {kind}s": charts.intervals(
+            [{"label": b["name"], **b["loss"]} for b in _ends(some)],
+            f"win rate lost without the {kind}",
+            [0],
+            "+.0%",
+        )
+        for kind in ("action", "part")
+        if (some := [ban for ban in bans if ban["kind"] == kind])
+    }
+    text = (
+        f"On the same {counted(bans[0]['deals'], 'deal')}, one bot could use the action or part only when it had nothing else. "
+        "A large loss marks what play depends on; none marks what could go. Intervals are widened so that all hold at once."
+    )
+    grid = Grid(
+        ["Banned", "Kind", "Loss", ""],
+        [[b["name"], b["kind"], points(b["loss"]), b["flag"]] for b in bans],
+        2,
+    )
+    return [
+        Section("Restricted play", [text, Charts(pictures)]),
+        Section("Every ban's figures", [grid], folded=True),
+    ]
+
+
+def page(summary: Json) -> Page:
+    result = verdict(summary)
+    result.sections = [_seats(summary), _skills(summary), *_ladder(summary), _course(summary)]
+    result.sections += [*_actions(summary), *_parts(summary), *_bans(summary)]
+    return result

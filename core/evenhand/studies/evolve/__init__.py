@@ -1,0 +1,1 @@
+"""The evolve study: a genetic algorithm over a bot's declared parameters."""

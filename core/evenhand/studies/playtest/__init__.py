@@ -1,0 +1,1 @@
+"""The playtest study: the questions that designers ask of every game."""

@@ -1,0 +1,1 @@
+"""The tournament study: a round robin, with ratings."""

@@ -1,0 +1,30 @@
+"""A tournament's results."""
+
+from pathlib import Path
+from typing import Any
+
+from evenhand.studies.outcomes import Figure, Repeats
+from evenhand.studies.tournament.run import TournamentRun
+
+
+class Summary:
+    def __init__(self) -> None:
+        self._first: dict[str, Any] = {}
+
+    def figures(self, repeats: Repeats) -> list[Figure]:
+        run, first = repeats.run, repeats.outcomes[0]
+        assert isinstance(run, TournamentRun)
+        if not self._first:
+            scores, elo = first.scores["start"]["tournament"], first.cases["start"][0].note["elo"]
+            self._first = run.contest.results(scores, elo, run.rounds)
+            peeking = [bot["name"] for bot in self._first["bots"] if bot["peeks"]]
+            self._first["warnings"] = [f"{name} sees hidden information." for name in peeking]
+            self._first["shown_setting"] = repeats.point
+        return [
+            Figure(number, "tournament", name, estimate, compared=name.startswith("rating/"))
+            for number, outcome in enumerate(repeats.outcomes, 1)
+            for name, estimate in outcome.scores["start"]["tournament"].items()
+        ]
+
+    def finish(self, folder: Path) -> dict[str, Any]:
+        return self._first

@@ -1,0 +1,216 @@
+"""What every game must do. Each check raises `Failure` with the cause and the fix."""
+
+import copy
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bridge import quick_rules, table_for
+from evenhand.engine.game import MAX_MOVES, OVER, Game, overrides
+from evenhand.engine.match import Match, Played
+from evenhand.engine.records import Array
+from evenhand.engine.runner import Runner
+from evenhand.engine.search_bot import reseed
+from evenhand.engine.streams import Stream, chance_class, derive
+from evenhand.loading import load_bot
+from evenhand.stepping import Play, as_data, observation
+from evenhand.traces import record, replay
+
+MOST_UNFINISHED = 0.1
+STEPS_CHECKED = 60  # per game, spread over its length
+
+
+class Failure(AssertionError):
+    pass
+
+
+def require(holds: object, message: str) -> None:
+    if not holds:
+        raise Failure(message)
+
+
+def stream(*labels: object) -> Stream:
+    rng: Any = Stream()
+    rng.state = derive(*labels)
+    return rng
+
+
+def snapshot(value: Any) -> Any:
+    """Something that compares equal for as long as a state or table has not changed."""
+    return value._bytes.tobytes() if hasattr(value, "_bytes") else json.dumps(as_data(value))
+
+
+def redealt(game: Game, state: Any, seat: int, *labels: object) -> Any:
+    other = copy.deepcopy(state)
+    game.redeal(other, seat, stream(*labels))
+    return other
+
+
+@dataclass
+class Trial:
+    game: Game
+    games: int
+    seed: int
+
+    @cached_property
+    def table(self) -> Game:
+        """Uncompiled, so that a mistake raises an error at its line and harms no memory."""
+        return table_for(self.game, compiled=False)
+
+    @cached_property
+    def match(self) -> Match:
+        return Match([load_bot(Game.default_bot, self.game)], watched=True)
+
+    def played(self, table: Game, match: Match, first: int, count: int) -> Played:
+        return Runner(table, match).play([table], [self.seed], first, count)
+
+    def positions(self) -> Iterator[tuple[Play, str]]:
+        """States of random games, each with words that locate it."""
+        for number in range(self.games):
+            play, rng = Play(self.table, self.seed, number), stream(self.seed, number)
+            while not play.over:
+                step = len(play.actions)
+                if step < STEPS_CHECKED or rng.below(step) < STEPS_CHECKED // 4:
+                    yield play, f"in game {number}, after {step} actions"
+                require(
+                    play.moves,
+                    f"Seat {play.seat} has no legal action in game {number}. List a pass, or end the game.",
+                )
+                play.apply(rng.choice(play.moves))
+
+
+def legal_actions(trial: Trial) -> None:
+    game = trial.table
+    for play, where in trial.positions():
+        before, moves = snapshot(play.state), []
+        game.legal(play.state, moves)
+        require(
+            play.seat in range(game.players),
+            f"turn() gave {play.seat} {where}. Return a seat or OVER.",
+        )
+        whole = all(isinstance(move, int | np.integer) and abs(move) < 2**63 for move in moves)
+        require(whole, f"legal() listed {moves[:5]} {where}. Actions must be whole numbers.")
+        require(
+            len(set(moves)) == len(moves),
+            f"legal() listed an action twice {where}. List each once.",
+        )
+        require(
+            len(moves) <= MAX_MOVES,
+            f"legal() listed over {MAX_MOVES} actions {where}. List a sample.",
+        )
+        refused = [move for move in moves if not game.allows(play.state, move, moves)]
+        require(not refused, f"allows() refuses the listed {refused[:5]} {where}. Make them agree.")
+        numbers = [*play.scores, game.evaluate(play.state, play.seat)]
+        require(all(map(math.isfinite, numbers)), f"A score or evaluation is not finite {where}.")
+        play.observe(play.seat)
+        require(
+            snapshot(play.state) == before,
+            f"Looking at the state changed it {where}. Only apply() may.",
+        )
+
+
+def termination(trial: Trial) -> None:
+    played = trial.played(trial.table, trial.match, 0, trial.games)
+    stopped, cap = int(played.unfinished.sum()), trial.game.max_actions
+    require(
+        stopped <= MOST_UNFINISHED * trial.games,
+        f"{stopped} of {trial.games} random games were not over after {cap:,} actions. "
+        "Add a rule that ends them, or raise max_actions.",
+    )
+
+
+def differing(one: Array, other: Array) -> int | None:
+    rows = np.flatnonzero(
+        ~np.isclose(one, other, rtol=1e-9, atol=1e-12, equal_nan=True).all(axis=1)
+    )
+    return int(rows[0]) if len(rows) else None
+
+
+def determinism(trial: Trial) -> None:
+    table = table_for(trial.game, compiled=False)
+    before = snapshot({k: v for k, v in vars(table).items() if k != "design"})
+    together = trial.played(table, trial.match, 0, trial.games).rows
+    after = snapshot({k: v for k, v in vars(table).items() if k != "design"})
+    require(before == after, "Play changed the game object. Keep all that changes in the state.")
+    apart = [trial.played(table, trial.match, n, 1).rows for n in reversed(range(trial.games))]
+    number = differing(together, np.vstack(apart[::-1]))
+    require(
+        number is None,
+        f"Game {number} came out differently the second time. Draw only from `chance`, "
+        "and keep nothing between games.",
+    )
+
+
+def replays(trial: Trial) -> None:
+    """A trace plays back through JSON, and a copy of a state goes its own way."""
+    for number in range(min(trial.games, 5)):
+        replay(
+            trial.table,
+            json.loads(json.dumps(record(trial.table, trial.match, trial.seed, number))),
+        )
+    for play, where in trial.positions():
+        if len(play.actions) % 7 == 0:
+            before = snapshot(play.state)
+            _future(trial.table, copy.deepcopy(play.state), 1)
+            require(
+                snapshot(play.state) == before, f"A move on a copy changed the original {where}."
+            )
+
+
+def _future(game: Game, state: Any, steps: int) -> list[Any]:
+    """How play goes on from a state, under fixed chance: equal for states that are the same."""
+    rng, chance, seen = stream("future"), chance_class(game.streams)(), []
+    reseed(chance, rng)
+    legal, apply = quick_rules(game)
+    while game.turn(state) != OVER and len(seen) < steps:
+        moves: list[int] = []
+        legal(state, moves)
+        apply(state, rng.choice(moves), chance)
+        seen.append((moves, [game.score(state, seat) for seat in range(game.players)]))
+    return seen
+
+
+def hidden_information(trial: Trial) -> None:
+    game = trial.table
+    hides, redeals = (overrides(type(game), name) for name in ("observe", "redeal"))
+    require(hides == redeals, "A game with hidden information needs both observe() and redeal().")
+    for play, where in trial.positions() if hides else ():
+        for seat in range(game.players):
+            other = redealt(game, play.state, seat, where)
+            require(
+                observation(game, other, seat) == play.observe(seat),
+                f"What seat {seat} observes changed with a redeal {where}. Either observe() "
+                "shows something hidden, or redeal() moves something visible.",
+            )
+        other, moves = redealt(game, play.state, play.seat, where), []
+        game.legal(other, moves)
+        same = game.turn(other) == play.seat and moves == play.moves
+        require(
+            same, f"The mover or their actions changed with a redeal {where}. Keep what they see."
+        )
+        one, two = (redealt(game, state, play.seat, "again") for state in (play.state, other))
+        require(
+            _future(game, one, 8) == _future(game, two, 8),
+            f"A redeal still depends on what was hidden {where}, which a search could exploit. "
+            "Sort the hidden items before shuffling them.",
+        )
+
+
+def same_when_compiled(trial: Trial, match: Match, games: int) -> None:
+    # Uncompiled first: it raises on an index out of range, where machine code would not.
+    plain = trial.played(trial.table, match, 0, games).rows
+    number = differing(plain, trial.played(table_for(trial.game), match, 0, games).rows)
+    require(
+        number is None,
+        f"Game {number} differs between compiled and uncompiled play. Look for a number that "
+        "overflows its field, or an unzeroed array that is read before it is written.",
+    )
+
+
+def compiled_play(trial: Trial) -> None:
+    same_when_compiled(trial, trial.match, trial.games)

@@ -1,0 +1,80 @@
+"""Which checks a game and its bots get, and running them."""
+
+import traceback
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game
+from evenhand.engine.kernels import is_kernel
+from evenhand.errors import InputError
+from evenhand.loading import load_bot, load_game
+from evenhand.registry import registry
+from evenhand.specs import format_spec
+from evenhand.studies.sources import CORE
+from evenhand.testing import bot_checks, game_checks
+from evenhand.testing.game_checks import Failure, Trial
+
+GAMES = 20
+
+
+def _bots(game: Game) -> list[str]:
+    classes = [entry.cls for entry in registry().available("bot", game.name)]
+    return [format_spec(cls.name, cls.quick) for cls in classes]
+
+
+def checks(
+    game: Game, bots: Sequence[str | Bot] | None, games: int, seed: int
+) -> dict[str, Callable[[], None]]:
+    """By name. By default every installed bot that plays the game is checked."""
+    trial = Trial(game, games, seed)
+    found = {
+        "legal actions": game_checks.legal_actions,
+        "termination": game_checks.termination,
+        "determinism": game_checks.determinism,
+        "replay": game_checks.replays,
+        "hidden information": game_checks.hidden_information,
+    }
+    if is_kernel(type(game)):
+        found["compiled against uncompiled"] = game_checks.compiled_play
+    named: dict[str, Callable[[], None]] = {
+        name: partial(check, trial) for name, check in found.items()
+    }
+    for spec in _bots(game) if bots is None else bots:
+        bot = load_bot(spec, game)
+        exempt = " (declares that it peeks)" * bot.peeks
+        named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
+    return named
+
+
+def problem_in(check: Callable[[], None]) -> str | None:
+    """What is wrong, in one message, or None if the check passes."""
+    try:
+        check()
+    except (Failure, InputError) as failure:
+        return str(failure)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if CORE not in Path(frame.filename).parents] or frames
+        return f"{theirs[-1].filename}, line {theirs[-1].lineno}: {type(error).__name__}: {error}"
+    return None
+
+
+def conformance(
+    game: str | type[Game] | Game,
+    bots: Sequence[str | Bot] | None = None,
+    games: int = GAMES,
+    seed: int = 1,
+) -> Any:
+    """A pytest test, with one case per check. Assign it to a name that starts with `test_`."""
+    import pytest
+
+    found = checks(game if isinstance(game, Game) else load_game(game), bots, games, seed)
+
+    @pytest.mark.parametrize("check", found)
+    def test(check: str) -> None:
+        found[check]()
+
+    return test

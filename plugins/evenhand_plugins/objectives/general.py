@@ -1,0 +1,166 @@
+"""Objectives for any game. A `bot` that is not named is the game's default bot."""
+
+import math
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from evenhand import (
+    Array,
+    Bot,
+    Estimate,
+    Game,
+    InputError,
+    Match,
+    Objective,
+    Played,
+    Tally,
+    hookimpl,
+    param,
+    unknown,
+)
+
+
+class Mirror(Objective):
+    """The base of objectives for which every seat plays the same bot."""
+
+    bounds = (0, math.inf)
+    bot: Bot = param(None)
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        return [Match([self.bot])]
+
+
+class SeatBalance(Mirror):
+    """The gap in win rate between the best seat and the worst. Lower is more even."""
+
+    bounds = (0, 1)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return played[0].wins
+
+    def combine(self, means: Array, games: int) -> Array:
+        return np.ptp(means, axis=1)
+
+    def estimate(self, tally: Tally) -> Estimate:
+        """The largest of all pairs' gaps, whose intervals are widened to hold at once."""
+        pairs = list(combinations(range(len(tally.sums)), 2))
+        gaps = [
+            tally.estimate_of(lambda means, a=a, b=b: means[:, a] - means[:, b], 0.05 / len(pairs))  # type: ignore[misc]
+            for a, b in pairs
+        ]
+        low = max((max(gap.low, -gap.high) for gap in gaps), default=0)
+        high = max((max(gap.high, -gap.low) for gap in gaps), default=0)
+        return Estimate(float(np.ptp(tally.means)), low, high, tally.count).clipped(0, 1)
+
+
+class SkillReward(Objective):
+    """The win rate that a smart bot gains among dummy bots, with a draw as a shared win."""
+
+    goal = "max"
+    bounds = (-1, 1)
+    smart: Bot = param("mcts:playouts=16")
+    dummy: Bot = param("random")
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        alone = [Match([self.dummy])] if game.players == 1 else []
+        return [Match.against(self.smart, self.dummy, game), *alone]
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return played[0].first_bot - (
+            played[1].first_bot if game.players == 1 else 1 / game.players
+        )
+
+
+class Aimed(Mirror):
+    """The base of objectives that are a mean's distance from a target."""
+
+    target: float
+
+    def combine(self, means: Array, games: int) -> Array:
+        return np.abs(means[:, 0] - self.target)
+
+    def estimate(self, tally: Tally) -> Estimate:
+        mean = tally.estimate(0)
+        under, over = mean.low - self.target, mean.high - self.target
+        return Estimate(
+            abs(mean.mean - self.target), max(under, -over, 0), max(over, -under), mean.count
+        )
+
+
+class TargetWinRate(Aimed):
+    """How far one seat's win rate is from a target."""
+
+    target: float = param(0.5, 0, 1)
+    seat: int = param(0, 0, 7)
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        if self.seat >= game.players:
+            raise InputError(f"there is no seat {self.seat}", f"Use 0 to {game.players - 1}.")
+        return super().matches(game)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return played[0].wins[:, self.seat]
+
+
+class TargetLength(Aimed):
+    """How far the mean length of a game is from a target, in actions or in one of its metrics."""
+
+    target: float = param(30.0, 0)
+    metric: str = param("", help="such as rounds or turns; by default, actions")
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        if self.metric and self.metric not in game.metrics:
+            raise unknown("metric", self.metric, game.metrics)
+        return super().matches(game)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        if self.metric:
+            return played[0].metrics[:, list(game.metrics).index(self.metric)]
+        return played[0].actions
+
+
+class DrawRate(Mirror):
+    """The share of games that end with no winner."""
+
+    bounds = (0, 1)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return played[0].draws
+
+
+class PartSpread(Mirror):
+    """The standard deviation of what the parts are worth in win rate, less the noise."""
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        if len(game.parts) < 2:
+            raise InputError(f"{game.name} declares no parts to compare", "Use another objective.")
+        parts = range(len(game.parts))
+        return [Match([self.bot], part=part, held=held) for part in parts for held in (True, False)]
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        points = np.column_stack([games.first_bot for games in played])
+        edge = points[:, ::2] - points[:, 1::2]
+        edge -= edge.mean(axis=1, keepdims=True)
+        return np.column_stack([edge, np.mean(edge**2, axis=1)])
+
+    def _variance(self, means: Array, games: int) -> Array:
+        seen = np.mean(means[:, :-1] ** 2, axis=1)
+        return seen - (means[:, -1] - seen) / max(games - 1, 1)
+
+    def combine(self, means: Array, games: int) -> Array:
+        return np.sqrt(np.maximum(self._variance(means, games), 0))
+
+    def estimate(self, tally: Tally) -> Estimate:
+        """Found for the variance, since the root has no slope to go by at 0."""
+        found = tally.estimate_of(lambda means: self._variance(means, tally.count))
+        mean, low, high = (
+            math.sqrt(max(value, 0)) for value in (found.mean, found.low, found.high)
+        )
+        return Estimate(mean, low, high, tally.count)
+
+
+@hookimpl
+def evenhand_objectives() -> list[type[Objective]]:
+    return [SeatBalance, SkillReward, TargetWinRate, TargetLength, DrawRate, PartSpread]
