@@ -5,3 +5,16 @@ studies:
     - config/studies/top_trumps_animals.yaml
   full:
     - config/studies/top_trumps_close.yaml
+    - config/studies/top_trumps_playtest.yaml
+    - config/studies/pig_head_start.yaml
+    - config/studies/pig_evolve.yaml
+    - config/studies/pig_tournament.yaml
+  paper:
+    - config/studies/paper_rq1_published.yaml
+    - config/studies/paper_rq1_text.yaml
+    - config/studies/paper_rq2a_cards.yaml
+    - config/studies/paper_rq2a_cards_fixed_rounds.yaml
+    - config/studies/paper_rq2b_categories.yaml
+    - config/studies/paper_rq2c_window.yaml
+    - config/studies/paper_rq2d_rounds.yaml
+    - config/studies/paper_rq2e_players.yaml

@@ -10,6 +10,6 @@ objectives:
   category_use: {bot: greedy, at_least: 0.8, games: 100}
 bounds:
   "*": {step: 1}
-optimizer: {name: nsga2, population: 40, evaluations: 20000, mutation: 0.02, mutation_index: 5}
+optimizer: {name: nsga2, population: 40, evaluations: 20000}
 games: 30
 seed: 1

@@ -32,7 +32,7 @@ def standings(played: Played) -> Array:
 
 
 def _tables(bots: int, seats: int) -> list[tuple[int, ...]]:
-    """Groups that together hold every pair. With too few bots or too many groups, pairs alternate."""
+    """Groups that together hold every pair. Failing that, pairs that take alternate seats."""
     if seats <= bots and (seats == 2 or math.comb(bots, seats) <= MAX_TABLES):
         return list(combinations(range(bots), seats))
     return [tuple(pair[seat % 2] for seat in range(seats)) for pair in combinations(range(bots), 2)]

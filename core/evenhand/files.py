@@ -6,6 +6,7 @@ import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ def _likely_encodings(data: bytes) -> Iterator[str]:
     # Detection guesses badly among Latin code pages, so Western text is recognised first:
     # its accented letters stand alone, where other scripts come in runs.
     high = [byte >= 0x80 for byte in data[:100_000]]
-    if sum(a and b for a, b in zip(high, high[1:], strict=False)) <= 0.4 * sum(high):
+    if sum(a and b for a, b in pairwise(high)) <= 0.4 * sum(high):
         yield "cp1252"
     from charset_normalizer import from_bytes
 

@@ -1,6 +1,7 @@
 """Measuring objectives at many tables at once, in flat memory."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from evenhand.engine.kernels import is_kernel, kernel
 from evenhand.engine.match import Match, Played, row_width
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
-from evenhand.engine.records import Array, Packed, address, class_of, pack
+from evenhand.engine.records import Array, Packed, address, addresses, class_of, pack
 from evenhand.engine.runner import BLOCK, USUAL_LENGTH, Runner, blocks, seconds_per_game
 from evenhand.objectives import Objective
 from evenhand.params import settings
@@ -33,14 +34,16 @@ def _of_designs(objective: Any, like: Any, tables: Array, out: Array) -> None:
         out[index] = objective.of_design(at(like, tables[index]))
 
 
+_packed = lru_cache(64)(pack)
+
+
 def exact_values(objective: Objective, tables: Sequence[Game]) -> Array:
     """The values of an objective that needs no play."""
     if not (is_kernel(type(objective)) and isinstance(tables[0], Packed)):
         return np.array([objective.of_design(table) for table in tables], float)
-    packed, out = pack(objective), np.zeros(len(tables))
+    packed, out = _packed(objective), np.zeros(len(tables))
     run = native(_of_designs, type(objective), class_of(tables[0]), "integers", "vector").run
-    addresses = np.array([address(table) for table in tables], np.int64)
-    run((address(packed), address(tables[0]), addresses, out))
+    run((address(packed), address(tables[0]), addresses(tables), out))
     return out
 
 
@@ -79,6 +82,7 @@ class Meter:
             seconds_per_game(self.game, match, self._length) for match in self._matches.values()
         )
 
+    @cached_property
     def _block(self) -> int:
         width = sum(row_width(self.game, match) for match in self._matches.values())
         quick = int(2 / self.guess_seconds(1))  # often enough to show progress
@@ -107,26 +111,21 @@ class Meter:
 
     def values(self, tables: Sequence[Game], seeds: Sequence[int], games: int) -> dict[str, Array]:
         """Each objective's value at each table, with no interval: the search's fast path."""
-        sums: dict[str, list[Array]] = {label: [] for label in self.objectives}
-        block = self._block()
+        block, sums = self._block, {}
         for start, size in blocks(0, len(tables), max(1, block // games)):
             some = slice(start, start + size)
-            parts = [
-                {
-                    k: np.einsum("tgi->ti", v)
-                    for k, v in self._rows(tables[some], seeds[some], *b).items()
-                }
-                for b in blocks(0, games, block)
-            ]
-            for label in sums:
-                sums[label].append(np.sum([part[label] for part in parts], axis=0))
-        return {k: self.objectives[k].combine(np.vstack(v) / games, games) for k, v in sums.items()}
+            for first, count in blocks(0, games, block):
+                for label, rows in self._rows(tables[some], seeds[some], first, count).items():
+                    if label not in sums:
+                        sums[label] = np.zeros((len(tables), rows.shape[2]))
+                    sums[label][some] += np.einsum("tgi->ti", rows)
+        return {k: self.objectives[k].combine(v / games, games) for k, v in sums.items()}
 
     def tallies(
         self, table: Game, seed: int, first: int, count: int, progress: Report = silent
     ) -> dict[str, Tally]:
         totals: dict[str, Tally] = {}
-        for start, size in blocks(first, count, self._block()):
+        for start, size in blocks(first, count, self._block):
             for label, rows in self._rows([table], [seed], start, size).items():
                 tally = Tally.of(rows[0], self.objectives[label].covariance)
                 totals[label] = Tally.total([totals[label], tally]) if label in totals else tally

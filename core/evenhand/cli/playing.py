@@ -68,7 +68,8 @@ def simulate(
         return
     ends = f"{result['draws']:,} drawn, {result['unfinished']:,} unfinished"
     print(
-        f"{counted(games, 'game')} in {result['seconds']:.2f} s: {ends}. Brackets are 95% intervals.\n"
+        f"{counted(games, 'game')} in {result['seconds']:.2f} s: {ends}. Brackets are 95%"
+        " intervals.\n"
     )
     for kind in ("seats", "bots"):
         rows = [

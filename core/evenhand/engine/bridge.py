@@ -13,7 +13,7 @@ from evenhand.engine.game import Game, Moves, overrides
 from evenhand.engine.kernels import is_kernel, kernel
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
-from evenhand.engine.records import Array, Packed, address, class_of, pack
+from evenhand.engine.records import Array, Packed, address, addresses, class_of, pack
 
 
 @kernel
@@ -36,9 +36,8 @@ def _load_all(like: Any, tables: Array, values: Array) -> None:
 def load_values(tables: Sequence[Game], values: Array) -> None:
     """Give each table its row of a design's searchable values."""
     if isinstance(tables[0], Packed):
-        addresses = np.array([address(table) for table in tables], np.int64)
         run = native(_load_all, class_of(tables[0]), "integers", "matrix").run
-        run((address(tables[0]), addresses, np.ascontiguousarray(values, np.float64)))
+        run((address(tables[0]), addresses(tables), np.ascontiguousarray(values, np.float64)))
     else:
         for table, row in zip(tables, values, strict=True):
             table.load(row)

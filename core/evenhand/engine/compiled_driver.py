@@ -16,14 +16,14 @@ from evenhand.engine.kernels import kernel
 from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
 from evenhand.engine.native import native
 from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
-from evenhand.engine.records import Array, Record, address, array, class_of, layout, pack
+from evenhand.engine.records import Array, Record, address, addresses, array, class_of, layout, pack
 from evenhand.engine.streams import (
     FIRST_NAMED,
     INTERVENTION,
     MAX_SEATS,
     chance_class,
     child,
-    derive,
+    seed_keys,
 )
 
 START, HEAR, END = range(3)
@@ -90,8 +90,8 @@ def _tell(job: Job, game: Any, state: Any, event: int, seat: int, action: int) -
     for listener in range(game.players):
         player = job.seated[listener]
         if player.listen:
-            addresses = (player.bot, address_of(game), address_of(state), event, seat, action)
-            call(player.listen, addresses)
+            where = (player.bot, address_of(game), address_of(state), event, seat, action)
+            call(player.listen, where)
 
 
 @kernel
@@ -115,8 +115,8 @@ def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -
 
 @kernel
 def _ask(job: Job, game: Any, state: Any, player: Player) -> int:
-    addresses = (player.bot, address_of(game), address_of(state), address_of(job.moves))
-    action = call(player.choose, addresses)
+    where = (player.bot, address_of(game), address_of(state), address_of(job.moves))
+    action = call(player.choose, where)
     if not game.allows(state, action, job.moves.listed()):
         job.fault = True
     return action
@@ -245,15 +245,14 @@ class CompiledDriver:
         """Fill `rows`. If a rule or bot misbehaves, stop and return that table and game."""
         job = self._job
         job.first, job.count, job.fault = first, count, False
-        keys = {seed: derive(seed) for seed in set(seeds)}
         longest = max(table.max_actions for table in tables) if job.watched else 0
         faulty = self._run(
             (
                 address(job),
                 address(tables[0]),
                 *map(address, self._records),
-                np.array([address(table) for table in tables], np.int64),
-                np.array([keys[seed] for seed in seeds], np.int64),
+                addresses(tables),
+                seed_keys(seeds).view(np.int64),
                 np.zeros(longest, np.int64),
                 rows,
             )

@@ -101,15 +101,16 @@ def caster(wanted: tuple[Any, ...]) -> Any:
 
     def cast(typing_context: Any, given: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            values = [
-                builder.inttoptr(value, context.get_value_type(kind))
-                if isinstance(kind, types.Record)
-                else value
-                for kind, value in zip(wanted, cgutils.unpack_tuple(builder, args[0]), strict=True)
-            ]
-            result = context.make_tuple(builder, signature.return_type, values)
-            context.nrt.incref(builder, signature.return_type, result)
-            return result
+            values = cgutils.unpack_tuple(builder, args[0])
+            for index, kind in enumerate(wanted):
+                if isinstance(kind, types.Record):
+                    values[index] = builder.inttoptr(values[index], context.get_value_type(kind))
+                elif isinstance(kind, types.Array):
+                    # The caller keeps it alive, so its rows need no locked reference counts.
+                    borrowed = context.make_array(kind)(context, builder, value=values[index])
+                    borrowed.meminfo = cgutils.get_null_value(borrowed.meminfo.type)
+                    values[index] = borrowed._getvalue()
+            return context.make_tuple(builder, signature.return_type, values)
 
         return types.BaseTuple.from_types(wanted)(given), generate
 
@@ -183,7 +184,7 @@ def _size_of(typing_context: Any, record: Any) -> Any:
     return types.int64(record), generate
 
 
-@overload(float)
+@overload(float, strict=False)
 def _float_of_flag(value: Any) -> Any:
     """Numba lacks float(True), which is the natural way to score a win."""
     return (lambda value: 1.0 if value else 0.0) if isinstance(value, types.Boolean) else None

@@ -110,4 +110,5 @@ class Played:
         """Reorder columns per seat, such as `wins`, into columns per bot of the line-up."""
         players = self.game.players
         seats = (np.arange(players)[:, None] + np.arange(players)) % players
-        return np.take_along_axis(by_seat, seats.take(self.shifts, axis=0), axis=1)
+        starts = np.arange(0, len(self) * players, players)[:, None]
+        return by_seat.take(seats.take(self.shifts, axis=0) + starts)

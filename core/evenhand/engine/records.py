@@ -6,6 +6,7 @@ view with the same attributes; compiled code is handed that block's address.
 
 import math
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
@@ -180,7 +181,11 @@ def pack(record: R) -> R:
 
 
 def address(record: Any) -> int:
-    return int(record._address)
+    return record._address
+
+
+def addresses(records: Sequence[Any]) -> Array:
+    return np.array([record._address for record in records], np.int64)
 
 
 def record_class(name: str, fields: dict[str, Any], base: type = Record) -> Any:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from evenhand.engine.game import Game
 from evenhand.engine.kernels import is_kernel
 from evenhand.engine.match import Match, Played, row_width
 from evenhand.engine.python_driver import PythonDriver, play_games
-from evenhand.engine.records import Packed, class_of
+from evenhand.engine.records import Array, Packed, class_of
 from evenhand.errors import InputError
 
 BLOCK = 16_384  # games held in memory at once
@@ -40,8 +41,15 @@ class Runner:
             play_games(tables[table], self.match, seeds[table], number, rows[:1])
             cause = f"game {number} of {game.name} broke a rule when compiled, but not in Python"
             raise InputError(cause, f"Run `evenhand verify {game.name}` to find the difference.")
-        shifts = np.arange(first, first + count) % game.players * self.match.rotate
-        return Played(game, rows, np.tile(shifts, len(tables)))
+        players = game.players if self.match.rotate else 1
+        return Played(game, rows, _shifts(first % players, count, players, len(tables)))
+
+
+@lru_cache(16)
+def _shifts(first: int, count: int, players: int, tables: int) -> Array:
+    shifts = np.tile(np.arange(first, first + count) % players, tables)
+    shifts.flags.writeable = False
+    return shifts
 
 
 def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int]]:

@@ -1,10 +1,10 @@
 """The base of bots that try moves ahead, on copies of the state and with chance of their own."""
 
-import copy
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from evenhand.engine.bot import Bot
+from evenhand.engine.copying import copied
 from evenhand.engine.game import Game, Moves
 from evenhand.engine.kernels import is_kernel
 from evenhand.engine.records import array
@@ -14,7 +14,7 @@ from evenhand.engine.streams import Stream, chance_class
 
 
 def copy_into(states: Any, index: int, state: Any) -> None:
-    states[index] = copy.deepcopy(state)
+    states[index] = copied(state, {})
 
 
 def listing(game: Game, state: Any, buffer: Moves) -> Sequence[int]:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.kernels import kernel
-from evenhand.engine.records import Record, record_class
+from evenhand.engine.records import Array, Record, record_class
 
 GOLDEN = 0x9E3779B97F4A7C15
 MASK = 0xFFFFFFFFFFFFFFFF
@@ -41,9 +41,14 @@ def derive(*labels: object) -> int:
     return int.from_bytes(digest[:8]) >> 11  # small enough to stay exact in any JSON reader
 
 
+def seed_keys(seeds: Iterable[int]) -> Array:
+    """Mixed, so that neighbouring seeds share no games."""
+    return mix(np.array([seed & MASK for seed in seeds], np.uint64) + GOLDEN)
+
+
 def stream_keys(seed: int, first: int, count: int, numbers: Iterable[int]) -> list[list[int]]:
     """For each game of a range, the starting state of each numbered stream."""
-    games = child(np.array([derive(seed)], np.uint64), np.arange(first, first + count))
+    games = child(seed_keys([seed]), np.arange(first, first + count))
     keys: list[list[int]] = child(games[:, None], np.array([*numbers], np.int64)).tolist()
     return keys
 

@@ -38,8 +38,10 @@ def count_choice(game: Any, state: Any, moves: Any, action: int, row: Array, kin
         kind = game.kind_of(state, move)
         if 0 <= kind < kinds and row[open_ + kind] >= 0:
             row[open_ + kind] = -(row[open_ + kind] + 1)
-    for kind in range(kinds):
-        row[open_ + kind] = abs(row[open_ + kind])
+    for move in moves:
+        kind = game.kind_of(state, move)
+        if 0 <= kind < kinds:
+            row[open_ + kind] = abs(row[open_ + kind])
 
 
 @kernel

@@ -56,7 +56,8 @@ def _verdict(summary: Json) -> Page:
         page = Page("The recommended design meets every target.", "good")
     elif summary["front_meeting_targets"]:
         page = Page(
-            f"The recommended design met every target when it was picked, but misses on {listed(missed)} when measured again.",
+            "The recommended design met every target when it was picked, but misses on"
+            f" {listed(missed)} when measured again.",
             "bad",
         )
     else:
@@ -71,7 +72,8 @@ def _verdict(summary: Json) -> Page:
     page.findings += [_change(summary, label) for label in summary["objectives"]]
     against = "random designs" if summary["from_nothing"] else "your design"
     page.findings.append(
-        f"These compare it with {against}, on games that played no part in finding it. It is saved as {summary['best_file']}."
+        f"These compare it with {against}, on games that played no part in finding it. It is saved"
+        f" as {summary['best_file']}."
     )
     return page
 
@@ -123,13 +125,17 @@ def _front(summary: Json) -> Section:
         )
         for x, y in list(combinations(axes, 2))[:MAX_PAIRS]
     }
-    text = f"The front holds {counted(summary['front_size'], 'design')}, shown here on fresh games and listed in front.csv."
+    text = (
+        f"The front holds {counted(summary['front_size'], 'design')}, shown here on fresh games and"
+        " listed in front.csv."
+    )
     if any(each["met"] is not None for each in facts.values()):
         text += f" Meeting every target: {summary['front_meeting_targets']:,}."
-    return Section(
-        "The Pareto front",
-        [text + " Along a front, one objective improves only at another's cost.", Charts(pictures)],
-    )
+    if len(facts) > 1:
+        text += " Along a front, one objective improves only at another's cost."
+    else:
+        text += " With one objective, that is the search's best and the best on fresh games."
+    return Section("The Pareto front", [text, Charts(pictures)])
 
 
 def _convergence(summary: Json) -> Section:
@@ -142,8 +148,9 @@ def _convergence(summary: Json) -> Section:
         ]
         pictures[f"convergence {label}"] = charts.lines(rows, "evaluations", label, _guides(facts))
     text = (
-        f"The search made {counted(summary['evaluations'], 'evaluation')} with {counted(summary['search_games'], 'game')}. "
-        "These are its own scores. If a line is still improving at the end, more evaluations will help."
+        f"The search made {counted(summary['evaluations'], 'evaluation')} with"
+        f" {counted(summary['search_games'], 'game')}. These are its own scores. If a line is still"
+        " improving at the end, more evaluations will help."
     )
     return Section("Convergence", [text, Charts(pictures)])
 
@@ -167,9 +174,10 @@ def _search_against_fresh(summary: Json) -> list[Section]:
         for k in played
     }
     text = (
-        "A search keeps the designs that scored best on a few games, and so it keeps those that were "
-        "lucky. On fresh games the luck is gone, which is why only fresh scores count as results. "
-        "The further the dots lie from the diagonal, the more of the search's score was luck."
+        "A search keeps the designs that scored best on a few games, and so it keeps those that"
+        " were lucky. On fresh games the luck is gone, which is why only fresh scores count as"
+        " results. The further the dots lie from the diagonal, the more of the search's score was"
+        " luck."
     )
     header = ["Mean over the front", "In the search", "On fresh games", "Games per search score"]
     return (
@@ -218,7 +226,10 @@ def _under_each_bot(summary: Json) -> list[Section]:
         ]
         for row in summary["by_bot"]
     ]
-    text = "A design tuned for one bot may not hold for players of another skill. Here each objective is measured with its first bot replaced."
+    text = (
+        "A design tuned for one bot may not hold for players of another skill. Here each objective"
+        " is measured with its first bot replaced."
+    )
     header = ["Objective", "Bot", _baseline_name(summary), "Recommended", "Target"]
     return (
         [Section("The result under each bot", [text, Grid(header, rows, text_columns=2)])]

@@ -19,7 +19,10 @@ def page(summary: Json) -> Page:
         result = Page(f"The evolved champion is not clearly better than {opponent}.", "bad")
     why = "its better half had settled" if summary["converged"] else "it reached its limit"
     result.findings = [
-        f"On {counted(summary['games'], 'fresh game')} it takes {percent(summary['share'])} of the points: {points(summary['gain'])} against what {opponent} would take.",
+        (
+            f"On {counted(summary['games'], 'fresh game')} it takes {percent(summary['share'])} of"
+            f" the points: {points(summary['gain'])} against what {opponent} would take."
+        ),
         f"The evolution stopped after {counted(len(history['best']), 'generation')}, as {why}.",
         "The champion is saved as champion.json. Name that file wherever a bot goes.",
     ]
@@ -47,8 +50,9 @@ def page(summary: Json) -> Page:
         "leader by generation": curve({"leader_share": ""}, "the leader's share of the points"),
     }
     text = (
-        "Elo only compares bots within the pool, so the last chart sets each generation's leader against "
-        f"{opponent}. Diversity is the deviation of the better half's parameters, as a share of their ranges."
+        "Elo only compares bots within the pool, so the last chart sets each generation's leader"
+        f" against {opponent}. Diversity is the deviation of the better half's parameters, as a"
+        " share of their ranges."
     )
     result.sections = [
         Section("The champion", [Grid(["Parameter", "Champion", "Before", "Range"], rows)]),

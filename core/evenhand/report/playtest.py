@@ -60,7 +60,10 @@ def _skills(summary: Json) -> Section:
             row.append(judged(level, "comebacks", comebacks))
         rows.append(row)
     header = ["Bots", "Games", "Seat 0 wins", "Draws", "Length", "Comebacks"][: len(rows[0])]
-    text = f"Seats are even if each one's share of decided games is within {summary['settings']['tolerance'] * 100:g} points of a fair one."
+    text = (
+        "Seats are even if each one's share of decided games is within"
+        f" {summary['settings']['tolerance'] * 100:g} points of a fair one."
+    )
     return Section("At each skill level", [Grid(header, rows), text])
 
 
@@ -75,7 +78,10 @@ def _ladder(summary: Json) -> list[Section]:
     dots = charts.intervals(
         [{"label": r["bot"], **r["gain"]} for r in rungs], "gain over the rung before", [0], "+.0%"
     )
-    text = "Each bot searches twice as much as the one before it. A game is deep while doubling keeps paying. A win is a point, and a draw shares one."
+    text = (
+        "Each bot searches twice as much as the one before it. A game is deep while doubling keeps"
+        " paying. A win is a point, and a draw shares one."
+    )
     grid = Grid(["Bot", "Against", "Share of the points", "Gain", "Games"], rows, 2)
     return [Section("Does skill pay?", [text, grid, Charts({"skill ladder": dots})])]
 
@@ -134,8 +140,9 @@ def _parts(summary: Json) -> list[Section]:
         dots, "win rate with it, minus without it", [average], "+.0%", width=420
     )
     text = (
-        f"The same {counted(parts[0]['deals'], 'deal')} were played with and without each part, counting a draw as a shared win. "
-        f"The dashed line is the average. Intervals are widened so that all {len(parts)} hold at once."
+        f"The same {counted(parts[0]['deals'], 'deal')} were played with and without each part,"
+        " counting a draw as a shared win. The dashed line is the average. Intervals are widened"
+        f" so that all {len(parts)} hold at once."
     )
     rows = [
         [p["name"], points(p["worth"]), points(p["edge"]), Marked(p["flag"], "bad")] for p in parts
@@ -161,8 +168,9 @@ def _bans(summary: Json) -> list[Section]:
         if (some := [ban for ban in bans if ban["kind"] == kind])
     }
     text = (
-        f"On the same {counted(bans[0]['deals'], 'deal')}, one bot could use the action or part only when it had nothing else. "
-        "A large loss marks what play depends on; none marks what could go. Intervals are widened so that all hold at once."
+        f"On the same {counted(bans[0]['deals'], 'deal')}, one bot could use the action or part"
+        " only when it had nothing else. A large loss marks what play depends on; none marks what"
+        " could go. Intervals are widened so that all hold at once."
     )
     grid = Grid(
         ["Banned", "Kind", "Loss", ""],

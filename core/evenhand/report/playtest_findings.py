@@ -22,11 +22,12 @@ def _headline(summary: Json) -> Page:
         return Page(f"The seats are even: the {wins}.", "good")
     if answer == "unclear":
         page = Page(f"It is not clear whether the seats are even: the {wins}.")
-        page.findings.append("Raise `games`, or set `precision`, to settle it.")
+        page.findings.append("To settle it, raise games in the study, or set precision.")
         return page
     page = Page(f"The {wins}.", "bad")
     page.findings.append(
-        f"A fair share is {1 / len(seats):.0%}. A balance study with the objective seat_balance searches for a fix."
+        f"A fair share is {1 / len(seats):.0%}. A balance study with the objective seat_balance"
+        " searches for a fix."
     )
     return page
 
@@ -36,7 +37,10 @@ def _skill(rungs: list[Json]) -> str:
     first = f"{rungs[0]['bot']} gains {points(rungs[0]['gain'])} against {rungs[0]['against']}"
     if paying:
         last = paying[-1]
-        return f"Skill pays: {first}, and doubling the search still gains {points(last['gain'])} at {last['bot']}."
+        return (
+            f"Skill pays: {first}, and doubling the search still gains {points(last['gain'])} at"
+            f" {last['bot']}."
+        )
     if rungs[0]["gain"]["low"] > 0:
         return f"A little skill pays: {first}. No further doubling shows a clear gain."
     return f"Skill is not shown to pay: {first}, and no doubling shows a clear gain."
@@ -50,7 +54,10 @@ def _parts(parts: list[Json]) -> str:
         f"{word} is {p['name']}, worth {points(p['worth'])}"
         for word, p in (("the strongest", parts[0]), ("the weakest", parts[-1]))
     ]
-    return f"Of {len(parts)} parts, {len(strong)} are above the average and {len(weak)} below: {'; '.join(ends)}."
+    return (
+        f"Of {len(parts)} parts, {len(strong)} are above the average and {len(weak)} below:"
+        f" {'; '.join(ends)}."
+    )
 
 
 def verdict(summary: Json) -> Page:
@@ -63,19 +70,22 @@ def verdict(summary: Json) -> Page:
         page.findings.append(_skill(summary["ladder"]))
     if "comebacks" in summary:
         page.findings.append(
-            f"Whoever leads at halfway goes on to lose {percent(summary['comebacks'])} of decided games."
+            f"Whoever leads at halfway goes on to lose {percent(summary['comebacks'])} of decided"
+            " games."
         )
     if summary["parts"]:
         page.findings.append(_parts(summary["parts"]))
     if needed := [ban for ban in summary["bans"] if ban["flag"] == "needed"]:
         page.findings.append(
-            f"The ban that hurts most is on {needed[0]['name']}, with a loss of {points(needed[0]['loss'])}."
+            f"The ban that hurts most is on {needed[0]['name']}, with a loss of"
+            f" {points(needed[0]['loss'])}."
         )
     if unused := [
         action["name"] for action in summary["action_use"] if not action["per_game"]["mean"]
     ]:
         page.findings.append(f"Never taken, though open: {listed(unused)}.")
     page.findings.append(
-        f"The main figures come from {counted(summary['games'], 'game')} played by {listed(summary['bots'])}."
+        f"The main figures come from {counted(summary['games'], 'game')} played by"
+        f" {listed(summary['bots'])}."
     )
     return page

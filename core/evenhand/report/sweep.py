@@ -33,11 +33,15 @@ def _setting(name: str, entries: list[Json]) -> list[Section]:
             entry["levels"][::every], name, entry["figure"]
         )
     text = (
-        "Boxes span the quartiles, and whiskers the extremes. The effect is the share of the variation "
-        "that goes with this setting, from 0 to 1. P-values are corrected for making several tests."
+        "Boxes span the quartiles, and whiskers the extremes. The effect is the share of the"
+        " variation that goes with this setting, from 0 to 1. P-values are corrected for making"
+        " several tests."
     )
     if len(entries[0]["levels"]) > MAX_LEVELS:
-        text += f" Only some of the {len(entries[0]['levels']):,} values are shown; results.parquet has all."
+        text += (
+            f" Only some of the {len(entries[0]['levels']):,} values are shown; results.parquet has"
+            " all."
+        )
     tests = Grid(
         ["Figure", "Does it matter?", "Means", "Effect", "p", "Test"],
         [_test_row(e) for e in entries],
@@ -75,7 +79,7 @@ def add_to(page: Page, summary: Json) -> None:
         elif any(entry["test"] for entry in entries):
             findings.append(f"{name} has no effect that these runs can show.")
         else:
-            findings.append(f"Testing whether {name} matters needs two values, and `runs` above 1.")
+            findings.append(f"Testing whether {name} matters needs two values, and runs above 1.")
     if point := summary["shown_setting"]:
         where = listed([f"{key} = {value}" for key, value in point.items()])
         page.findings = [

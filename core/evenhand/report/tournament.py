@@ -15,18 +15,27 @@ def page(summary: Json) -> Page:
     else:
         result = Page(f"{first['name']} rates highest, but does not clearly beat {second['name']}.")
     result.findings = [
-        f"It takes {percent(duel)} of the points against {second['name']}, and rates {interval(first['rating'])}.",
-        f"{counted(summary['games'], 'game')} were played: {counted(summary['rounds'], 'deal')} for every seating.",
+        (
+            f"It takes {percent(duel)} of the points against {second['name']}, and rates"
+            f" {interval(first['rating'])}."
+        ),
+        (
+            f"{counted(summary['games'], 'game')} were played: {counted(summary['rounds'], 'deal')}"
+            " for every seating."
+        ),
     ]
     dots = charts.intervals([{"label": bot["name"], **bot["rating"]} for bot in bots], "rating")
     cells = [
         {"row": a, "column": b, "share": e["mean"]} for a in names for b, e in shares[a].items()
     ]
     scale = (
-        "Both ratings start from 1,500, and 400 more means odds of 10 to 1. Bradley-Terry weighs all "
-        "games alike, so rank by it. Elo follows the latest games, and wanders by about 50."
+        "Both ratings start from 1,500, and 400 more means odds of 10 to 1. Bradley-Terry weighs"
+        " all games alike, so rank by it. Elo follows the latest games, and wanders by about 50."
     )
-    points = "A win is a point and a draw is half. With more than two seats, a bot beats those that it outscores."
+    points = (
+        "A win is a point and a draw is half. With more than two seats, a bot beats those that it"
+        " outscores."
+    )
     matrix = charts.heat_map(cells, names, "The row's share of the points")
     result.sections = [
         Section("Ratings", [ratings_grid(summary), Charts({"ratings": dots}), scale]),

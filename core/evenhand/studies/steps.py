@@ -132,7 +132,7 @@ class Steps:
         scores: dict[str, Scores] = defaultdict(lambda: defaultdict(dict))
         for key, cases in sorted(store.read_cases(self._lot.cases(stage)).items()):
             run = self._runs[key]
-            for case, label in ((case, label) for case in cases for label in case.games):
+            for case, label in ((each, label) for each in cases for label in each.games):
                 measure, tally = run.measures(case)[label], tallies[key, case.name, label]
                 if isinstance(measure, Figures):
                     figures = measure.figures(run.game, tally)

@@ -79,7 +79,8 @@ class Trial:
                     yield play, f"in game {number}, after {step} actions"
                 require(
                     play.moves,
-                    f"Seat {play.seat} has no legal action in game {number}. List a pass, or end the game.",
+                    f"Seat {play.seat} has no legal action in game {number}. List a pass, or end"
+                    " the game.",
                 )
                 play.apply(rng.choice(play.moves))
 

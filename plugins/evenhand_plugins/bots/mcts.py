@@ -35,7 +35,7 @@ class Mcts(SearchBot):
     earned = array("float64", NODES, zeroed=False)
 
     def effort(self, length: float) -> float:
-        return self.playouts * (min(length / 2, self.horizon or length) + 8)
+        return self.playouts * (min(length / 2, self.horizon or length) + 14)
 
     def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
         if len(moves) == 1:

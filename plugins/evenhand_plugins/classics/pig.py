@@ -59,7 +59,10 @@ class Pig(Game):
         out[0] = state.turns
 
     def show(self, state: State) -> str:
-        return f"{state.banked[0]} to {state.banked[1]}; seat {state.mover} has {state.at_stake} at stake"
+        return (
+            f"{state.banked[0]} to {state.banked[1]}; seat {state.mover} has {state.at_stake} at"
+            " stake"
+        )
 
 
 @kernel

@@ -30,9 +30,7 @@ class Breeding(platypus.Variator):  # type: ignore[misc]
     def __init__(self, study: Problem, settings: Any) -> None:
         super().__init__(arity=settings.population + settings.population % 2)
         self._study, self._settings = study, settings
-        self._mutation = settings.mutation
-        if self._mutation is None:
-            self._mutation = 1 / study.space.free.sum()
+        self._mutation = min(settings.mutations / study.space.free.sum(), 0.5)
 
     def evolve(self, parents: Any) -> Any:
         rng, space, settings = self._study.rng, self._study.space, self._settings

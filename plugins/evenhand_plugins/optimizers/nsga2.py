@@ -9,9 +9,9 @@ class Nsga2(Optimizer):
     """NSGA-II (Deb and others, 2002) through Platypus, with targets as constraints."""
 
     crossover: float = param(1.0, 0, 1, "the chance that two parents are crossed")
-    mutation: float | None = param(None, 0, 1, "the chance per value; by default 1 / free values")
+    mutations: float = param(4.0, 0, 10_000, "values mutated per child on average, at most half")
     crossover_index: float = param(20.0, 0, 1000, "higher keeps children nearer their parents")
-    mutation_index: float = param(20.0, 0, 1000, "higher makes mutations smaller")
+    mutation_index: float = param(5.0, 0, 1000, "higher makes mutations smaller")
 
     def search(self, problem: Problem, start: Population) -> Iterator[Population]:
         from evenhand_plugins.optimizers.generational import GenerationalNSGAII

@@ -9,21 +9,17 @@ import numpy as np
 from evenhand import Array, Space
 
 
-def sbx(
-    rng: np.random.Generator, one: Array, other: Array, low: Array, high: Array, index: float
-) -> tuple[Array, Array]:
-    """Two children for each pair of distinct values: the lesser ones, then the greater."""
+def sbx(luck: Array, one: Array, other: Array, low: Array, high: Array, index: float) -> Array:
+    """For pairs of distinct values, a row of lesser children and a row of greater ones."""
     small, large = np.minimum(one, other), np.maximum(one, other)
-    gap, luck, power = large - small, rng.random(len(one), np.float32), np.float32(index + 1)
-
-    def spread(room: Array) -> Array:
-        # Single precision is ample for a random factor, and its powers are several times quicker.
-        beta = (gap / (gap + 2 * room)).astype(np.float32)
-        scaled = luck * (2 - np.exp(np.maximum(power * np.log(beta), -80)))
-        base = np.where(scaled <= 1, scaled, 1 / (2 - scaled))
-        return np.exp(np.log(np.maximum(base, 1e-30)) / power) * gap
-
-    return (small + large - spread(small - low)) / 2, (small + large + spread(high - large)) / 2
+    gap, power = large - small, np.float32(index + 1)
+    # Single precision is ample for a random factor, and its powers are several times quicker.
+    room = np.array([small - low, high - large], np.float32) * (2 / gap).astype(np.float32)
+    scaled = luck * (2 - np.exp(np.maximum(-power * np.log(1 + room), -30)))
+    base = np.minimum(scaled + 1e-30, 1) / np.minimum(2 - scaled, 1)
+    reach = np.exp(np.log(base) / power) * gap
+    reach[0] *= -1
+    return (small + large + reach) / 2
 
 
 def polynomial(
@@ -44,14 +40,16 @@ def crossed(
     children = parents.copy()
     ones, others = children.reshape(2, -1)
     half, width = len(parents) // 2, len(space)
-    dice = rng.integers(0, 4, (half, width), np.uint8) * (rng.random((half, 1)) < chance)
-    picked = (dice >= 2) & (np.abs(ones - others) > 1e-12).reshape(half, width)
+    dice = np.frombuffer(rng.bytes(half * width), np.uint8).reshape(half, width)
+    picked = (dice >= 128) & (np.abs(ones - others) > 1e-12).reshape(half, width)
+    picked[rng.random(half) >= chance] = False
 
     at = np.flatnonzero(picked & space.ordered)
-    cells = at % width
-    lesser, greater = sbx(rng, ones[at], others[at], space.low[cells], space.high[cells], index)
-    flip = dice.ravel()[at] == 3
-    ones[at], others[at] = np.where(flip, greater, lesser), np.where(flip, lesser, greater)
+    cells, luck = at.astype(np.int32) % width, rng.random(len(at), np.float32)
+    low, high = space.low.take(cells), space.high.take(cells)
+    lesser, greater = sbx(luck, ones.take(at), others.take(at), low, high, index)
+    swap = (dice.take(at) & 1).astype(int) * ones.size  # which child gets the lesser value
+    children.ravel()[at + swap], children.ravel()[at + ones.size - swap] = lesser, greater
 
     if space.categorical.any():
         at = np.flatnonzero(picked & space.categorical)
@@ -81,15 +79,12 @@ def mutated(
     """Changes `values` in place."""
     free = np.flatnonzero(space.free)
     slots = len(values) * len(free)
-    rows, picks = np.divmod(
-        rng.choice(slots, rng.binomial(slots, chance), replace=False), len(free)
-    )
+    rows, picks = np.divmod(rng.choice(slots, rng.binomial(slots, chance), False), len(free))
     cells = free[picks]
+    scaled = space.ordered[cells]
 
-    at, ordered = (
-        (rows[space.ordered[cells]], cells[space.ordered[cells]]),
-        cells[space.ordered[cells]],
-    )
+    at = rows[scaled], cells[scaled]
+    ordered = at[1]
     before, step = values[at], space.step[ordered]
     after = polynomial(rng, before, space.low[ordered], space.high[ordered], index)
     # A change of under a step would be rounded away.
@@ -97,7 +92,7 @@ def mutated(
         np.abs(after - before) < step, before + np.sign(after - before) * step, after
     )
 
-    for row, cell in zip(rows[~space.ordered[cells]], cells[~space.ordered[cells]], strict=True):
+    for row, cell in zip(rows[~scaled], cells[~scaled], strict=True):
         if space.categorical[cell]:
             values[row, cell] = rng.integers(int(space.low[cell]), int(space.high[cell]) + 1)
         else:

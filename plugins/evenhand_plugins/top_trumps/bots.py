@@ -1,18 +1,19 @@
 """Top Trumps bots. `greedy` and the published pair are from Parejo and Calle's paper.
 
 Given a list of moves, `greedy` and `rank` search it, which respects bans. Without one they take
-a fast path to the same choice; its comparisons are arithmetic, as no branch could be predicted.
+a fast path to the same choice; it compares bids, as no branch could be predicted.
 """
 
 from collections.abc import Sequence
 
-from evenhand import Bot, kernel
+from evenhand import Array, Bot, kernel
 from evenhand_plugins.top_trumps.rules import (
-    RING,
+    ACTIONS,
     Pile,
     State,
     TopTrumps,
     action_for,
+    bid,
     card_of,
     category_of,
 )
@@ -23,17 +24,19 @@ def best_in(game: TopTrumps, pile: Pile, category: int) -> int:
     """The action that plays the window's best card in a category; of equals, the topmost."""
     best, category = -(2**62), category_of(category)
     for depth in range(game.in_view(pile)):
-        best = max(best, int(game.standing[pile.card(depth), category]) * (RING + 1) - depth)
-    return action_for(pile.card(-best & RING), category)
+        card = pile.card(depth)
+        offer = bid(int(game.standing[card, category]), action_for(card, category))
+        best = max(best, offer - depth * ACTIONS)
+    return best % ACTIONS
 
 
 @kernel
-def largest_card(game: TopTrumps, pile: Pile, depths: int) -> int:
-    """The topmost card that holds the largest value among a pile's top cards."""
+def best_lead(bids: Array, pile: Pile, depths: int) -> int:
+    """The action with the highest bid among a pile's top cards; of equals, the topmost."""
     best = -(2**62)
     for depth in range(depths):
-        best = max(best, int(game.largest[pile.card(depth)]) * (RING + 1) - depth)
-    return pile.card(-best & RING)
+        best = max(best, bids[pile.card(depth)] - depth * ACTIONS)
+    return int(best) % ACTIONS
 
 
 @kernel
@@ -50,11 +53,10 @@ class Greedy(Bot):
                 if game.value_of(move) > game.value_of(best):
                     best = move
             return best
-        pile = state.piles[self.seat]
+        pile = state.piles[state.mover]
         if state.on_table:
             return best_in(game, pile, state.category)
-        card = largest_card(game, pile, game.in_view(pile))
-        return action_for(card, int(game.largest_in[card]))
+        return best_lead(game.largest, pile, game.in_view(pile))
 
 
 @kernel
@@ -71,14 +73,10 @@ class Rank(Bot):
                 if game.standing[card_of(move), category_of(move)] > highest:
                     best, highest = move, int(game.standing[card_of(move), category_of(move)])
             return best
-        pile = state.piles[self.seat]
+        pile = state.piles[state.mover]
         if state.on_table:
             return best_in(game, pile, state.category)
-        highest = -(2**62)
-        for depth in range(game.in_view(pile)):
-            highest = max(highest, int(game.strongest[pile.card(depth)]) * (RING + 1) - depth)
-        card = pile.card(-highest & RING)
-        return action_for(card, int(game.strongest_in[card]))
+        return best_lead(game.strongest, pile, game.in_view(pile))
 
 
 @kernel
@@ -89,7 +87,7 @@ class PublishedRandom(Bot):
     needs_moves = False
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
-        pile = state.piles[self.seat]
+        pile = state.piles[state.mover]
         card = pile.card(self.rng.below(game.in_view(pile)))
         if state.on_table:
             return action_for(card, state.category)
@@ -105,7 +103,7 @@ class PublishedGreedy(Bot):
     peeks = True
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
-        pile = state.piles[self.seat]
+        pile = state.piles[state.mover]
         if state.on_table:
             return best_in(game, pile, state.category)
-        return best_in(game, pile, int(game.largest_in[largest_card(game, pile, pile.size)]))
+        return best_in(game, pile, category_of(best_lead(game.largest, pile, pile.size)))

@@ -18,14 +18,17 @@ class DominatedPairs(Objective):
     bounds = (0, math.inf)
 
     def of_design(self, game: TopTrumps) -> float:
-        pairs = 0
-        for card in range(game.deck_size):
-            for other in range(card):
-                wins = losses = 0
-                for category in range(game.width):
-                    wins += int(game.standing[card, category] > game.standing[other, category])
-                    losses += int(game.standing[card, category] < game.standing[other, category])
-                pairs += int(max(wins, losses) == game.width)
+        cards, pairs = game.deck_size, 0
+        columns = np.ascontiguousarray(game.standing[:cards, : game.width].T)
+        beats = np.empty(cards, np.int16)
+        for card in range(cards):
+            # Whether it beats each other card so far; this order of loops vectorises.
+            beats[:] = 1
+            for category in range(game.width):
+                own = columns[category, card]
+                for other in range(cards):
+                    beats[other] &= own > columns[category, other]
+            pairs += beats.sum()
         return pairs
 
 

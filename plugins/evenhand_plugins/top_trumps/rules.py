@@ -13,6 +13,7 @@ MAX_PLAYERS = 6
 # A pile is a ring buffer, and this mask wraps a position. On a card it changes nothing, but tells
 # the compiler that the number is not negative, which makes indexing by it cheaper.
 RING = MAX_CARDS - 1
+ACTIONS = MAX_CARDS * MAX_CATEGORIES
 LED = 3  # metrics from this one on count the rounds led in each category
 
 
@@ -29,6 +30,21 @@ def card_of(action: int) -> int:
 @kernel
 def category_of(action: int) -> int:
     return action % MAX_CATEGORIES
+
+
+@kernel
+def bid(merit: int, action: int) -> int:
+    """One number that orders by merit and carries its action, with room between for a depth."""
+    return merit * MAX_CARDS * ACTIONS + action
+
+
+@kernel
+def standing_of(value: float, column: Array) -> int:
+    """The values that it beats, minus those that beat it."""
+    standing = 0
+    for index in range(len(column)):
+        standing += int(value > column[index]) - int(value < column[index])
+    return standing
 
 
 class Pile(Record):
@@ -108,12 +124,9 @@ class TopTrumps(Game):
     """Card by card, with lower-wins values negated."""
     standing = array("int16", MAX_CARDS, MAX_CATEGORIES)
     """The cards that a card beats in a category, minus those that beat it."""
-    largest = array("int16", MAX_CARDS)
-    """For each card, how many cards have a smaller largest value; and where its own is."""
-    largest_in = array("int16", MAX_CARDS)
-    strongest = array("int16", MAX_CARDS)
-    """Each card's highest standing, and the first category in which it has it."""
-    strongest_in = array("int16", MAX_CARDS)
+    largest = array("int64", MAX_CARDS)
+    """Each card's `bid` to lead its largest value, and to lead its highest standing."""
+    strongest = array("int64", MAX_CARDS)
 
     def prepare(self) -> None:
         deck: Deck = self.design
@@ -133,25 +146,21 @@ class TopTrumps(Game):
 
     def load(self, values: Array) -> None:
         cards, width = self.deck_size, self.width
-        column, largest = np.empty(cards), np.empty(cards)
+        padded = -(-cards // 16) * 16  # whole vectors compare faster; NaN neither wins nor loses
+        column, largest = np.full(padded, np.nan), np.full(padded, np.nan)
         for category in range(width):
             for card in range(cards):
                 column[card] = self.sign[category] * values[card * width + category]
                 self.value[card * width + category] = column[card]
             for card in range(cards):
-                value, standing = column[card], 0
-                for other in range(cards):
-                    standing += int(value > column[other]) - int(value < column[other])
+                standing, action = standing_of(column[card], column), action_for(card, category)
                 self.standing[card, category] = standing
-                if category == 0 or value > largest[card]:
-                    largest[card], self.largest_in[card] = value, category
-                if category == 0 or standing > self.strongest[card]:
-                    self.strongest[card], self.strongest_in[card] = standing, category
+                if category == 0 or column[card] > largest[card]:
+                    largest[card], self.largest[card] = column[card], action
+                if category == 0 or bid(standing, 0) > self.strongest[card]:
+                    self.strongest[card] = bid(standing, action)
         for card in range(cards):
-            smaller = 0
-            for other in range(cards):
-                smaller += int(largest[other] < largest[card])
-            self.largest[card] = smaller
+            self.largest[card] += bid(standing_of(largest[card], largest), 0)
 
     def value_of(self, action: int) -> float:
         return float(self.value[card_of(action) * self.width + category_of(action)])
@@ -215,7 +224,7 @@ class TopTrumps(Game):
         else:
             better = standing > state.best
             state.tied = (standing == state.best) | (state.tied & (not better))
-            state.best_seat += (seat - state.best_seat) * better
+            state.best_seat += (seat - state.best_seat) & -int(better)  # with no branch to miss
             state.best = max(standing, state.best)
         state.on_table += 1
         if state.on_table < state.holders:

@@ -16,6 +16,8 @@ from evenhand.studies.balance.schema import Search
 from evenhand.studies.balance.workbench import Workbench
 from evenhand.studies.checkpoints import Checkpoint, announce_resume
 
+_LEAP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # NumPy's own distance between PCG64 streams
+
 
 def games_at(games: int, growth: float, done: float) -> int:
     """Games per evaluation rise steadily to `growth` times their first number."""
@@ -45,11 +47,14 @@ class Searcher:
         self.meters = {games: Meter(bench.game, each) for games, each in by_games.items()}
         self.evaluations = len(start.values)
         self.games = len(start.values) * sum(n * meter.matches for n, meter in self.meters.items())
+        self.rng = np.random.default_rng(seed("variation"))
+        self._origin = self.rng.bit_generator.state
         self._begin(0)
 
     def _begin(self, generation: int) -> None:
         self._generation, self._done = generation, self.evaluations / self._optimizer.evaluations
-        self.rng = np.random.default_rng(self._seed("variation", generation))
+        self.rng.bit_generator.state = self._origin  # far quicker than seeding a new generator
+        self.rng.bit_generator.advance(generation * _LEAP)  # type: ignore[attr-defined]
 
     def measure(self, values: Array) -> Array:
         tables = self._bench.tables(values)

@@ -78,11 +78,13 @@ class _Winner:
             described[label] = {
                 "spec": str(goal.objective),
                 "about": summary(type(goal.objective)),
-                "better": "inside"
-                if np.isfinite(goal.high - goal.low)
-                else "lower"
-                if goal.sign > 0
-                else "higher",
+                "better": (
+                    "inside"
+                    if np.isfinite(goal.high - goal.low)
+                    else "lower"
+                    if goal.sign > 0
+                    else "higher"
+                ),
                 "at_least": goal.aim.at_least,
                 "at_most": goal.aim.at_most,
                 "met": goal.met(self.best[label]) if goal.has_target else None,
@@ -130,9 +132,10 @@ def _warnings(
         if facts["only_noise"]:
             games = _probes(winner.outcome)[0][label].count
             warnings.append(
-                f"{label} is only noise: random designs differ in it by {facts['spread_between_designs']:.4f}, "
-                f"no more than the luck of {games:,} games ({facts['noise']:.4f}). What a search "
-                "gains on it is luck. Measure it between stronger bots, or drop it."
+                f"{label} is only noise: random designs differ in it by"
+                f" {facts['spread_between_designs']:.4f}, no more than the luck of {games:,} games"
+                f" ({facts['noise']:.4f}). What a search gains on it is luck. Measure it between"
+                " stronger bots, or drop it."
             )
         for bot in _bots(winner.run.goals[label]):
             if bot.peeks:
@@ -146,11 +149,13 @@ def _warnings(
         ]
         if facts["met"] and other:
             warnings.append(
-                f"The verdict on {label} depends on skill: its target is missed with {' and with '.join(other)}."
+                f"The verdict on {label} depends on skill: its target is missed with"
+                f" {' and with '.join(other)}."
             )
     if (share := winner.best.get(UNFINISHED)) and share.mean > 0:
         warnings.append(
-            f"{share.mean:.2%} of the design's games hit the turn cap unfinished. They are counted as they stood."
+            f"{share.mean:.2%} of the design's games hit the turn cap unfinished. They are counted"
+            " as they stood."
         )
     return warnings
 

@@ -1,4 +1,4 @@
-"""The genetic algorithm of Clayton Clowes's Knights and Crosses: rate by Elo, replace the worse half."""
+"""Clayton Clowes's genetic algorithm for Knights and Crosses: rate, then replace the worse half."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -28,6 +28,7 @@ from evenhand.studies.schema import Games, Model, Study, Whole
 
 SECONDS = 2.0  # for each question, unless the study gives a number of games
 FEWEST = 50
+SURE = 10_000  # games that give a win rate to within a point
 LENGTH_BINS = 24
 MAIN = "main"
 
@@ -163,8 +164,8 @@ class PlaytestRun(Run[PlaytestStudy]):
         width = step * math.ceil((high - low + 1) / step / LENGTH_BINS)
         edges = list(range(max(low - width, 0), high + 2 * width, width))
         if not study.precision:
-            return study.games or affordable(SECONDS, self._pace(bots), least=2 * FEWEST), edges
-        # Fixing the count beforehand keeps the intervals honest; stopping when they look good would not.
+            return study.games or affordable(2 * SECONDS, self._pace(bots), least=2 * FEWEST), edges
+        # Fixing the count beforehand keeps intervals honest, unlike stopping when they look good.
         rates = [
             Estimate.share(hits, size, 0.001)
             for hits in (*pilot.wins.sum(axis=0), pilot.draws.sum())
@@ -176,7 +177,12 @@ class PlaytestRun(Run[PlaytestStudy]):
         study, top = self.study, self._doublings()
         # Random play says little about a design, so a game with no bot of its own gets a search.
         searched = top and not study.bots and self.game.default_bot == Game.default_bot
-        main: dict[str, Any] = {"rung": min(top, 3)} if searched else {}
+        quick = (
+            [n for n in range(top + 1) if SURE * self._pace([self._rung(n)]) <= 2 * SECONDS]
+            if searched
+            else []
+        )
+        main: dict[str, Any] = {"rung": max(quick, default=0)} if searched else {}
         games, edges = self._main(main)
         notes = {MAIN: main | {"asks": "overview", "edges": edges}}
         levels: list[dict[str, Any]] = [{"skill": n} for n in range(len(self._skills))]

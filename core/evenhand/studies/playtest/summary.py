@@ -128,7 +128,8 @@ def _warnings(levels: list[dict[str, Any]]) -> list[str]:
         bots = ", ".join(level["bots"])
         if level["unfinished"]["mean"] > 0:
             warnings.append(
-                f"With {bots}, {level['unfinished']['mean']:.2%} of games hit the turn cap unfinished."
+                f"With {bots}, {level['unfinished']['mean']:.2%} of games hit the turn cap"
+                " unfinished."
             )
         if level["peeks"]:
             warnings.append(f"The figures for {bots} come from a bot that sees hidden information.")

@@ -1,0 +1,3 @@
+title: Playtest of the animals deck
+kind: playtest
+game: top_trumps
