@@ -1,4 +1,4 @@
-"""Evenhand's pipeline. docs/architecture.md describes each step and its files."""
+# Evenhand's pipeline. docs/architecture.md describes each step and its files.
 
 from evenhand.studies.workflow import JOB, Studies
 
@@ -8,7 +8,7 @@ configfile: workflow.source_path("config/config.yaml")
 
 studies = Studies(config, main_process=not workflow.remote_exec)
 OUT = studies.prefix
-LOT = OUT + ".cache/lots/{lot}/"
+LOT = OUT + ".evenhand/lots/{lot}/"
 AT_LOT = studies.folder + " {wildcards.lot}"
 
 
@@ -112,7 +112,7 @@ rule aggregate:
         OUT + "summary.json",
         OUT + "results.parquet",
     log:
-        OUT + ".cache/logs/aggregate.log",
+        OUT + ".evenhand/logs/aggregate.log",
     params:
         stamp=lambda w: studies.of(w).plan["stamp"],
     shell:
@@ -126,7 +126,7 @@ rule report:
     output:
         OUT + "report.html",
     log:
-        OUT + ".cache/logs/report.log",
+        OUT + ".evenhand/logs/report.log",
     params:
         stamp=lambda w: studies.of(w).plan["stamp"],
     shell:

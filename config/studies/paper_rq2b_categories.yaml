@@ -18,8 +18,8 @@ optimizer:
 # The paper's plain NSGA-II: each design is scored once, on deals of its own, and targets only judge.
 search: {common_deals: false, remeasure: false, constraints: false, finalists: front}
 games: 30
-fresh_games: 2000
-final_games: 5000
+fresh_games: 1000
+final_games: 2500
 compare_bots: []
 seed: 1
 runs: 10

@@ -126,7 +126,7 @@ class RoundRobin(Figures):
             share = figures[f"share/{one} v {other}"]
             shares[one][other] = share.json()
             shares[other][one] = Estimate(1 - share.mean, 1 - share.high, 1 - share.low).json()
-        bots.sort(key=lambda bot: -bot["rating"]["mean"])  # type: ignore[index]
+        bots.sort(key=lambda bot: -bot["rating"]["mean"])
         return {
             "bots": bots,
             "head_to_head": shares,

@@ -14,20 +14,20 @@ hookimpl = pluggy.HookimplMarker("evenhand")
 
 
 @hookspec
-def evenhand_games() -> Iterable[type[Game]]:  # type: ignore[empty-body]
+def evenhand_games() -> Iterable[type[Game]]:
     """The plugin's games."""
 
 
 @hookspec
-def evenhand_bots() -> Iterable[type[Bot]]:  # type: ignore[empty-body]
+def evenhand_bots() -> Iterable[type[Bot]]:
     """The plugin's bots. Each names its `game`, or plays all."""
 
 
 @hookspec
-def evenhand_objectives() -> Iterable[type[Objective]]:  # type: ignore[empty-body]
+def evenhand_objectives() -> Iterable[type[Objective]]:
     """The plugin's objectives. Each names its `game`, or serves all."""
 
 
 @hookspec
-def evenhand_optimizers() -> Iterable[type[Optimizer]]:  # type: ignore[empty-body]
+def evenhand_optimizers() -> Iterable[type[Optimizer]]:
     """The plugin's optimisers."""

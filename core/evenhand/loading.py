@@ -54,13 +54,13 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
             fix = f"Define exactly one subclass of evenhand.{KINDS[kind].__name__} in it."
             raise InputError(f"holds {len(leaves)} {kind}s", fix, folder / name)
         if game and getattr(leaves[0], "game", None) not in (None, game.name):
-            cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"  # type: ignore[attr-defined]
+            cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"
             raise InputError(cause, f"Choose another {kind}.", folder / name)
-        leaves[0]._file = path  # type: ignore[attr-defined]
+        leaves[0]._file = path
         return leaves[0]
     if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
         for value in vars(sys.modules[class_of(game).__module__]).values():
-            if isinstance(value, type) and issubclass(value, KINDS[kind]) and value.name == name:  # type: ignore[attr-defined]
+            if isinstance(value, type) and issubclass(value, KINDS[kind]) and value.name == name:
                 return value
     return registry().find(kind, name, game.name if game else None)
 

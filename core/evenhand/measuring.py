@@ -42,7 +42,7 @@ def exact_values(objective: Objective, tables: Sequence[Game]) -> Array:
     if not (is_kernel(type(objective)) and isinstance(tables[0], Packed)):
         return np.array([objective.of_design(table) for table in tables], float)
     packed, out = _packed(objective), np.zeros(len(tables))
-    run = native(_of_designs, type(objective), class_of(tables[0]), "integers", "vector").run
+    run = native(_of_designs, class_of(objective), class_of(tables[0]), "integers", "vector").run
     run((address(packed), address(tables[0]), addresses(tables), out))
     return out
 

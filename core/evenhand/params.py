@@ -46,8 +46,12 @@ def hints(cls: type) -> dict[str, Any]:
     }
 
 
-@cache
 def declared(cls: type) -> dict[str, Param]:
+    return _declared(cls)
+
+
+@cache
+def _declared(cls: type) -> dict[str, Param]:
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))
     return {name: value for name in names if isinstance(value := getattr(cls, name, 0), Param)}
 

@@ -18,16 +18,18 @@ class Progress:
     def __init__(self, label: str, in_place: bool | None = None) -> None:
         self._label = label
         self._in_place = sys.stderr.isatty() if in_place is None else in_place
-        self._started = time.monotonic()
-        self._due = self._started + 2
+        self._due = time.monotonic() + 3
+        self._first: tuple[float, float] | None = None
         self._shown = False
 
     def __call__(self, done: float) -> None:
         now = time.monotonic()
+        # The pace is taken from the first report on, as compiling may have come before it.
+        started, head_start = self._first = self._first or (now, done)
         if done >= 1 and self._shown and self._in_place:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
-        elif now >= self._due and 0 < done < 1:
-            left = (now - self._started) * (1 - done) / done
+        elif now >= self._due and now > started + 1 and head_start < done < 1:
+            left = (now - started) * (1 - done) / (done - head_start)
             wait = f"{left / 60:.0f} min" if left > 120 else f"{left:.0f} s"
             line = f"{self._label}: {done:.0%}, about {wait} left"
             print(f"\r\033[K{line}" if self._in_place else f"{line}\n", end="", file=sys.stderr)

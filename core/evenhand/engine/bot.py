@@ -80,13 +80,14 @@ def configured(cls: type[Bot], values: dict[str, Any]) -> Bot:
     bot = cls.__new__(cls)
     Plugin.__init__(bot, **values)
     chosen = given(bot)
-    bot.__init__()  # type: ignore[misc]
+    bot.__init__()
     vars(bot).update(chosen, _given=chosen)
     return bot
 
 
 def fresh(bot: Bot, game: type[Game]) -> Bot:
     """A new bot with the same parameters and empty memory, fitted to a game."""
-    new = configured(_fitted(type(bot), game), given(bot))
+    classes: tuple[type, type] = type(bot), game
+    new = configured(_fitted(*classes), given(bot))
     vars(new)["_alias"] = vars(bot).get("_alias")
     return new

@@ -71,7 +71,7 @@ class PlainJob(Job):
 
 @kernel
 def choose(bot: Any, game: Any, state: Any, moves: Moves) -> int:
-    return np.int64(bot.choose(game, state, moves.listed()))  # type: ignore[return-value]
+    return np.int64(bot.choose(game, state, moves.listed()))
 
 
 @kernel

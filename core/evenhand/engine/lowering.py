@@ -26,7 +26,7 @@ _INLINE_BELOW = 1200
 _BYTES = ir.IntType(8).as_pointer()
 
 
-class _Flags(types.NestedArray):  # type: ignore[misc]
+class _Flags(types.NestedArray):
     """An array of booleans inside a record, for which Numba knows no size."""
 
     size = 1
@@ -211,4 +211,4 @@ for _function, _implementation in {
     pointers.call: lambda function, arguments: _call(function, arguments),
     pointers.copy_bytes: lambda target, source, size: _copy_bytes(target, source, size),
 }.items():
-    overload(_function, **_options(_implementation))(_always(_implementation))  # type: ignore[call-overload,arg-type]
+    overload(_function, **_options(_implementation))(_always(_implementation))

@@ -1,7 +1,9 @@
 """Compiling a kernel for given argument types, once per machine."""
 
 import os
+import re
 import shutil
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -15,6 +17,11 @@ from evenhand.engine.kernels import Reach
 from evenhand.engine.records import Record
 from evenhand.errors import InputError
 
+_SELF_CONTAINED = "self-contained"
+_BASIC_SYMBOL = re.compile(
+    r"llvm\..*|NRT_\w+|numba_\w+|Py\w+|_Py_(None|True|False)Struct|mem\w+|log|exp|pow"
+)
+_DISPATCHERS: list[Any] = []  # each frees its machine code when it goes
 _target: Any = None
 _cast: Any = None
 
@@ -55,41 +62,70 @@ class Native:
             for kind, given in zip(kinds, plain, strict=True)
         )
         entry = lowering.renamed(
-            _entry,  # type: ignore[arg-type]
+            _entry,
             reach.digest,
             _target=function,
             _cast=lowering.caster(wanted),
         )
         signature = (numba.types.BaseTuple.from_types(plain),)
         try:
-            self._dispatcher = _compile(entry, signature, cache_folder() / reach.digest)
+            self._compiled = compiled = _load_or_compile(
+                entry, signature, cache_folder() / reach.digest
+            )
         except numba.core.errors.NumbaError as error:
             raise _explained(error) from error
-        compiled = self._dispatcher.overloads[signature]
         self.run = compiled.entry_point
         self.address: int = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
-def _compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
+def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
     import numba
 
-    def cached() -> Any:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)  # type: ignore[attr-defined]
-        try:
-            return numba.njit([signature], cache=True, no_cfunc_wrapper=True)(entry)
-        finally:
-            numba.config.CACHE_DIR = before  # type: ignore[attr-defined]
-
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)  # pruning goes by last use
         with FileLock(folder / "lock"):  # parallel jobs wait for one compile
-            return cached()
+            if (folder / _SELF_CONTAINED).exists() and (found := _load_quickly(entry, signature)):
+                return found
+            compiled = _compile(entry, signature, cache=True)
+            with suppress(AttributeError):
+                if _is_self_contained(compiled):
+                    (folder / _SELF_CONTAINED).touch()
+            return compiled
     except numba.core.errors.NumbaError:
         raise
     except Exception:  # a cache that is damaged, full or read-only costs only time
         shutil.rmtree(folder, ignore_errors=True)
-        return numba.njit([signature], no_cfunc_wrapper=True)(entry)
+        return _compile(entry, signature, cache=False)
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+def _compile(entry: FunctionType, signature: Any, cache: bool) -> Any:
+    import numba
+
+    _DISPATCHERS.append(numba.njit([signature], cache=cache, no_cfunc_wrapper=True)(entry))
+    return _DISPATCHERS[-1].overloads[signature]
+
+
+def _is_self_contained(compiled: Any) -> bool:
+    """Whether it links only to symbols that exist before Numba has loaded its compiler."""
+    module = compiled.library._final_module
+    wanted = [v.name for v in (*module.functions, *module.global_variables) if v.is_declaration]
+    return all(_BASIC_SYMBOL.fullmatch(name) for name in wanted)
+
+
+def _load_quickly(entry: FunctionType, signature: Any) -> Any:
+    """From the cache, without the second that Numba takes to import all that it can compile."""
+    try:
+        from numba.core import caching, registry, runtime
+
+        context = registry.cpu_target.target_context
+        runtime.rtsys.initialize(context)
+        return caching.FunctionCache(entry)._load_overload(signature, context)
+    except (ImportError, AttributeError, TypeError):  # a Numba that is arranged otherwise
+        return None
 
 
 def _explained(error: Exception) -> InputError:
@@ -100,8 +136,8 @@ def _explained(error: Exception) -> InputError:
     file, _, number = next((x for x in inner if x.startswith('File "')), "").partition('", line ')
     return InputError(
         f"cannot be compiled: {inner[0].rstrip('.:')}",
-        "Mark helpers with @kernel and use only numbers, records and arrays, "
-        "or remove @kernel from the class.",
+        "Mark helpers with @kernel, use only numbers, records and arrays, and keep := out of "
+        "conditions; or remove @kernel from the class.",
         file.removeprefix('File "') or None,
         f"line {number.rstrip(':')}" if number else None,
     )

@@ -30,9 +30,14 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
     if isinstance(first, Packed):
         size = layout(cls).reset_size
         memory, blank = first._bytes[:size], first._bytes[:size].copy()
-        return lambda: np.copyto(memory, blank) or first  # type: ignore[return-value]
+
+        def wipe() -> Bot:
+            memory[:] = blank
+            return first
+
+        return wipe
     simple = all(n == "rng" or not (f.shape or f.nested) for n, f in layout(cls).fields.items())
-    if not simple or cls.__init__ is not Plugin.__init__:  # type: ignore[misc]
+    if not simple or cls.__init__ is not Plugin.__init__:
         return lambda: fresh(bot, game)
     attributes = dict(vars(first))
 

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NewType, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,11 @@ from evenhand.params import Param, hints
 
 R = TypeVar("R", bound="Record")
 Array = NDArray[Any]
-_SCALARS = {int: "int64", float: "float64", bool: "bool", np.uint64: "uint64"}
+if TYPE_CHECKING:
+    Unsigned = int
+else:
+    Unsigned = NewType("Unsigned", int)  # an int that is stored in 64 bits with no sign
+_SCALARS: dict[Any, str] = {int: "int64", float: "float64", bool: "bool", Unsigned: "uint64"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ def layout(cls: type) -> Layout:
             if hint in _SCALARS:
                 fields[name] = Field(np.dtype(_SCALARS[hint]), default=value.default)
         elif hint in _SCALARS:
-            default = int(value) if hint is np.uint64 else hint(value)
+            default = hint(value)
             fields[name] = Field(np.dtype(_SCALARS[hint]), default=default)
         elif isinstance(hint, type) and issubclass(hint, Record):
             fields[name] = Field(hint)
@@ -192,7 +196,7 @@ def record_class(name: str, fields: dict[str, Any], base: type = Record) -> Any:
     """A record class made at run time, from annotations and `array` fields."""
     body = {key: value for key, value in fields.items() if isinstance(value, Field)}
     annotations = {key: value for key, value in fields.items() if key not in body}
-    same = {
+    same: dict[str, Any] = {
         key: getattr(base, key) for key in ("name", "__doc__", "__module__") if key in dir(base)
     }
     return type(name, (base,), {**same, **body, "__annotations__": annotations})

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.kernels import kernel
-from evenhand.engine.records import Array, Record, record_class
+from evenhand.engine.records import Array, Record, Unsigned, record_class
 
 GOLDEN = 0x9E3779B97F4A7C15
 MASK = 0xFFFFFFFFFFFFFFFF
@@ -56,7 +56,7 @@ def stream_keys(seed: int, first: int, count: int, numbers: Iterable[int]) -> li
 class Stream(Record):
     """A source of chance. Every draw goes through `below`, so it can be recorded or scripted."""
 
-    state: np.uint64
+    state: Unsigned
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit` - 1, for a limit of up to 2**31."""
@@ -64,7 +64,7 @@ class Stream(Record):
         # `mix` without its last step, which leaves the bits used here all but unchanged.
         z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
         z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
-        return ((z >> 32) * limit) >> 32  # type: ignore[return-value]
+        return ((z >> 32) * limit) >> 32
 
     def uniform(self) -> float:
         """A number from 0 up to, but not including, 1."""

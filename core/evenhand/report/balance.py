@@ -79,7 +79,8 @@ def _verdict(summary: Json) -> Page:
 
 
 def _against_baseline(summary: Json) -> Section:
-    rows, pictures, before = [], {}, _baseline_name(summary)
+    rows: list[list[str | Marked]] = []
+    pictures, before = {}, _baseline_name(summary)
     for label, facts in summary["objectives"].items():
         best, baseline = summary["best"][label], summary["baseline"][label]
         games = f"{facts['games']:,}" if facts["games"] else "exact"

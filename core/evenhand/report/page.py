@@ -43,7 +43,8 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
     index = folder / ".written"  # only files that a report wrote are ever removed
     for stale in index.read_text().split() if index.exists() else ():
         (folder / Path(stale).name).unlink(missing_ok=True)
-    images, written = {}, []
+    images: dict[str, str] = {}
+    written: list[str] = []
     for name, chart in (item for each in charts for item in each.items()):
         spec: Any = chart.to_dict(validate=False) | {"config": _THEME}
         svg = _NOT_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))

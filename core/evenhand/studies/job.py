@@ -1,5 +1,6 @@
 """What each rule runs: `python -m evenhand.studies.job LOG STEP RESULTS [LOT] [ARGUMENT...]`."""
 
+import gc
 import os
 import sys
 import traceback
@@ -48,6 +49,7 @@ def main(log: str, *arguments: str) -> int:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
     status = main(*sys.argv[1:])
     sys.stdout.flush()
     sys.stderr.flush()

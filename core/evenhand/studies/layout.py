@@ -1,8 +1,8 @@
 """Where a study's files are. The Snakefile asks this, so it only reads small JSON files.
 
 OUT/report.html, summary.json, ...      results, under stable names
-OUT/.cache/plan.json                    the present study: its settings, and which lot has each run
-OUT/.cache/lots/KEY/                    some runs that share jobs, named by a digest of them
+OUT/.evenhand/plan.json                    the present study's settings, and each run's lot
+OUT/.evenhand/lots/KEY/                    some runs that share jobs, named by a digest of them
 """
 
 import json
@@ -65,7 +65,7 @@ class Results:
 
     @property
     def cache(self) -> Path:
-        return self.folder / ".cache"
+        return self.folder / ".evenhand"
 
     @property
     def plan_file(self) -> Path:

@@ -20,11 +20,11 @@ from evenhand.studies.integrity import drop_damaged
 from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, Lot, Results
 from evenhand.studies.run import Run, open_run, run_class
 from evenhand.studies.schema import validated
-from evenhand.studies.sources import file_digest, report_sources
+from evenhand.studies.sources import drop_stale_bytecode, file_digest, report_sources
 from evenhand.studies.yaml_file import YamlFile
 
 # A job spends about two seconds starting, so it should have several times that to do.
-JOB_SECONDS = 6.0
+JOB_SECONDS = 12.0
 LOT_SECONDS = 40.0
 RUN_SECONDS = 0.05  # the bookkeeping of even the shortest run
 MAX_SHARDS = 64
@@ -107,6 +107,7 @@ class Plan:
             # Relative, so that the pair of folders can be moved, or mounted elsewhere.
             folder = os.path.relpath(self.path.resolve().parent, results.folder.resolve())
             files = {str(path): digest for path, digest in self._sources.items()}
+            drop_stale_bytecode(self._sources)
             write_json(results.sources_file, {"folder": folder, "files": files})
             self._stamp(results, homes)
         except OSError as error:
@@ -177,7 +178,7 @@ class Plan:
         except (OSError, ValueError):
             before = {}
         summarised = (results.folder / "summary.json").exists()
-        lost = summarised and any(not (results.folder / f).exists() for f in plan["files"][1:])  # type: ignore[index]
+        lost = summarised and any(not (results.folder / f).exists() for f in list(self._files)[1:])
         if lost or json.dumps(plan | {"stamp": before.get("stamp")}) != json.dumps(before):
             write_json(results.plan_file, plan | {"stamp": uuid.uuid4().hex})
 
@@ -187,9 +188,8 @@ def _made_by_a_study(results: Results) -> bool:
         summary = json.loads((results.folder / "summary.json").read_bytes())
     except (OSError, ValueError):
         summary = None
-    return results.cache.exists() or (
-        isinstance(summary, dict) and summary.get("format") == "summary"
-    )
+    ours = isinstance(summary, dict) and summary.get("format") == "summary"
+    return ours or results.plan_file.exists()
 
 
 def hold(results: Results) -> None:

@@ -43,7 +43,7 @@ class Study(Model):
     title: str | None = None
     design: str | None = None
     rules: dict[str, Any] = {}
-    runs: Whole = Field(1, ge=1)
+    runs: Whole = Field(default=1, ge=1)
     seed: Whole = 1
     sweep: dict[str, Any] = {}
 
@@ -51,8 +51,8 @@ class Study(Model):
 class Bounds(Model):
     low: float | None = None
     high: float | None = None
-    step: float | None = Field(None, ge=0)
-    within: float | None = Field(None, gt=0)
+    step: float | None = Field(default=None, ge=0)
+    within: float | None = Field(default=None, gt=0)
 
 
 def named(value: Any) -> Any:

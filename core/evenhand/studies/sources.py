@@ -4,10 +4,12 @@ import ast
 import hashlib
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
+from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
 CORE = Path(__file__).resolve().parents[1]
@@ -23,6 +25,15 @@ def file_digest(path: Path) -> str:
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except OSError:
         return "missing"
+
+
+def drop_stale_bytecode(paths: Iterable[Path]) -> None:
+    """Python misses an edit that keeps a file's size and mtime, and jobs would run the old code."""
+    for path in paths:
+        with suppress(OSError):
+            bytecode = Path(cache_from_source(str(path)))
+            if path.suffix == ".py" and bytecode.stat().st_mtime_ns <= path.stat().st_ctime_ns:
+                bytecode.unlink()
 
 
 @dataclass(frozen=True)
@@ -78,8 +89,6 @@ def _imports(path: Path, package: str) -> list[str]:
 @cache
 def _roots(top: str) -> list[Path]:
     """The folders from which a top-level module or package is imported."""
-    from importlib.util import find_spec
-
     try:
         spec = find_spec(top)
     except (ImportError, ValueError):

@@ -23,9 +23,9 @@ def _stepped(span: dict[str, Any]) -> tuple[int, Iterator[Any]]:
     numbers = all(
         type(value) in (int, float) and abs(value) < 1e18 for value in (start, stop, step)
     )
-    if set(span) - {"from", "to", "step"} or not numbers or step < 1e-9 or stop < start:  # type: ignore[operator]
+    if set(span) - {"from", "to", "step"} or not numbers or step < 1e-9 or stop < start:
         raise InputError("this is not a range", "Write {from: 1, to: 9, step: 2}, or a list.")
-    count = math.floor((stop - start) / step + 1e-9) + 1  # type: ignore[operator]
+    count = math.floor((stop - start) / step + 1e-9) + 1
     return count, (round(start + index * step, 9) for index in range(count))
 
 

@@ -35,7 +35,7 @@ class YamlFile:
             fix = "Indent with spaces, not tabs; close each bracket; quote text that holds ': '."
             place = f"line {mark.line + 1}" if mark else None
             raise InputError(f"is not valid YAML: {problem}", fix, path, place) from None
-        self.data = self._build(root, ()) if root else None
+        self.data: Any = self._build(root, ()) if root else None
 
     def _check_depth(self, text: str) -> None:
         """Before composing, which recurses."""

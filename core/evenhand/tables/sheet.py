@@ -72,7 +72,7 @@ class Sheet:
         write_bytes(path, (self.preamble + text.getvalue()).encode(self.encoding))
 
 
-def _reader(text: str, delimiter: str, strict: bool = False) -> "csv._reader":  # type: ignore[name-defined]
+def _reader(text: str, delimiter: str, strict: bool = False) -> "csv._reader":
     lines = io.StringIO(text, newline="")
     if strict:  # spaces after a closing quote are harmless, and strict reading refuses them
         lines = io.StringIO(

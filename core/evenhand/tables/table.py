@@ -19,6 +19,17 @@ def tidy(text: str) -> str:
     return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
 
 
+def _quantities(texts: list[str]) -> int:
+    """How many cells are numbers. Those with one same unit count, so that they get an error."""
+    units = Counter(
+        re.sub(r"\s*[-+]?\d[\d.,' ]*", "#", text, count=1) for text in texts if not readings(text)
+    )
+    measured = [
+        n for form, n in units.items() if re.fullmatch(r"[$€£¥]#|#\D{1,12}", form) and n > 1
+    ]
+    return len(texts) - units.total() + max(measured, default=0)
+
+
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
@@ -51,7 +62,7 @@ class Table:
         for index, name in enumerate(grid[header][:width]):
             texts = [grid[row][index] for row in self._rows]
             if name or any(texts):
-                numbers = sum(bool(readings(text)) for text in texts)
+                numbers = _quantities(texts)
                 mostly = 2 * numbers >= max(sum(map(bool, texts)), 1)
                 label = mostly and bool(_LABEL.fullmatch(name))
                 name = name or f"column {index + 1}"

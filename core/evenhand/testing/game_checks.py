@@ -88,13 +88,14 @@ class Trial:
 def legal_actions(trial: Trial) -> None:
     game = trial.table
     for play, where in trial.positions():
-        before, moves = snapshot(play.state), []
+        before = snapshot(play.state)
+        moves: list[Any] = []
         game.legal(play.state, moves)
         require(
             play.seat in range(game.players),
             f"turn() gave {play.seat} {where}. Return a seat or OVER.",
         )
-        whole = all(isinstance(move, int | np.integer) and abs(move) < 2**63 for move in moves)
+        whole = all(isinstance(move, int | np.integer) and abs(int(move)) < 2**63 for move in moves)
         require(whole, f"legal() listed {moves[:5]} {where}. Actions must be whole numbers.")
         require(
             len(set(moves)) == len(moves),
@@ -165,7 +166,8 @@ def replays(trial: Trial) -> None:
 
 def _future(game: Game, state: Any, steps: int) -> list[Any]:
     """How play goes on from a state, under fixed chance: equal for states that are the same."""
-    rng, chance, seen = stream("future"), chance_class(game.streams)(), []
+    rng, chance = stream("future"), chance_class(game.streams)()
+    seen: list[Any] = []
     reseed(chance, rng)
     legal, apply = quick_rules(game)
     while game.turn(state) != OVER and len(seen) < steps:
@@ -188,7 +190,8 @@ def hidden_information(trial: Trial) -> None:
                 f"What seat {seat} observes changed with a redeal {where}. Either observe() "
                 "shows something hidden, or redeal() moves something visible.",
             )
-        other, moves = redealt(game, play.state, play.seat, where), []
+        other = redealt(game, play.state, play.seat, where)
+        moves: list[int] = []
         game.legal(other, moves)
         same = game.turn(other) == play.seat and moves == play.moves
         require(

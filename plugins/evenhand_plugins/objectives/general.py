@@ -47,7 +47,7 @@ class SeatBalance(Mirror):
         """The largest of all pairs' gaps, whose intervals are widened to hold at once."""
         pairs = list(combinations(range(len(tally.sums)), 2))
         gaps = [
-            tally.estimate_of(lambda means, a=a, b=b: means[:, a] - means[:, b], 0.05 / len(pairs))  # type: ignore[misc]
+            tally.estimate_of(lambda means, a=a, b=b: means[:, a] - means[:, b], 0.05 / len(pairs))
             for a, b in pairs
         ]
         low = max((max(gap.low, -gap.high) for gap in gaps), default=0)

@@ -14,7 +14,7 @@ from evenhand_plugins.optimizers import operators
 from evenhand_plugins.optimizers.ranking import best_first
 
 
-class BinaryTournaments(platypus.Selector):  # type: ignore[misc]
+class BinaryTournaments(platypus.Selector):
     def __init__(self, study: Problem) -> None:
         self._study = study
 
@@ -26,7 +26,7 @@ class BinaryTournaments(platypus.Selector):  # type: ignore[misc]
         return self.select(1, population)[0]
 
 
-class Breeding(platypus.Variator):  # type: ignore[misc]
+class Breeding(platypus.Variator):
     def __init__(self, study: Problem, settings: Any) -> None:
         super().__init__(arity=settings.population + settings.population % 2)
         self._study, self._settings = study, settings
@@ -43,7 +43,7 @@ class Breeding(platypus.Variator):  # type: ignore[misc]
         )
 
 
-class Measuring(platypus.Evaluator):  # type: ignore[misc]
+class Measuring(platypus.Evaluator):
     def __init__(self, study: Problem) -> None:
         self._study = study
 
@@ -51,7 +51,7 @@ class Measuring(platypus.Evaluator):  # type: ignore[misc]
         return self._study.measure(jobs)
 
 
-class GenerationalNSGAII(platypus.NSGAII):  # type: ignore[misc]
+class GenerationalNSGAII(platypus.NSGAII):
     def __init__(self, settings: Any, study: Problem, start: Population) -> None:
         super().__init__(
             platypus.Problem(len(study.space), start.scores.shape[1]),

@@ -14,13 +14,13 @@ class Aim(Model):
     at_least: float | None = None
     at_most: float | None = None
     enough: float | None = None
-    games: Whole | None = Field(None, ge=1, le=10**8)
+    games: Whole | None = Field(default=None, ge=1, le=10**8)
 
 
 class Search(Model):
     common_deals: bool = True
     remeasure: bool = True
-    growth: float = Field(1, ge=1, le=1000)
+    growth: float = Field(default=1, ge=1, le=1000)
     constraints: bool = True
     finalists: Literal["population", "front"] = "population"
 
@@ -28,7 +28,7 @@ class Search(Model):
 class BalanceStudy(Study):
     objectives: dict[str, dict[str, Any]] = {}
     optimizer: dict[str, Any] = {}
-    games: Whole = Field(30, ge=1, le=10**8)
+    games: Whole = Field(default=30, ge=1, le=10**8)
     fresh_games: Games | None = None
     final_games: Games | None = None
     bounds: dict[str, Bounds] = {}

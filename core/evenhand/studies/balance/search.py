@@ -54,7 +54,7 @@ class Searcher:
     def _begin(self, generation: int) -> None:
         self._generation, self._done = generation, self.evaluations / self._optimizer.evaluations
         self.rng.bit_generator.state = self._origin  # far quicker than seeding a new generator
-        self.rng.bit_generator.advance(generation * _LEAP)  # type: ignore[attr-defined]
+        self.rng.bit_generator.advance(generation * _LEAP)
 
     def measure(self, values: Array) -> Array:
         tables = self._bench.tables(values)

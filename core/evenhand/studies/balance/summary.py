@@ -112,7 +112,9 @@ class _Winner:
         """The design as a grid, with each value beside the one that it replaces."""
         bench, design = self.run.bench, self.run.game.design
         columns, new = design.grid(self.values) if design else ([], [])
-        old = design.grid(bench.start)[1] if design and not self.run.from_nothing else new
+        old: list[Any] = (
+            design.grid(bench.start)[1] if design and not self.run.from_nothing else new
+        )
         rows = [
             {
                 "name": name,

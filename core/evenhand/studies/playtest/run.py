@@ -36,21 +36,21 @@ MAIN = "main"
 class Ladder(Model):
     bot: str | None = None
     parameter: str = "playouts"
-    start: Whole = Field(4, ge=1)
-    doublings: Whole | None = Field(None, ge=0, le=16)
+    start: Whole = Field(default=4, ge=1)
+    doublings: Whole | None = Field(default=None, ge=0, le=16)
     games: Games | None = None
 
 
 class PlaytestStudy(Study):
     bots: list[str] | None = None
     games: Games | None = None
-    precision: float | None = Field(None, ge=1e-5, le=0.25)
+    precision: float | None = Field(default=None, ge=1e-5, le=0.25)
     skills: list[str] | None = None
     ladder: Ladder = Field(default_factory=Ladder)
     parts: bool = True
     bans: bool = True
     part_games: Games | None = None
-    tolerance: float = Field(0.02, ge=0, le=0.5)
+    tolerance: float = Field(default=0.02, ge=0, le=0.5)
 
     @field_validator("ladder", mode="before")
     @classmethod

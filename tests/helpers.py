@@ -1,0 +1,133 @@
+"""What several test files need."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+from evenhand import Match
+from evenhand.engine.bridge import table_for
+from evenhand.engine.runner import Runner
+from evenhand.loading import load_bot, load_objective
+from evenhand.measuring import estimates
+from evenhand.progress import silent
+from evenhand.studies.aggregate import aggregate
+from evenhand.studies.layout import Results
+from evenhand.studies.planning import Plan
+from evenhand.studies.steps import Steps
+
+ROOT = Path(__file__).parents[1]
+EVENHAND = [sys.executable, "-m", "evenhand"]
+SMALL_BALANCE = {
+    "kind": "balance",
+    "game": "top_trumps",
+    "objectives": {"dominated_pairs": {"at_most": 5}, "closeness": {"bot": "rank"}},
+    "optimizer": {"population": 10, "evaluations": 200},
+    "fresh_games": 200,
+    "final_games": 500,
+    "compare_bots": [],
+}
+COIN_GAME = """
+from evenhand import OVER, Game, param
+
+class State:
+    def __init__(self):
+        self.totals, self.moves = [0, 0], 0
+
+class Coin(Game):
+    state = State
+    streams = ("dice",)
+    bonus: int = param(0, 0, 1000)
+
+    def turn(self, state):
+        return self.mover(state) if state.moves < 4 else OVER
+
+    def mover(self, state):
+        return state.moves % 2
+
+    def legal(self, state, moves):
+        moves.extend([0, 1])
+
+    def apply(self, state, action, chance):
+        state.totals[self.mover(state)] += action + chance.dice.below(6)
+        state.moves += 1
+
+    def score(self, state, seat):
+        return state.totals[seat] + self.bonus * seat
+"""
+SMALL_PLAYTEST = {"kind": "playtest", "game": "coin.py", "games": 200, "ladder": False}
+
+
+def play(game, *specs, games=1000, seed=1, first=0, compiled=True, **conditions):
+    table = table_for(game, compiled)
+    match = Match([load_bot(spec, game) for spec in specs], **conditions)
+    return Runner(table, match).play([table], [seed], first, games)
+
+
+def measure(game, spec, games, seed=1):
+    objectives = {"": load_objective(spec, game)}
+    return estimates(table_for(game), objectives, games, seed, silent)[""]
+
+
+def write_deck(path, rows, names=None):
+    header = ",".join(["Name", *(f"c{n}" for n in range(len(rows[0])))])
+    names = names or [f"card{n}" for n in range(len(rows))]
+    lines = [",".join(map(str, [name, *row])) for name, row in zip(names, rows, strict=True)]
+    path.write_text("\n".join([header, *lines]) + "\n")
+    return path
+
+
+def write_study(folder, study, name="study"):
+    if study.get("game") == "coin.py" and not (folder / "coin.py").exists():
+        (folder / "coin.py").write_text(COIN_GAME)
+    path = folder / f"{name}.yaml"
+    path.write_text(yaml.safe_dump(study, sort_keys=False, allow_unicode=True))
+    return path
+
+
+def finish_lot(results, lot):
+    def step(name, *arguments):
+        getattr(Steps(results, lot.folder.name), name)(*map(str, arguments))
+
+    for stage in lot.stages:
+        for shard in lot.shards("optimise") if stage == "front" else [None]:
+            makers = {"start": ["generate"], "front": ["optimise", shard], "final": ["pick"]}
+            step(*makers[stage])
+        for shard in lot.shards(stage):
+            step("simulate", stage, shard)
+        step("evaluate", stage)
+
+
+def run_study(folder, study, name="study"):
+    """The DAG's steps in this process, without Snakemake's start-up. Gives the summary."""
+    out = folder / "results" / name
+    Plan(write_study(folder, study, name)).commit(Results(out))
+    for lot in Results(out).lots():
+        if not all(path.exists() for path in lot.results()):
+            finish_lot(Results(out), lot)
+    aggregate(Results(out))
+    return json.loads((out / "summary.json").read_text())
+
+
+def evenhand(*arguments, cwd=None, env=None, check=True):
+    command = [*EVENHAND, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, env=env, text=True, capture_output=True)
+    assert not check or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def rules_run(done):
+    """The rule of each job that a run finished."""
+    found = re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stdout + done.stderr)
+    return sorted(rule for rule in found if rule != "all")
+
+
+def tables(folder):
+    import polars as pl
+
+    texts = {path.name: path.read_bytes() for path in folder.glob("*.csv")}
+    summary = json.loads((folder / "summary.json").read_text())
+    return texts, summary, pl.read_parquet((folder / "results.parquet").read_bytes()).rows()

@@ -1,0 +1,71 @@
+"""What a plugin author does first."""
+
+import json
+import re
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+from helpers import ROOT, evenhand
+
+
+def test_the_scaffold_works_in_a_new_environment(tmp_path):
+    evenhand("new-plugin", "My Game", cwd=tmp_path)
+    plugin, home = tmp_path / "My Game", tmp_path / "env"
+    assert len(next(plugin.rglob("rules.py")).read_text().splitlines()) < 60
+    # The new environment borrows this one's packages, so that the test needs no network.
+    venv.create(home)
+    site = next(home.glob("lib/*/site-packages"))
+    (site / "outer.pth").write_text(
+        f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"
+    )
+
+    def python(*arguments):
+        command = [home / "bin/python", "-m", *arguments]
+        done = subprocess.run(command, cwd=plugin, text=True, capture_output=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    python("pip", "install", "--no-index", "--no-deps", "--no-build-isolation", ".")
+    assert "ok      bot thrifty" in python("evenhand", "verify", "my_game")
+    assert " passed" in python("pytest", "-q", "-p", "no:cacheprovider")
+    assert "margin" in python("evenhand", "evaluate", "my_game", "--objective", "margin")
+    assert "optimise" in python("evenhand", "run", "balance.yaml", "--", "-n", "--quiet", "host")
+    with (plugin / "playtest.yaml").open("a") as study:
+        study.write("games: 50\nladder: {doublings: 1}\n")
+    python("evenhand", "run", "playtest.yaml")
+    assert "Does skill pay?" in (plugin / "results/playtest/report.html").read_text()
+
+
+def follow(page, folder):
+    """Save each block that starts with a file's name; run each block of commands or of Python."""
+    output, text = "", (ROOT / "docs" / page).read_text()
+    path = f"{Path(sys.executable).parent}:$PATH"
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if name := re.match(r"# (\w+\.(?:py|yaml))\n", block):
+            (folder / name[1]).write_text(block)
+        elif language in ("sh", "python"):
+            runner = (
+                ["sh", "-ec", f'PATH="{path}"\n{block}']
+                if language == "sh"
+                else [sys.executable, "-c", block]
+            )
+            done = subprocess.run(runner, cwd=folder, text=True, capture_output=True)
+            assert done.returncode == 0, block + done.stdout + done.stderr
+            output += done.stdout
+    return output
+
+
+def test_the_tutorial_leads_from_nothing_to_a_report(tmp_path):
+    assert "FAILED" not in follow("tutorial.md", tmp_path)
+    assert (tmp_path / "results/playtest/report.html").exists()
+    summary = json.loads((tmp_path / "results/balance/summary.json").read_text())
+    assert summary["best"]["seat_balance"]["high"] < summary["baseline"]["seat_balance"]["low"]
+    assert "ok      compiled against uncompiled" in follow("compiling.md", tmp_path)
+
+
+def test_the_python_page_runs(tmp_path):
+    assert "winner" in follow("python.md", tmp_path)
+    assert (tmp_path / "decisions.parquet").exists()
