@@ -1,4 +1,5 @@
 # Evenhand's pipeline. docs/architecture.md describes each step and its files.
+# On a cluster, steps of a second or two are grouped into one allocation with the next.
 
 from evenhand.studies.workflow import JOB, Studies
 
@@ -73,6 +74,8 @@ rule evaluate:
         LOT + "{stage}.scores.parquet",
     log:
         LOT + "logs/evaluate.{stage}.log",
+    group:
+        lambda w: f"judge_{w.stage}"
     shell:
         JOB + " evaluate " + AT_LOT + " {wildcards.stage}"
 
@@ -100,6 +103,8 @@ rule pick:
         LOT + "final.cases.parquet",
     log:
         LOT + "logs/pick.log",
+    group:
+        "judge_front"
     shell:
         JOB + " pick " + AT_LOT
 
@@ -113,6 +118,8 @@ rule aggregate:
         OUT + "results.parquet",
     log:
         OUT + ".evenhand/logs/aggregate.log",
+    group:
+        "summarise"
     params:
         stamp=lambda w: studies.of(w).plan["stamp"],
     shell:
@@ -127,6 +134,8 @@ rule report:
         OUT + "report.html",
     log:
         OUT + ".evenhand/logs/report.log",
+    group:
+        "summarise"
     params:
         stamp=lambda w: studies.of(w).plan["stamp"],
     shell:

@@ -112,7 +112,7 @@ class RoundRobin(Figures):
         self, figures: dict[str, Estimate], elo: Sequence[float], rounds: int
     ) -> dict[str, Any]:
         """The bots from best to worst, and each one's share of the points against each other."""
-        bots = [
+        bots: list[dict[str, Any]] = [
             {
                 "name": name,
                 "rating": figures[f"rating/{name}"].json(),

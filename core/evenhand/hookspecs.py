@@ -1,3 +1,4 @@
+# mypy: disable-error-code="empty-body"
 """The hooks. A plugin is a module named by an entry point in the group `evenhand`."""
 
 from collections.abc import Iterable

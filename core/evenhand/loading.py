@@ -26,7 +26,7 @@ SAVED_BOT = ("saved bot", 1)
 
 
 @cache
-def _classes_in(path: Path) -> list[type]:
+def _classes_in(path: Path) -> list[Any]:
     """Run a Python file of the user's, which may import the files beside it."""
     source = read_bytes(path)
     name = f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
@@ -49,7 +49,9 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
     if name.endswith(".py"):
         path = (folder / name).resolve()
         classes = [cls for cls in _classes_in(path) if issubclass(cls, KINDS[kind])]
-        leaves = [c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)]
+        leaves: list[Any] = [
+            c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)
+        ]
         if len(leaves) != 1:
             fix = f"Define exactly one subclass of evenhand.{KINDS[kind].__name__} in it."
             raise InputError(f"holds {len(leaves)} {kind}s", fix, folder / name)
@@ -60,7 +62,11 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
         return leaves[0]
     if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
         for value in vars(sys.modules[class_of(game).__module__]).values():
-            if isinstance(value, type) and issubclass(value, KINDS[kind]) and value.name == name:
+            if (
+                isinstance(value, type)
+                and issubclass(value, KINDS[kind])
+                and vars(value)["name"] == name
+            ):
                 return value
     return registry().find(kind, name, game.name if game else None)
 

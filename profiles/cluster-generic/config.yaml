@@ -13,5 +13,3 @@ set-resources:
   optimise: {runtime: 720}
   simulate: {runtime: 240}
   aggregate: {mem_mb: 4000}
-# Steps of a second or two share an allocation with the one that follows.
-groups: {evaluate: judge, pick: judge, aggregate: summarise, report: summarise}

@@ -198,11 +198,12 @@ def test_full_deviation_is_random_play():
     assert lengths[0] == pytest.approx(lengths[1], rel=0.02)
 
 
-def test_a_banned_action_is_taken_only_when_nothing_else_is_open():
-    played = play(load_game("pig"), "hold", games=200, banned_action=1)
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_banned_action_is_taken_only_when_nothing_else_is_open(compiled):
+    played = play(load_game("pig"), "hold", games=200, banned_action=1, compiled=compiled)
     assert (played.by_bot(played.scores)[:, 0] == 0).all()
-    played = play(load_game("pig"), "hold", games=200, banned_action=0)
-    assert played.by_bot(played.scores)[:, 0].min() > 0
+    played = play(load_game("pig"), "hold", games=200, banned_action=0, compiled=compiled)
+    assert played.by_bot(played.scores)[:, 0].mean() > 20
 
 
 def test_a_tie_is_no_change_of_lead():

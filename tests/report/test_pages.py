@@ -24,7 +24,7 @@ STUDIES = {
     ),
     "playtest": (
         DECK | {"kind": "playtest", "games": 100, "ladder": {"doublings": 1}},
-        ["Seats", "At each skill level", "Does skill pay?", "How games go", "Action use"],
+        ["first player", "At each skill level", "Does skill pay?", "How games go", "Action use"],
         ["What each part is worth", "Restricted play", *NAMES],
     ),
     "sweep": (

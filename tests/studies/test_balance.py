@@ -44,7 +44,9 @@ def test_only_closeness_between_random_bots_is_noise(tmp_path, request, on_dinos
     study = SMALL_BALANCE | {"objectives": objectives}
     if on_dinosaurs:
         study["design"] = str(request.getfixturevalue("dinosaurs"))
-    warnings = run_study(tmp_path, study)["warnings"]
+    summary = run_study(tmp_path, study | {"final_games": 5000})
+    print(summary["objectives"])
+    warnings = summary["warnings"]
     assert [warning.split(":")[0] for warning in warnings] == ["luck is only noise"]
 
 

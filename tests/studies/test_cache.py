@@ -84,7 +84,7 @@ def test_results_do_not_depend_on_how_work_is_split_into_jobs(tmp_path, monkeypa
     whole = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
     monkeypatch.setattr(planning, "JOB_SECONDS", 0.03)
-    monkeypatch.setattr(planning, "LOT_SECONDS", 0.3)
+    monkeypatch.setattr(planning, "LOT_SECONDS", 0.15)
     run_study(tmp_path, study)
     lots = Results(tmp_path / "results/study").lots()
     assert len(lots) > 1 and len(lots[0].shards("final")) > 1

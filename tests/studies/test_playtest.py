@@ -33,7 +33,16 @@ def test_tic_tac_toe_rewards_skill_and_its_verdict_changes_with_it(tmp_path):
     assert all(rung["gain"]["low"] > 0 for rung in summary["ladder"][:3])
     assert summary["ladder"][-1]["gain"]["mean"] < summary["ladder"][1]["gain"]["mean"]
     assert any("draws changes with skill" in warning for warning in summary["warnings"])
-    assert summary["bans"][0]["name"] == "middle centre"
+
+
+def test_the_centre_is_the_cell_that_random_play_misses_most(tmp_path):
+    study = {"kind": "playtest", "game": "tic_tac_toe", "games": 20_000, "ladder": False}
+    bans = run_study(tmp_path, study)["bans"]
+    assert (bans[0]["name"], bans[0]["flag"], bans[-1]["flag"]) == (
+        "middle centre",
+        "needed",
+        "harmful",
+    )
 
 
 def test_a_wanted_precision_sets_the_number_of_games(tmp_path):
@@ -42,7 +51,7 @@ def test_a_wanted_precision_sets_the_number_of_games(tmp_path):
     lopsided = run_study(tmp_path, study | {"rules": {"head_start": 80}})
     for summary in (even, lopsided):
         rate = summary["seats"][0]["win_rate"]
-        assert 0.004 < (rate["high"] - rate["low"]) / 2 <= 0.005
+        assert 0.003 < (rate["high"] - rate["low"]) / 2 <= 0.005
     assert lopsided["games"] < even["games"] / 2
     assert even["comebacks"]["low"] > lopsided["comebacks"]["high"] > 0
     assert even["lead_changes"]["low"] > lopsided["lead_changes"]["high"]

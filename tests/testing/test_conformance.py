@@ -48,6 +48,12 @@ class LazyRedeal(KuhnPoker):
         pass
 
 
+class LeakyRedeal(KuhnPoker):
+    def redeal(self, state, seat, rng):
+        if rng.below(2):
+            super().redeal(state, seat, rng)
+
+
 class Forgetful(KuhnPoker):
     def setup(self, state, chance):
         self.dealt = getattr(self, "dealt", 0) + 1
@@ -86,7 +92,8 @@ class Stale(Pig):
         (Stuck, "legal actions", "no legal action"),
         (Wordy, "legal actions", "whole numbers"),
         (Telling, "hidden information", "observes changed with a redeal"),
-        (LazyRedeal, "hidden information", "still depends on what was hidden"),
+        (LazyRedeal, "hidden information", "never changed"),
+        (LeakyRedeal, "hidden information", "still depends on what was hidden"),
         (Crashing, "legal actions", "test_conformance.py, line"),
         (Stale, "compiled against uncompiled", "unzeroed array"),
     ],

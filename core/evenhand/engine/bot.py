@@ -80,7 +80,7 @@ def configured(cls: type[Bot], values: dict[str, Any]) -> Bot:
     bot = cls.__new__(cls)
     Plugin.__init__(bot, **values)
     chosen = given(bot)
-    bot.__init__()
+    cls.__init__(bot)
     vars(bot).update(chosen, _given=chosen)
     return bot
 

@@ -71,7 +71,7 @@ class PlainJob(Job):
 
 @kernel
 def choose(bot: Any, game: Any, state: Any, moves: Moves) -> int:
-    return np.int64(bot.choose(game, state, moves.listed()))
+    return np.int64(bot.choose(game, state, moves.listed()))  # type: ignore[return-value]
 
 
 @kernel
@@ -114,27 +114,30 @@ def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -
 
 
 @kernel
-def _ask(job: Job, game: Any, state: Any, player: Player) -> int:
-    where = (player.bot, address_of(game), address_of(state), address_of(job.moves))
-    action = call(player.choose, where)
-    if not game.allows(state, action, job.moves.listed()):
+def _ask(job: Job, game: Any, state: Any, player: Player, offered: int) -> int:
+    """The bot's choice from the first `offered` moves. It may name any legal action."""
+    moves, legal = job.moves, job.moves.count
+    moves.count = offered
+    action = call(
+        player.choose, (player.bot, address_of(game), address_of(state), address_of(moves))
+    )
+    moves.count = legal
+    if not game.allows(state, action, moves.listed()):
         job.fault = True
     return action
 
 
 @kernel
 def _decide(job: Job, game: Any, state: Any, player: Player, restricted: bool) -> int:
-    moves, bot = job.moves, at(job.spare, player.bot)
+    moves, bot = job.moves.listed(), at(job.spare, player.bot)
     kind, part = job.banned_action, job.banned_part
-    if restricted:
-        kept = watching.keep_allowed(game, state, moves.listed(), kind, part)
-        restricted = kept > 0
-        moves.count = kept if restricted else moves.count
+    kept = watching.keep_allowed(game, state, moves, kind, part) if restricted else 0
+    offered = kept if kept else len(moves)
     if bot.deviation > 0 and bot.rng.uniform() < bot.deviation:
-        return bot.rng.choice(moves.listed())
-    action = _ask(job, game, state, player)
-    if restricted and not job.fault and watching.is_banned(game, state, action, kind, part):
-        return bot.rng.choice(moves.listed())
+        return bot.rng.choice(moves[:offered])
+    action = _ask(job, game, state, player, offered)
+    if kept and not job.fault and watching.is_banned(game, state, action, kind, part):
+        return bot.rng.choice(moves[:offered])
     return action
 
 
@@ -157,7 +160,7 @@ def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, le
         if job.extras:
             action = _decide(job, game, state, player, seat == restricted_seat)
         else:
-            action = _ask(job, game, state, player)
+            action = _ask(job, game, state, player, moves.count)
         if job.fault:
             return
         if watched:

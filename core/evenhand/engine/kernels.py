@@ -19,7 +19,7 @@ def kernel(target: T) -> T:
 
     It stays ordinary Python too: called directly, it runs uncompiled.
     """
-    target._kernel = True
+    target._kernel = True  # type: ignore[attr-defined]
     return target
 
 

@@ -39,7 +39,7 @@ class _Flags(types.NestedArray):
 register_model(_Flags)(models.NestedArrayModel)
 
 
-def renamed(function: FunctionType, suffix: str, **names: Any) -> FunctionType:
+def renamed(function: Any, suffix: str, **names: Any) -> FunctionType:
     """A copy under a name of its own: cached machine code is linked by name, process-wide."""
     space = function.__globals__ | names if names else function.__globals__
     twin = FunctionType(
@@ -49,7 +49,7 @@ def renamed(function: FunctionType, suffix: str, **names: Any) -> FunctionType:
     return twin
 
 
-def _options(function: FunctionType) -> dict[str, Any]:
+def _options(function: Any) -> dict[str, Any]:
     small = len(function.__code__.co_code) < _INLINE_BELOW
     return {"strict": False, "jit_options": {"forceinline": small, "no_cfunc_wrapper": True}}
 

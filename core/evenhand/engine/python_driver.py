@@ -26,12 +26,12 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
     """A quick way to get this bot with empty memory, once per game."""
     game: Any = class_of(table)
     first: Any = quick_bot(fresh(bot, game), table)
-    cls = class_of(first)
+    cls: Any = class_of(first)
     if isinstance(first, Packed):
         size = layout(cls).reset_size
         memory, blank = first._bytes[:size], first._bytes[:size].copy()
 
-        def wipe() -> Bot:
+        def wipe() -> Any:
             memory[:] = blank
             return first
 
@@ -50,14 +50,14 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
 
 def _restricted(table: Game, state: Any, moves: list[int], bot: Bot, match: Match) -> int:
     bans = match.banned_action, match.banned_part
-    if kept := watching.keep_allowed(table, state, moves, *bans):
-        del moves[kept:]
+    kept = watching.keep_allowed(table, state, moves, *bans)
+    offered = moves[:kept] or moves
     if bot.deviation and bot.rng.uniform() < bot.deviation:
-        return int(bot.rng.choice(moves))
-    action = bot.choose(table, state, moves)
+        return int(bot.rng.choice(offered))
+    action = bot.choose(table, state, offered)
     legal = isinstance(action, int | np.integer) and table.allows(state, action, moves)
     if kept and legal and watching.is_banned(table, state, action, *bans):
-        return int(bot.rng.choice(moves))
+        return int(bot.rng.choice(offered))
     return action
 
 

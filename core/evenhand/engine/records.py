@@ -79,11 +79,11 @@ def layout(cls: type) -> Layout:
     fields: dict[str, Field] = {}
     annotated = hints(cls)
     for name in dict.fromkeys([*annotated, *(n for b in cls.__mro__[::-1] for n in vars(b))]):
-        value, hint = getattr(cls, name, 0), annotated.get(name)
+        value, hint = getattr(cls, name, 0), annotated.get(name, object)
         if isinstance(value, Field):
             fields[name] = value
         elif isinstance(value, Param):
-            hint = hint or type(value.default)
+            hint = annotated.get(name, type(value.default))
             if hint in _SCALARS:
                 fields[name] = Field(np.dtype(_SCALARS[hint]), default=value.default)
         elif hint in _SCALARS:

@@ -19,9 +19,9 @@ def is_banned(game: Any, state: Any, action: int, kind: int, part: int) -> bool:
 def keep_allowed(game: Any, state: Any, moves: Any, kind: int, part: int) -> int:
     """Move the actions that are not banned to the front, and count them."""
     kept = 0
-    for action in moves:
-        if not is_banned(game, state, action, kind, part):
-            moves[kept] = action
+    for index in range(len(moves)):
+        if not is_banned(game, state, moves[index], kind, part):
+            moves[kept], moves[index] = moves[index], moves[kept]
             kept += 1
     return kept
 

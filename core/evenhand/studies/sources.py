@@ -11,6 +11,7 @@ from functools import cache
 from importlib import metadata
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
+from typing import Any
 
 CORE = Path(__file__).resolve().parents[1]
 _INSTALLED = {Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib")}
@@ -93,7 +94,7 @@ def _roots(top: str) -> list[Path]:
         spec = find_spec(top)
     except (ImportError, ValueError):
         return []
-    places = spec.submodule_search_locations or [spec.origin] if spec else []
+    places: Any = spec.submodule_search_locations or [spec.origin] if spec else []
     return [Path(place).resolve().parent for place in places if place]
 
 
@@ -131,7 +132,8 @@ def _data_beside(path: Path) -> Iterator[Path]:
 @cache
 def plugin_sources(module: str) -> Sources:
     """A module and all that it imports. Installed libraries count by version alone."""
-    own, libraries = module.partition(".")[0], {}
+    own = module.partition(".")[0]
+    libraries: dict[str, str] = {}
     file = getattr(sys.modules[module], "__file__", None)
     files = {"": Path(file).resolve()} if file else {}
     queue, seen = [(module, path) for path in files.values()], {module}

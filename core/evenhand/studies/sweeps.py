@@ -19,7 +19,7 @@ def _refuse_over_limit(settings: int, runs: int) -> None:
 
 
 def _stepped(span: dict[str, Any]) -> tuple[int, Iterator[Any]]:
-    start, stop, step = span.get("from"), span.get("to"), span.get("step", 1)
+    start, stop, step = span.get("from", ""), span.get("to", ""), span.get("step", 1)
     numbers = all(
         type(value) in (int, float) and abs(value) < 1e18 for value in (start, stop, step)
     )

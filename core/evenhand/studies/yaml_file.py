@@ -32,6 +32,8 @@ class YamlFile:
             root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         except yaml.YAMLError as error:
             mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+            if "nesting" in str(problem):
+                raise self._too_large() from None
             fix = "Indent with spaces, not tabs; close each bracket; quote text that holds ': '."
             place = f"line {mark.line + 1}" if mark else None
             raise InputError(f"is not valid YAML: {problem}", fix, path, place) from None

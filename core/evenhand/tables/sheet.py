@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -72,7 +73,7 @@ class Sheet:
         write_bytes(path, (self.preamble + text.getvalue()).encode(self.encoding))
 
 
-def _reader(text: str, delimiter: str, strict: bool = False) -> "csv._reader":
+def _reader(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
     if strict:  # spaces after a closing quote are harmless, and strict reading refuses them
         lines = io.StringIO(

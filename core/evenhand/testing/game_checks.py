@@ -182,9 +182,11 @@ def hidden_information(trial: Trial) -> None:
     game = trial.table
     hides, redeals = (overrides(type(game), name) for name in ("observe", "redeal"))
     require(hides == redeals, "A game with hidden information needs both observe() and redeal().")
+    moved = False
     for play, where in trial.positions() if hides else ():
         for seat in range(game.players):
             other = redealt(game, play.state, seat, where)
+            moved = moved or snapshot(other) != snapshot(play.state)
             require(
                 observation(game, other, seat) == play.observe(seat),
                 f"What seat {seat} observes changed with a redeal {where}. Either observe() "
@@ -197,12 +199,15 @@ def hidden_information(trial: Trial) -> None:
         require(
             same, f"The mover or their actions changed with a redeal {where}. Keep what they see."
         )
-        one, two = (redealt(game, state, play.seat, "again") for state in (play.state, other))
+        one, two = (
+            redealt(game, state, play.seat, where, "again") for state in (play.state, other)
+        )
         require(
             _future(game, one, 8) == _future(game, two, 8),
             f"A redeal still depends on what was hidden {where}, which a search could exploit. "
             "Sort the hidden items before shuffling them.",
         )
+    require(moved or not hides, "redeal() never changed a state. Have it shuffle what is hidden.")
 
 
 def same_when_compiled(trial: Trial, match: Match, games: int) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -32,6 +33,10 @@ class Mirror(Objective):
         return [Match([self.bot])]
 
 
+def _gap(one: int, other: int, means: Array) -> Array:
+    return means[:, one] - means[:, other]
+
+
 class SeatBalance(Mirror):
     """The gap in win rate between the best seat and the worst. Lower is more even."""
 
@@ -46,10 +51,7 @@ class SeatBalance(Mirror):
     def estimate(self, tally: Tally) -> Estimate:
         """The largest of all pairs' gaps, whose intervals are widened to hold at once."""
         pairs = list(combinations(range(len(tally.sums)), 2))
-        gaps = [
-            tally.estimate_of(lambda means, a=a, b=b: means[:, a] - means[:, b], 0.05 / len(pairs))
-            for a, b in pairs
-        ]
+        gaps = [tally.estimate_of(partial(_gap, *pair), 0.05 / len(pairs)) for pair in pairs]
         low = max((max(gap.low, -gap.high) for gap in gaps), default=0)
         high = max((max(gap.high, -gap.low) for gap in gaps), default=0)
         return Estimate(float(np.ptp(tally.means)), low, high, tally.count).clipped(0, 1)

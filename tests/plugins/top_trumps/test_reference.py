@@ -56,4 +56,4 @@ def test_random_decks_under_the_published_rules():
 @pytest.mark.parametrize("players", [3, 5])
 def test_equal_bots_have_no_reward_for_skill_at_an_odd_table(players):
     found = measure(load_game("top_trumps", players=players), "fairness:smart=rank,dummy=rank", 500)
-    assert found.low < 0 < found.high
+    assert found.mean == 0

@@ -146,15 +146,20 @@ class BalanceRun(Run[BalanceStudy]):
     def table(self, case: Case) -> Game:
         return self.bench.tables(case.values[None])[0]
 
+    def _drawn(self, purpose: str, count: int, farthest: float) -> Array:
+        """Random designs, or the user's own and then variations with ever more cells redrawn."""
+        rng, space = np.random.default_rng(self.seed(purpose)), self.bench.space
+        values = space.draw(rng, count, self.bench.start)
+        if self.from_nothing:
+            return values
+        kept = rng.random(values.shape) >= np.linspace(0, farthest, count)[:, None]
+        kept[1:, len(space) - len(self.bench.tuned) :] = False
+        for group in space.groups:
+            kept[:, group] = kept[:, group[:1]]
+        return space.settle(np.where(kept, self.bench.start, values))
+
     def generate(self) -> list[Case]:
-        """Random designs, or the user's own and ever more distant variations of it."""
-        rng, space = np.random.default_rng(self.seed("candidates")), self.bench.space
-        values = space.draw(rng, self.optimizer.population, self.bench.start)
-        if not self.from_nothing and self.game.design:
-            kept = rng.random(values.shape) >= np.linspace(0, 0.5, len(values))[:, None]
-            for group in space.groups:
-                kept[:, group] = kept[:, group[:1]]
-            values = space.settle(np.where(kept, self.bench.start, values))
+        values = self._drawn("candidates", self.optimizer.population, 0.5)
         games = {label: goal.games for label, goal in self.goals.items()}
         common = self.study.search.common_deals
         return [
@@ -210,11 +215,10 @@ class BalanceRun(Run[BalanceStudy]):
         final = [best]
         if not self.from_nothing:
             final.append(replace(best, name="baseline", values=self.bench.start, note={}))
-        rng = np.random.default_rng(self.seed("probes"))
         games = self._games(self._probe_games)
         if self.from_nothing:  # the random designs are the baseline too
             games |= dict.fromkeys(self._under_bots, self._probe_games)
-        for n, row in enumerate(self.bench.space.draw(rng, PROBES, self.bench.start)):
+        for n, row in enumerate(self._drawn("probes", PROBES, 1)):
             final.append(Case(f"random {n}", self.seed("probe", n), games, row))
         return final
 

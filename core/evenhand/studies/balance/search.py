@@ -47,14 +47,14 @@ class Searcher:
         self.meters = {games: Meter(bench.game, each) for games, each in by_games.items()}
         self.evaluations = len(start.values)
         self.games = len(start.values) * sum(n * meter.matches for n, meter in self.meters.items())
-        self.rng = np.random.default_rng(seed("variation"))
-        self._origin = self.rng.bit_generator.state
+        self._bits = np.random.PCG64(seed("variation"))
+        self.rng, self._origin = np.random.Generator(self._bits), self._bits.state
         self._begin(0)
 
     def _begin(self, generation: int) -> None:
         self._generation, self._done = generation, self.evaluations / self._optimizer.evaluations
-        self.rng.bit_generator.state = self._origin  # far quicker than seeding a new generator
-        self.rng.bit_generator.advance(generation * _LEAP)
+        self._bits.state = self._origin  # far quicker than seeding a new generator
+        self._bits.advance(generation * _LEAP)
 
     def measure(self, values: Array) -> Array:
         tables = self._bench.tables(values)

@@ -21,6 +21,7 @@ from evenhand.tables.table import Table
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200
+REAL_GAIN = 5  # times the noise: such a gain on fresh games shows that the design matters after all
 
 
 def _json(figures: Mapping[str, Estimate], labels: Any) -> dict[str, Any]:
@@ -75,6 +76,7 @@ class _Winner:
         described = {}
         for label, goal in self.run.goals.items():
             spread, noise = signal_and_noise([probe[label] for probe in _probes(self.outcome)])
+            gain = abs(self.best[label].mean - self.baseline[label].mean)
             described[label] = {
                 "spec": str(goal.objective),
                 "about": summary(type(goal.objective)),
@@ -92,7 +94,7 @@ class _Winner:
                 "games": self.best[label].count,
                 "spread_between_designs": spread,
                 "noise": noise,
-                "only_noise": bool(goal.games and noise > 0 and spread <= noise),
+                "only_noise": bool(goal.games and spread <= noise and gain < REAL_GAIN * noise),
             }
         return described
 

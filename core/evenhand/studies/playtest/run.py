@@ -96,13 +96,12 @@ class PlaytestRun(Run[PlaytestStudy]):
         study = self.study
         games = study.games or (math.ceil((1 / study.precision) ** 2) if study.precision else 0)
         pace = seconds_per_game(self.game, Match(self._bots, watched=True))
-        rest = len(self._skills) + 7 * bool(self._searcher) + 2 * study.parts + 2 * study.bans
-        each = min(SECONDS, games * pace * 100) if games else SECONDS
-        seconds = (
-            (games * pace or SECONDS)
-            + rest * each
-            + (study.part_games or 0) * pace * len(self.game.parts)
-        )
+        side, cap = games * pace or SECONDS, SECONDS
+        seconds = side + len(self._skills) * min(cap, side)
+        seconds += 7 * min(cap, 100 * side) if self._searcher else 0
+        tested = 2 * len(self.game.parts) * study.parts
+        tested += (len(self.game.actions) + len(self.game.parts)) * study.bans
+        seconds += tested * (study.part_games or 0) * pace or min(4 * cap, tested * side)
         return {"start": seconds}
 
     def _rung(self, number: int) -> Bot:
