@@ -44,8 +44,7 @@ def test_only_closeness_between_random_bots_is_noise(tmp_path, request, on_dinos
     study = SMALL_BALANCE | {"objectives": objectives}
     if on_dinosaurs:
         study["design"] = str(request.getfixturevalue("dinosaurs"))
-    summary = run_study(tmp_path, study | {"final_games": 5000})
-    print(summary["objectives"])
+    summary = run_study(tmp_path, study | {"final_games": None})
     warnings = summary["warnings"]
     assert [warning.split(":")[0] for warning in warnings] == ["luck is only noise"]
 
@@ -99,7 +98,12 @@ def test_pig_gets_a_head_start_of_6_or_7(tmp_path, seed):
 def test_rules_options_are_tuned_beside_a_design(tmp_path):
     study = SMALL_BALANCE | {"tune": {"window": {"high": 4}, "unplayed": {}}, "games": 100}
     study["objectives"] = {"closeness": {"bot": "rank"}}
-    assert run_study(tmp_path, study)["best_rules"]["window"] == 1
+    summary = run_study(tmp_path, study)
+    assert summary["best_rules"]["window"] == 1 or summary["best_rules"]["unplayed"] == "top"
+    game = load_game("top_trumps", tmp_path / "results/study/best.csv", **summary["best_rules"])
+    again = measure(game, "closeness:bot=rank", 5000).mean
+    assert again == pytest.approx(summary["best"]["closeness"]["mean"], abs=0.04)
+    assert again < summary["baseline"]["closeness"]["low"]
 
 
 def test_the_published_gain_in_closeness_is_luck(tmp_path):

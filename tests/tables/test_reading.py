@@ -104,6 +104,7 @@ def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
         ("x,1,2\ny,3,4\nz,5,6\n", "header"),
         ('N,A\n"x,1\ny,2\n', "cannot be split"),
         ("N,A\nx,a\ny,b\n", "no column of numbers"),
+        ("N,A\nx,1\ny,2\nTotal,3\n", "row 4: is a row of totals"),
         ("", "has no rows"),
         ("N,A\n", "has no rows"),
         ("PK\3\4\0\0\0", "not a text file"),

@@ -1,6 +1,7 @@
 """A sheet understood as named columns of text or numbers, with a row per item."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ from evenhand.tables.numbers import Number, readings, spelled
 from evenhand.tables.sheet import Sheet
 
 _LABEL = re.compile(r"(card[ _]?)?(id|no\.?|nr\.?|#|number|index)|unnamed: ?\d+|", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
 
 
@@ -58,6 +61,9 @@ class Table:
         width = max(len(grid[row]) for row in (header, *self._rows))
         grid = [row + [""] * (width - len(row)) for row in grid]
         self._check_header(grid, header)
+        if _TOTAL.fullmatch(next(filter(None, grid[self._rows[-1]]))):
+            place = f"row {self._rows[-1] + 1}"
+            raise InputError("is a row of totals", "Remove it, or rename it.", self.path, place)
         self.columns: list[Column] = []
         for index, name in enumerate(grid[header][:width]):
             texts = [grid[row][index] for row in self._rows]

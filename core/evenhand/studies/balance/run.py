@@ -28,7 +28,7 @@ from evenhand.studies.run import Case, Run, Scores, affordable
 
 PROBES = 40
 """Random designs that show whether an objective depends on the design at all."""
-PROBE_GAMES = 1000
+PROBE_GAMES = 10_000
 BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
 UNFINISHED = "unfinished games"
 
@@ -135,7 +135,9 @@ class BalanceRun(Run[BalanceStudy]):
 
     @property
     def _probe_games(self) -> int:
-        return max(10, min(PROBE_GAMES, self._final_games // 5))
+        """The first run's probes decide what is noise; the others' serve only as a baseline."""
+        wanted = self._final_games // 10 if self.repeat else self._final_games * 5
+        return max(10, min(PROBE_GAMES, wanted, affordable(1 / PROBES, self._pace, least=10)))
 
     def _games(self, games: int) -> dict[str, int]:
         return {label: games if goal.games else 0 for label, goal in self.goals.items()}
@@ -217,7 +219,7 @@ class BalanceRun(Run[BalanceStudy]):
             final.append(replace(best, name="baseline", values=self.bench.start, note={}))
         games = self._games(self._probe_games)
         if self.from_nothing:  # the random designs are the baseline too
-            games |= dict.fromkeys(self._under_bots, self._probe_games)
+            games |= dict.fromkeys(self._under_bots, max(10, self._side_games // PROBES))
         for n, row in enumerate(self._drawn("probes", PROBES, 1)):
             final.append(Case(f"random {n}", self.seed("probe", n), games, row))
         return final

@@ -21,6 +21,9 @@ from evenhand.tables.table import Table
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200
+NOISE_GAMES = (
+    3000  # a spread under the standard error of this many games is out of a search's reach
+)
 REAL_GAIN = 5  # times the noise: such a gain on fresh games shows that the design matters after all
 
 
@@ -61,6 +64,7 @@ class _Winner:
         assert isinstance(self.repeats.run, BalanceRun)
         self.run, self.outcome = self.repeats.run, self.repeats.outcomes[self.number - 1]
         self.best, self.baseline = self.outcome.scores["final"]["best"], _baseline(self.outcome)
+        self.probes = _probes(self.repeats.outcomes[0])
         self.values: Array = self.outcome.cases["final"][0].values
         self.met = all(goal.met(self.best[label]) for label, goal in self.run.goals.items())
 
@@ -75,7 +79,9 @@ class _Winner:
     def objectives(self) -> dict[str, Any]:
         described = {}
         for label, goal in self.run.goals.items():
-            spread, noise = signal_and_noise([probe[label] for probe in _probes(self.outcome)])
+            spread, noise = signal_and_noise([probe[label] for probe in self.probes])
+            # Few probe games cannot show a small spread, so they raise the bar.
+            noise *= max((self.probes[0][label].count / NOISE_GAMES) ** 0.5, 0.75)
             gain = abs(self.best[label].mean - self.baseline[label].mean)
             described[label] = {
                 "spec": str(goal.objective),
@@ -134,12 +140,11 @@ def _warnings(
     warnings = []
     for label, facts in objectives.items():
         if facts["only_noise"]:
-            games = _probes(winner.outcome)[0][label].count
             warnings.append(
-                f"{label} is only noise: random designs differ in it by"
-                f" {facts['spread_between_designs']:.4f}, no more than the luck of {games:,} games"
-                f" ({facts['noise']:.4f}). What a search gains on it is luck. Measure it between"
-                " stronger bots, or drop it."
+                f"{label} is only noise: designs differ in it by"
+                f" {facts['spread_between_designs']:.4f}, which is within the luck of even a long"
+                f" measurement ({facts['noise']:.4f}). What a search gains on it is luck. Measure"
+                " it between stronger bots, or drop it."
             )
         for bot in _bots(winner.run.goals[label]):
             if bot.peeks:
