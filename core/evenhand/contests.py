@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
+from evenhand.engine.bot import Bot, peeking_warnings
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
 from evenhand.errors import InputError
-from evenhand.measuring import Figures, Meter
+from evenhand.measuring import UNFINISHED, Figures, Meter, unfinished_warning
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.stats.ratings import Elo, bradley_terry
 
@@ -87,16 +87,18 @@ class RoundRobin(Figures):
                     points[:, column[bots[one], bots[other]]] += (own > theirs) + (
                         own == theirs
                     ) / 2
-        return points / self._meetings()
+        unfinished = np.mean([games.unfinished for games in played], axis=0)
+        return np.column_stack([points / self._meetings(), unfinished])
 
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
-        ratings = bradley_terry(len(self.names), self._pairs, self._meetings(), tally)
+        pairs = Tally(tally.count, tally.sums[:-1], tally.products[:-1, :-1])
+        ratings = bradley_terry(len(self.names), self._pairs, self._meetings(), pairs)
         found = {f"rating/{name}": rating for name, rating in zip(self.names, ratings, strict=True)}
         for column, (one, other) in enumerate(self._pairs):
             found[f"share/{self.names[one]} v {self.names[other]}"] = tally.estimate(
                 column
             ).clipped(0, 1)
-        return found
+        return found | {UNFINISHED: tally.estimate(-1)}
 
     def elo(self, table: Game, seed: int, rounds: int) -> list[float]:
         """Elo after the first rounds. It forgets old games, so more would not make it surer."""
@@ -130,6 +132,7 @@ class RoundRobin(Figures):
         return {
             "bots": bots,
             "head_to_head": shares,
+            "warnings": peeking_warnings(self._bots) + unfinished_warning(figures),
             "rounds": rounds,
             "games": rounds * len(self._seatings),
         }

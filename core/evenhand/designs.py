@@ -85,6 +85,10 @@ class Design:
         """How the file was read, in sentences."""
         return []
 
+    def warnings(self) -> list[str]:
+        """What the user should know without asking. Commands and reports show these."""
+        return []
+
 
 class Space:
     """The cells of a search as arrays. A locked cell has `low` equal to `high`."""

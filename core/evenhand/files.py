@@ -100,6 +100,6 @@ def read_versioned(path: Path, what: str, version: int) -> dict[str, Any]:
     if not isinstance(stored, dict) or stored.get("format") != what:
         raise InputError(f"is not a {what}", f"Name a {what} that Evenhand saved.", path)
     if stored.get("format_version") != version:
-        cause = f"has format version {stored.get('format_version')}; this release reads {version}"
+        cause = f"has format version {stored.get('format_version')!r}; this release reads {version}"
         raise InputError(cause, "Upgrade Evenhand.", path)
     return stored

@@ -92,7 +92,7 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
     if not isinstance(spec, str):
         raise InputError(f"'{spec}' is not a bot", "Write NAME or NAME:key=value, with no space.")
     name, values = parse_spec(spec)
-    if name.endswith(".json"):
+    if name.lower().endswith(".json"):
         folder, path = (folder / name).parent, folder / name
         saved = read_versioned(path, *SAVED_BOT)
         if not (isinstance(saved.get("bot"), str) and isinstance(saved.get("parameters"), dict)):

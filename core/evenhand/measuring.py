@@ -28,6 +28,30 @@ class Figures(Objective):
         raise NotImplementedError
 
 
+UNFINISHED = "unfinished games"
+
+
+class Unfinished(Objective):
+    """The share of some matches' games that hit the turn cap."""
+
+    def __init__(self, matches: Sequence[Match]) -> None:
+        super().__init__()
+        self._matches = matches
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        return self._matches
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return np.mean([games.unfinished for games in played], axis=0)
+
+
+def unfinished_warning(figures: Mapping[str, Estimate]) -> list[str]:
+    share = figures[UNFINISHED].mean if UNFINISHED in figures else 0
+    return [f"{share:.2%} of games hit the turn cap unfinished. They count as they stood."] * bool(
+        share
+    )
+
+
 @kernel
 def _of_designs(objective: Any, like: Any, tables: Array, out: Array) -> None:
     for index in range(len(tables)):
@@ -136,7 +160,13 @@ class Meter:
 def estimates(
     table: Game, objectives: Mapping[str, Objective], games: int, seed: int, progress: Report
 ) -> dict[str, Estimate]:
+    """Each objective's estimate and, if any needs play, the share of games left `UNFINISHED`."""
     played = {label: each for label, each in objectives.items() if each.matches(table)}
+    if played:
+        played[UNFINISHED] = Unfinished(
+            [m for each in played.values() for m in each.matches(table)]
+        )
+        objectives = {**objectives, UNFINISHED: played[UNFINISHED]}
     tallies = Meter(table, played).tallies(table, seed, 0, games, progress) if played else {}
     return {
         label: objective.estimate(tallies[label])

@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from helpers import write_deck
+from helpers import COIN_GAME, write_deck
 
 ESTIMATE = {"mean", "low", "high"}
 
@@ -61,6 +61,15 @@ def test_evaluate_tells_two_uses_of_an_objective_apart(cli):
     assert list(found) == specs
     assert found["dominated_pairs"] == dict.fromkeys(ESTIMATE, 112)
     assert "category_use" in cli("evaluate", "top_trumps", "--games", 100)[1]
+
+
+def test_unfinished_games_and_ignored_options_are_pointed_out(cli, here):
+    (here / "coin.py").write_text(COIN_GAME + "    max_actions = 3\n")
+    for command in ("evaluate coin.py", "tournament coin.py --bot random --bot lookahead"):
+        assert "100.00% of games hit the turn cap" in cli(*command.split(), "--games", 5)[2]
+    write_deck(here / "deck.csv", [[1], [2]])
+    code, _, error = cli("show", "top_trumps", "--design", "deck.csv", "--set", "cards=30")
+    assert code == 0 and "cards is ignored" in error
 
 
 def test_tournament(cli):

@@ -135,6 +135,14 @@ def test_an_exception_in_a_compiled_bot_is_not_lost():
         play(load_game(Haggle), Cheat(throws=True))
 
 
+def test_a_bot_may_take_its_choice_out_of_the_list():
+    class Popper(Bot):
+        def choose(self, game, state, moves):
+            return moves.pop()
+
+    assert (play(load_game("kuhn_poker"), Popper(), games=3).actions == 2).all()
+
+
 def test_a_long_list_of_moves_is_the_same_compiled():
     assert Play(load_game(Haggle)).moves == list(range(0, 22, 2))
 

@@ -32,6 +32,10 @@ def test_a_study_improves_the_dinosaurs_on_fresh_games(tmp_path, dinosaurs):
     front = pl.read_csv(tmp_path / "results/study/front.csv")
     assert {*best, *(f"{name}_search" for name in best)} <= set(front.columns)
     assert front["recommended"].sum() == 1
+    (row,) = front.filter("recommended").join(
+        pl.read_parquet(path.with_name("front_values.parquet")), on="finalist"
+    )["values"]
+    assert row.to_list() == load_game("top_trumps", path).design.values().tolist()
     assert {row["bot"] for row in summary["by_bot"]} == {"random", "greedy", "rank"}
 
 

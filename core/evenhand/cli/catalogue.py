@@ -1,6 +1,5 @@
 """`list` and `show`."""
 
-import sys
 from typing import Any
 
 from evenhand.cli.common import (
@@ -11,6 +10,7 @@ from evenhand.cli.common import (
     game_from,
     print_json,
     print_table,
+    warn,
 )
 from evenhand.params import declared, settings, summary
 from evenhand.registry import Entry, registry
@@ -40,8 +40,7 @@ def list_plugins(as_json: AsJson = False) -> None:
         ]
         for kind, entries in found.entries.items()
     }
-    for problem in found.problems():
-        print(f"Warning: {problem}", file=sys.stderr)
+    warn(found.problems())
     if as_json:
         print_json(listing | {"broken": [{"name": k, "cause": v} for k, v in found.broken.items()]})
         return

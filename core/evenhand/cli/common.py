@@ -1,6 +1,7 @@
 """The options that commands share, and their two ways of printing."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -42,11 +43,18 @@ def game_from(name: str, design: Path | None, settings: Sequence[str] | None) ->
             raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place="--set")
         rules[key.strip()] = value.strip()
     try:
-        return open_game(name, design, rules)
+        game = open_game(name, design, rules)
     except InputError as error:
         if error.keys[:1] == ("rules",):
             error.file, error.place = None, "--set"
         raise
+    warn(game.design.warnings() if game.design else ())
+    return game
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
 
 
 def print_json(value: Any) -> None:

@@ -1,6 +1,5 @@
 """`simulate` and `evaluate`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -16,14 +15,16 @@ from evenhand.cli.common import (
     game_from,
     print_json,
     print_table,
+    warn,
 )
 from evenhand.contests import RoundRobin
+from evenhand.engine.bot import peeking_warnings
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match
 from evenhand.errors import located
 from evenhand.loading import load_bot, load_lineup, load_objective
-from evenhand.measuring import Meter, estimates
+from evenhand.measuring import UNFINISHED, Meter, estimates, unfinished_warning
 from evenhand.progress import Progress
 from evenhand.report.standings import head_to_head_grid, ratings_grid
 from evenhand.report.words import counted, interval, percent
@@ -61,8 +62,7 @@ def simulate(
     if traces:
         write_traces(table, match, seed, games, traces, Progress("Recording"))
     result = simulation_summary(table, match, seed, games, Progress("Playing"))
-    for name in {bot.name for bot in match.bots if bot.peeks}:
-        print(f"Note: {name} sees hidden information.", file=sys.stderr)
+    warn(peeking_warnings(match.bots))
     if as_json:
         print_json(result)
         return
@@ -104,6 +104,8 @@ def evaluate(
         labels = [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
         chosen = {k: load_objective(spec, loaded) for k, spec in zip(labels, specs, strict=True)}
     found = estimates(table_for(loaded), chosen, games, seed, Progress("Playing"))
+    warn(unfinished_warning(found))
+    found.pop(UNFINISHED, None)
     if as_json:
         print_json({"objectives": {label: e.json() for label, e in found.items()}, "games": games})
     else:
@@ -132,6 +134,7 @@ def tournament(
     table = table_for(loaded)
     tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
     result = contest.results(contest.figures(table, tally), contest.elo(table, seed, games), games)
+    warn(result["warnings"])
     if as_json:
         print_json(result)
         return

@@ -1,6 +1,6 @@
 """The bot protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
@@ -65,6 +65,11 @@ assert layout(Seat).offsets == layout(Bot).offsets
 
 def listens(bot: type) -> bool:
     return any(getattr(bot, name) is not getattr(Bot, name) for name in ("start", "hear", "end"))
+
+
+def peeking_warnings(bots: Iterable[Bot]) -> list[str]:
+    names = dict.fromkeys(str(bot) for bot in bots if bot.peeks)
+    return [f"{name} sees hidden information." for name in names]
 
 
 @cache

@@ -11,7 +11,7 @@ import numpy as np
 from evenhand.engine import watching
 from evenhand.engine.bot import Bot, fresh, listens
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
-from evenhand.engine.game import OVER, Game, overrides
+from evenhand.engine.game import OVER, Game
 from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
 from evenhand.engine.records import Array, Packed, class_of, layout, pack
 from evenhand.engine.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
@@ -98,7 +98,7 @@ def play_games(
     slow = watched or any_listens or onlooker is not None
     legal, apply = quick_rules(table)
     turn, score, seats = table.turn, table.score, range(players)
-    own_check, measured = overrides(cls, "allows"), len(table.metrics)
+    measured = len(table.metrics)
     results: list[float] = []
     bots: list[Any] = [None] * players
 
@@ -132,12 +132,13 @@ def play_games(
                 action = bot.rng.choice(moves)
             else:
                 action = bot.choose(table, state, moves)
-            if action not in moves and not (
-                own_check
-                and isinstance(action, int | np.integer)
-                and table.allows(state, action, moves)
-            ):
-                raise _illegal(bot, action, moves, first + index)
+            if action not in moves:
+                moves = []  # listed again, as the bot may have taken its choice out
+                legal(state, moves)
+                if not (
+                    isinstance(action, int | np.integer) and table.allows(state, action, moves)
+                ):
+                    raise _illegal(bot, action, moves, first + index)
             actions += 1
             if not slow:
                 apply(state, action, chance)

@@ -68,7 +68,7 @@ def aggregate(results: Results) -> None:
     table = pl.DataFrame(rows, schema=_COLUMNS, orient="row")
     table = swept.join(table, on="setting", maintain_order="right")
     versions = core_sources().libraries | plan["versions"]
-    summary = {
+    summary: dict[str, Any] = {
         "format": SUMMARY[0],
         "format_version": SUMMARY[1],
         "kind": plan["study"]["kind"],
@@ -81,6 +81,8 @@ def aggregate(results: Results) -> None:
         **kind.finish(results.folder),
         "comparison": compare_settings(table, plan["study"].get("sweep") or {}),
     }
+    if design := first.run.game.design:
+        summary["warnings"] += design.warnings()
     with atomic(results.folder / "results.parquet") as partial:
         table.write_parquet(partial, metadata={"format_version": str(RESULTS_VERSION)})
     write_json(results.folder / "summary.json", summary)

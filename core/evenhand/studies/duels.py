@@ -8,7 +8,7 @@ from evenhand.engine.bot import Bot
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
-from evenhand.measuring import Figures
+from evenhand.measuring import UNFINISHED, Figures
 from evenhand.stats.estimates import Estimate, Tally
 
 
@@ -28,11 +28,11 @@ class Duel(Figures):
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         share = played[0].first_bot
         usual = played[1].first_bot if game.players == 1 else 1 / game.players
-        return np.column_stack([share, share - usual])
+        return np.column_stack([share, share - usual, played[0].unfinished])
 
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
         share = tally.estimate(0).clipped(0, 1)
-        if game.players == 1:
-            return {"share": share, "gain": tally.estimate(1)}
-        ends = (value - 1 / game.players for value in (share.mean, share.low, share.high))
-        return {"share": share, "gain": Estimate(next(ends), next(ends), next(ends), share.count)}
+        gain, fair = tally.estimate(1), 1 / game.players
+        if game.players > 1:
+            gain = Estimate(share.mean - fair, share.low - fair, share.high - fair, share.count)
+        return {"share": share, "gain": gain, UNFINISHED: tally.estimate(2)}

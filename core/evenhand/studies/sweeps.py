@@ -33,8 +33,8 @@ def _axis(key: str, values: Any) -> tuple[int, Iterator[dict[str, Any]]]:
     """How many values one line of a sweep has, and each as {dotted key: value}."""
     names = [name.strip() for name in key.split(",")]
     for name in names:
-        if name.split(".")[0] in _FIXED:
-            raise InputError(f"{name} cannot be swept", "Set it once, outside the sweep.")
+        if name.split(".")[0] in _FIXED or name == "search":
+            raise InputError(f"{name} cannot be swept", "Set it once, or sweep a key inside it.")
     if isinstance(values, dict) and len(names) == 1:
         count, each = _stepped(values)
         return count, ({names[0]: value} for value in each)

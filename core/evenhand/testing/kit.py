@@ -1,5 +1,6 @@
 """Which checks a game and its bots get, and running them."""
 
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -22,6 +23,15 @@ GAMES = 20
 
 def _bots(game: Game) -> list[str]:
     classes = [entry.cls for entry in registry().available("bot", game.name)]
+    beside = vars(sys.modules[type(game).__module__]).values()  # as in a game's own file
+    classes += [
+        v
+        for v in beside
+        if isinstance(v, type)
+        and issubclass(v, Bot)
+        and v.__module__ == type(game).__module__
+        and v not in classes
+    ]
     return [format_spec(cls.name, cls.quick) for cls in classes]
 
 

@@ -24,6 +24,7 @@ class Deck(Design):
     ranges: list[tuple[float, float, float]]
     """Each category's least value, greatest value and step, which a search keeps to."""
     table: Table | None = None
+    ignored: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
@@ -31,8 +32,15 @@ class Deck(Design):
         columns = [column for column in table.columns if column.numeric]
         if not columns:
             raise InputError("has no column of numbers", "Add a column for each category.", path)
-        _check_size("cards", len(table), MAX_CARDS, game.cards, path)
-        _check_size("categories", len(columns), MAX_CATEGORIES, game.categories, path)
+        ignored = []
+        for what, size, limit in (
+            ("cards", len(table), MAX_CARDS),
+            ("categories", len(columns), MAX_CATEGORIES),
+        ):
+            if size > limit:
+                raise InputError(f"has {size} {what}; the limit is {limit}", "Remove some.", path)
+            if getattr(game, what) not in (None, size):
+                ignored.append(f"The rules option {what} is ignored: the deck has {size}.")
         cells = [table.numbers(column) for column in columns]
         numbers = np.array([[cell.value for cell in column] for column in cells]).T
         decimals = [max(cell.decimals for cell in column) for column in cells]
@@ -42,7 +50,7 @@ class Deck(Design):
         names = [(texts[0][row] if texts else "") or f"Card {row + 1}" for row in range(len(table))]
         categories = [column.name for column in columns]
         lower_wins = _lower_wins(game.lower_wins, categories)
-        return cls(names, categories, lower_wins, numbers, ranges, table)
+        return cls(names, categories, lower_wins, numbers, ranges, table, tuple(ignored))
 
     @classmethod
     def sample(cls, game: Any) -> Self:
@@ -94,6 +102,9 @@ class Deck(Design):
     def with_values(self, values: Array) -> Self:
         return replace(self, numbers=np.reshape(values, self.numbers.shape))
 
+    def warnings(self) -> list[str]:
+        return list(self.ignored)
+
     def notes(self) -> list[str]:
         notes = [f"{len(self.names)} cards and {len(self.categories)} categories."]
         for category, (low, high, _) in zip(self.categories, self.ranges, strict=True):
@@ -102,14 +113,6 @@ class Deck(Design):
         if self.table and (others := [c.name for c in self.table.columns if not c.numeric]):
             notes.append(f"Carried along, not played: {', '.join(others)}.")
         return notes
-
-
-def _check_size(what: str, size: int, limit: int, option: int | None, path: Path) -> None:
-    if size > limit:
-        raise InputError(f"has {size} {what}; the limit is {limit}", "Remove some.", path)
-    if option not in (None, size):
-        cause = f"has {size} {what}, but the rules option {what} is {option}"
-        raise InputError(cause, "Remove the option: it is for decks made from nothing.", path)
 
 
 def _lower_wins(wanted: list[str], categories: list[str]) -> list[str]:

@@ -20,7 +20,7 @@ from evenhand.studies.balance.schema import Aim
 from evenhand.studies.schema import validated
 
 MAX_OBJECTIVES = 12
-RESERVED = ("setting", "run", "design", "recommended", "meets_targets")  # columns of front.csv
+RESERVED = ("setting", "run", "finalist", "recommended", "meets_targets")  # columns of front.csv
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,10 @@ import numpy as np
 
 from evenhand.engine.bot import Bot
 from evenhand.engine.game import Game, seated
-from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
 from evenhand.errors import InputError, about
 from evenhand.loading import find_class, load_bot, unprepared
-from evenhand.measuring import Meter
+from evenhand.measuring import UNFINISHED, Meter, Unfinished
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population
 from evenhand.params import Plugin, given
@@ -30,21 +29,6 @@ PROBES = 40
 """Random designs that show whether an objective depends on the design at all."""
 PROBE_GAMES = 10_000
 BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
-UNFINISHED = "unfinished games"
-
-
-class _Unfinished(Objective):
-    """The share of the objectives' own games that hit the turn cap."""
-
-    def __init__(self, matches: Sequence[Match]) -> None:
-        super().__init__()
-        self._matches = matches
-
-    def matches(self, game: Game) -> Sequence[Match]:
-        return self._matches
-
-    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return np.mean([games.unfinished for games in played], axis=0)
 
 
 class BalanceRun(Run[BalanceStudy]):
@@ -68,7 +52,7 @@ class BalanceRun(Run[BalanceStudy]):
         self._under_bots = self._with_other_bots()
         self._measures = self._objectives | self._under_bots
         matches = [m for each in self._objectives.values() for m in each.matches(self.game)]
-        self._checks = {UNFINISHED: _Unfinished(matches)} if matches else {}
+        self._checks = {UNFINISHED: Unfinished(matches)} if matches else {}
         self._measures |= self._checks
 
     def open(self) -> Game:
@@ -100,7 +84,11 @@ class BalanceRun(Run[BalanceStudy]):
         return [self.optimizer, *measures, *bots]
 
     def files(self) -> list[str]:
-        return ["front.csv", "best" + (self.game.design.suffix if self.game.design else ".csv")]
+        return [
+            "front.csv",
+            "best" + (self.game.design.suffix if self.game.design else ".csv"),
+            "front_values.parquet",
+        ]
 
     @cached_property
     def _pace(self) -> float:
@@ -188,16 +176,16 @@ class BalanceRun(Run[BalanceStudy]):
         on_front = on_front == on_front.min()
         if self.study.search.finalists == "front":
             rows, on_front = rows[on_front], on_front[on_front]
-        seed, games = self.seed("fresh"), self._games(self._fresh_games(len(rows)))
+        values, searched = last.values[rows], last.scores[rows]
+        # The user's own design stands too, so that the pick is never worse than it.
+        own = not self.from_nothing and self.study.search.finalists == "population"
+        if own and not (values == cases[0].values).all(axis=1).any():
+            values, searched = np.vstack([values, cases[0].values]), np.vstack([searched, first[0]])
+            on_front = np.append(on_front, False)
+        seed, games = self.seed("fresh"), self._games(self._fresh_games(len(values)))
         finalists = [
-            Case(
-                f"design {n}",
-                seed,
-                games,
-                last.values[row],
-                {"search": last.scores[row].tolist(), "front": bool(front)},
-            )
-            for n, (row, front) in enumerate(zip(rows, on_front, strict=True))
+            Case(f"design {n}", seed, games, row, {"search": found.tolist(), "front": bool(front)})
+            for n, (row, found, front) in enumerate(zip(values, searched, on_front, strict=True))
         ]
         return finalists, history
 

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from evenhand.engine.bot import Bot
 from evenhand.engine.records import Array
 from evenhand.files import atomic
+from evenhand.measuring import unfinished_warning
 from evenhand.options_file import write_options
 from evenhand.params import given, summary
 from evenhand.stats.comparisons import mean_of, signal_and_noise
 from evenhand.stats.estimates import Estimate
-from evenhand.studies.balance.goals import Goal
-from evenhand.studies.balance.run import BY_BOT, UNFINISHED, BalanceRun
+from evenhand.studies.balance.goals import RESERVED, Goal
+from evenhand.studies.balance.run import BY_BOT, BalanceRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
 from evenhand.tables.table import Table
 
@@ -161,18 +163,14 @@ def _warnings(
                 f"The verdict on {label} depends on skill: its target is missed with"
                 f" {' and with '.join(other)}."
             )
-    if (share := winner.best.get(UNFINISHED)) and share.mean > 0:
-        warnings.append(
-            f"{share.mean:.2%} of the design's games hit the turn cap unfinished. They are counted"
-            " as they stood."
-        )
-    return warnings
+    return warnings + unfinished_warning(winner.best)
 
 
 class Summary:
     def __init__(self) -> None:
         self._winner: _Winner | None = None
         self._front: list[dict[str, Any]] = []
+        self._values: list[list[float]] = []
         self._settings: list[dict[str, Any]] = []
 
     def figures(self, repeats: Repeats) -> list[Figure]:
@@ -212,7 +210,7 @@ class Summary:
                 "setting": repeats.number,
                 **repeats.point,
                 "run": number,
-                "design": case.name,
+                "finalist": case.name,
             }
             row["recommended"] = case.name == _picked(outcome)
             row["meets_targets"] = all(goal.met(fresh[label]) for label, goal in run.goals.items())
@@ -221,6 +219,7 @@ class Summary:
                 figures.append(
                     Figure(number, case.name, label, fresh[label], search, compared=True)
                 )
+            self._values.append(case.values.tolist())
             self._front.append(
                 row | {f"rules.{k}": v for k, v in run.bench.rules(case.values).items()}
             )
@@ -233,6 +232,10 @@ class Summary:
         header = list(dict.fromkeys(key for row in self._front for key in row))
         cells = [[row.get(key, "") for key in header] for row in self._front]
         Table.write_new(folder / "front.csv", header, cells)
+        with atomic(folder / "front_values.parquet") as partial:
+            keys = pl.DataFrame([{k: row[k] for k in RESERVED[:3]} for row in self._front])
+            values = pl.Series("values", self._values, pl.List(pl.Float64))
+            keys.with_columns(values).write_parquet(partial, metadata={"format_version": "1"})
         winner.write(folder / run.files()[1])
 
         objectives, by_bot = winner.objectives(), winner.by_bot()

@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from evenhand.engine.bot import peeking_warnings
 from evenhand.files import write_json
 from evenhand.loading import SAVED_BOT
+from evenhand.measuring import unfinished_warning
 from evenhand.params import given, settings
 from evenhand.studies.evolve.run import EvolveRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
@@ -44,7 +46,6 @@ class Summary:
         saved["bot"] = portable(getattr(type(run.bot), "_file", run.bot.name))
         saved["parameters"] = {k: portable(v) for k, v in (given(run.bot) | evolved).items()}
         write_json(folder / "champion.json", saved)
-        peeking = {str(bot) for bot in (run.bot, run.opponent) if bot.peeks}
         return {
             "seeds": {
                 "study": run.study.seed,
@@ -62,6 +63,6 @@ class Summary:
             "confirmed": scores["gain"].low > 0,
             "converged": bool(history["diversity"][-1] < run.study.tolerance),
             "generations": {name: series.tolist() for name, series in history.items()},
-            "warnings": [f"{name} sees hidden information." for name in sorted(peeking)],
+            "warnings": peeking_warnings([run.bot, run.opponent]) + unfinished_warning(scores),
             "shown_setting": self._first.point,
         }

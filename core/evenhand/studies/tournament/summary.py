@@ -17,8 +17,6 @@ class Summary:
         if not self._first:
             scores, elo = first.scores["start"]["tournament"], first.cases["start"][0].note["elo"]
             self._first = run.contest.results(scores, elo, run.rounds)
-            peeking = [bot["name"] for bot in self._first["bots"] if bot["peeks"]]
-            self._first["warnings"] = [f"{name} sees hidden information." for name in peeking]
             self._first["shown_setting"] = repeats.point
         return [
             Figure(number, "tournament", name, estimate, compared=name.startswith("rating/"))
