@@ -2,22 +2,23 @@
 
 import hashlib
 import importlib.util
+import inspect
 import sys
 import traceback
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from evenhand.designs import Design
-from evenhand.engine.bot import Bot, configured
+from evenhand.engine.bot import Bot
 from evenhand.engine.game import Game, check_class, seated
 from evenhand.engine.records import class_of
 from evenhand.errors import InputError, about, located
 from evenhand.files import read_bytes, read_versioned
 from evenhand.objectives import Objective
 from evenhand.options_file import read_options
-from evenhand.params import declared, given, kind_of
+from evenhand.params import configured, declared, given, kind_of
 from evenhand.registry import KINDS, registry
 from evenhand.specs import parse_spec
 
@@ -79,11 +80,14 @@ def _build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Pat
             with about(name):
                 spec = values.get(name, setting.default) or game.default_bot
                 values[name] = load_bot(spec, game, folder)
-        elif kind_of(cls, name) is Path and name in values:
-            values[name] = folder / str(values[name])
-    if issubclass(cls, Bot):
-        return configured(cls, values)
-    return cls(**values)
+        elif Path in (kind_of(cls, name), *get_args(kind_of(cls, name))):
+            # A default is a file beside the class's own.
+            start = folder if name in values else Path(inspect.getfile(cls)).parent
+            if (value := values.get(name, setting.default)) is not None:
+                values[name] = start / str(value)
+                if not values[name].is_file():
+                    raise InputError("the file does not exist", f"Correct {name}.", values[name])
+    return configured(cls, values)
 
 
 def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
@@ -163,4 +167,4 @@ def open_game(
 
 def variant(game: Game, design: Design | None, rules: Mapping[str, Any]) -> Game:
     """The same game with another design, and some rules options changed."""
-    return seated(class_of(game)(**given(game) | dict(rules)), design)
+    return seated(configured(class_of(game), given(game) | dict(rules)), design)

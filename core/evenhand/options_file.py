@@ -17,4 +17,6 @@ def read_options(path: Path) -> dict[str, str]:
 
 
 def write_options(path: Path, options: Mapping[str, Any]) -> None:
-    Table.write_new(path, ["option", "value"], options.items())
+    Table.write_new(
+        path, ["option", "value"], [item for item in options.items() if item[1] is not None]
+    )

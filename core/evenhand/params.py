@@ -4,7 +4,7 @@ import inspect
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, get_origin, get_type_hints
+from typing import Any, ClassVar, Self, TypeVar, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -52,6 +52,7 @@ def declared(cls: type) -> dict[str, Param]:
 
 @cache
 def _declared(cls: type) -> dict[str, Param]:
+    cls = getattr(cls, "_plain", cls)  # a packed record's class hides its parameters
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))
     return {name: value for name in names if isinstance(value := getattr(cls, name, 0), Param)}
 
@@ -102,9 +103,15 @@ class Plugin:
             cls.name = "".join(f"_{c.lower()}" if c.isupper() else c for c in cls.__name__)
             cls.name = cls.name.lstrip("_")
 
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> Self:
+        plugin = super().__new__(cls)
+        vars(plugin)["_arguments"] = args, kwargs  # so that it can be made afresh for each game
+        return plugin
+
     def __init__(self, /, **settings: Any) -> None:
         super().__init__()
         cls: type = type(self)
+        settings |= getattr(self, "_given", {})  # set by `configured`, before a subclass's __init__
         for name, spec in declared(cls).items():
             setattr(self, name, spec.default)
         for name, value in settings.items():
@@ -119,9 +126,25 @@ class Plugin:
         return getattr(self, "_alias", None) or format_spec(self.name, given(self))
 
 
+P = TypeVar("P", bound=Plugin)
+
+
+def configured(cls: type[P], values: dict[str, Any], arguments: Any = ((), {})) -> P:
+    """An instance with these settings, even if its own `__init__` knows nothing of them."""
+    if cls.__init__ is Plugin.__init__:
+        return cls(**values)
+    plugin = cls.__new__(cls, *arguments[0], **arguments[1])
+    Plugin.__init__(plugin, **values)
+    chosen = given(plugin)
+    cls.__init__(plugin, *arguments[0], **arguments[1])
+    vars(plugin).update(chosen)
+    return plugin
+
+
 def given(plugin: Plugin) -> dict[str, Any]:
-    """The settings that were chosen, as opposed to left at their defaults."""
-    return getattr(plugin, "_given", {})
+    """The settings that were chosen, as opposed to left at their defaults, in declared order."""
+    chosen = getattr(plugin, "_given", {})
+    return {name: chosen[name] for name in declared(type(plugin)) if name in chosen}
 
 
 def settings(plugin: Plugin) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -104,25 +105,22 @@ def observation(game: Game, state: Any, seat: int) -> Any:
     return as_data(state if seen is None else seen)
 
 
-def as_data(value: Any) -> Any:
-    """Any state as JSON data."""
+def as_data(value: Any, inside: tuple[int, ...] = ()) -> Any:
+    """Any state as JSON data. A reference back to what holds it becomes null."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return as_data(value.tolist(), inside) if value.dtype == object else value.tolist()
     if isinstance(value, str | int | float | None):
         return value
-    if isinstance(value, Mapping):
-        return {str(key): as_data(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        return sorted(map(as_data, value), key=repr)
-    if isinstance(value, Iterable):
-        return [as_data(item) for item in value]
-    if isinstance(value, Enum):
+    if isinstance(value, Enum | Path):
         return value.name
-    names = (
-        layout(class_of(value)).fields
-        if isinstance(value, Packed)
-        else getattr(value, "__dict__", None)
-    )
-    return {
-        name: as_data(getattr(value, name)) for name in names or getattr(value, "__slots__", ())
-    }
+    if id(value) in inside:
+        return None
+    inside += (id(value),)
+    if isinstance(value, Mapping):
+        return {str(key): as_data(item, inside) for key, item in value.items()}
+    if isinstance(value, Iterable):
+        items = [as_data(item, inside) for item in value]
+        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+    own = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
+    names = layout(class_of(value)).fields if isinstance(value, Packed) else own
+    return {name: as_data(getattr(value, name), inside) for name in names}

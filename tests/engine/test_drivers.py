@@ -9,6 +9,7 @@ from evenhand import OVER, Bot, Game, InputError, Play, Record, array, kernel, l
 from evenhand.engine.copying import copied
 from evenhand.engine.match import HALFWAY_LEADER, LEAD_CHANGES
 from evenhand.engine.watching import count_leads
+from evenhand.params import configured
 from helpers import play
 
 
@@ -234,3 +235,41 @@ def test_a_copied_state_keeps_its_shared_parts_shared_and_its_own():
     twin.more["grid"][0] = 1
     assert (twin.more["current"], twin.more["pair"]) == ([1, 9], ([2, 8], 3))
     assert (state.hands, state.more["grid"][0]) == ([[1], [2]], 0)
+
+
+def test_a_bot_keeps_its_parameters_and_arguments_however_it_was_given_them():
+    class Planner(Bot):
+        bid: int = param(0, 0, 1)
+
+        def __init__(self, model=None, **settings):
+            super().__init__(**settings)
+            self.plan = [self.bid if model is None else model["bid"]]
+
+        def choose(self, game, state, moves):
+            return self.plan.pop()
+
+    changed = Planner()
+    changed.bid = 1
+    for bot in (Planner(bid=1), configured(Planner, {"bid": 1}), Planner({"bid": 1}), changed):
+        assert abs(play(load_game("kuhn_poker"), bot, games=4).scores).min() == 2
+
+
+def test_a_game_with_its_own_init_gets_its_options():
+    class Made(Guess):
+        bonus: int = param(0, 0, 9)
+
+        def __init__(self):
+            self.double = 2 * self.bonus
+
+    assert load_game(Made, bonus=4).double == 8
+
+
+def test_slips_in_a_game_are_named():
+    class Wordy(Guess):
+        def legal(self, state, moves):
+            moves.append("left")
+
+    with pytest.raises(InputError, match="'left' is not a whole number"):
+        play(load_game(Wordy), "random", watched=True)
+    with pytest.raises(InputError, match="is one string"):
+        load_game(type("Slip", (Guess,), {"streams": "dice"}))

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from evenhand import Estimate, Tally
-from evenhand.stats.comparisons import describe, estimates_differ, holm, ranks_differ
+from evenhand.stats.comparisons import describe, estimates_differ, holm, means_differ, ranks_differ
 from evenhand.stats.ratings import POINTS_PER_LOGIT, Elo, bradley_terry
 
 
@@ -47,6 +47,11 @@ def test_the_rank_test_is_scipys():
     found, expected = ranks_differ(groups), stats.kruskal(*groups)
     assert found.p == pytest.approx(expected.pvalue)
     assert found.effect == pytest.approx(expected.statistic / (sum(map(len, groups)) - 1))
+
+
+def test_the_analysis_of_variance_is_scipys():
+    groups = [np.random.default_rng(n).normal(n / 2, 1, 3 + n) for n in range(3)]
+    assert means_differ(groups).p == pytest.approx(stats.f_oneway(*groups).pvalue)
 
 
 def test_two_estimates_differ_as_by_a_z_test():

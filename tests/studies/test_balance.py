@@ -3,8 +3,10 @@ import polars as pl
 import pytest
 import yaml
 
-from evenhand import Estimate, load_game
+from evenhand import Cell, Estimate, load_game
 from evenhand.studies.balance.goals import Judge, read_goals
+from evenhand.studies.schema import Bounds
+from evenhand.studies.tuning import bounded
 from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 
@@ -119,3 +121,17 @@ def test_the_published_gain_in_closeness_is_luck(tmp_path):
     assert means["closeness"] == pytest.approx(0.2095, abs=0.005)
     assert summary["search_games"] == 1_500_000
     assert any("closeness is only noise" in warning for warning in summary["warnings"])
+
+
+def test_the_bot_that_is_replaced_does_not_depend_on_the_order_of_keys(tmp_path):
+    study = SMALL_BALANCE | {
+        "objectives": {"fairness": {"dummy": "random"}},
+        "compare_bots": ["random"],
+    }
+    rows = {row["bot"]: row["best"]["mean"] for row in run_study(tmp_path, study)["by_bot"]}
+    assert abs(rows["random"]) < 0.05 and rows["greedy"] > 0.7
+
+
+def test_a_value_far_from_any_step_stays_inside_its_bounds():
+    cell = bounded(Cell("", "", 0, 9), Bounds(low=1, high=120, step=5, within=0.25), 2)
+    assert (cell.low, cell.high) == (5, 5)

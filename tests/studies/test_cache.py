@@ -197,3 +197,44 @@ def test_a_users_file_is_never_overwritten(tmp_path):
     with pytest.raises(InputError, match="not written by a study"):
         Plan(write_study(tmp_path, SMALL_BALANCE)).commit(Results(tmp_path))
     assert deck.read_text().startswith("Name,c0") and not Results(tmp_path).cache.exists()
+
+
+def test_the_key_says_which_bot_has_which_source(tmp_path):
+    source = (
+        "import evenhand\nclass Mine(evenhand.Bot):\n    def choose(self, g, s, m): return m[{}]\n"
+    )
+    keys = set()
+    for name, choices in (("before", (0, -1, 0)), ("after", (0, -1, -1))):
+        (tmp_path / name).mkdir()
+        for bot, choice in zip("abc", choices, strict=True):
+            (tmp_path / name / f"{bot}.py").write_text(source.format(choice))
+        keys.add(
+            key(
+                tmp_path / name,
+                {"kind": "tournament", "game": "pig", "bots": ["a.py", "b.py", "c.py"]},
+            )
+        )
+    assert len(keys) == 2
+
+
+def test_a_file_that_a_bot_reads_is_found_beside_the_study_and_is_in_the_key(tmp_path):
+    (tmp_path / "reader.py").write_text(
+        "from pathlib import Path\nfrom evenhand import Bot, param\n"
+        "class Reader(Bot):\n    weights: Path | None = param(None)\n"
+        "    def choose(self, game, state, moves): return int(self.weights.read_text())\n"
+    )
+    scores = []
+    for text in "01":
+        (tmp_path / "w.txt").write_text(text)
+        summary = run_study(tmp_path, SMALL_PLAYTEST | {"bots": ["reader.py:weights=w.txt"]})
+        scores.append(summary["seats"][0]["score"]["mean"])
+    assert scores[1] - scores[0] == pytest.approx(2)
+
+
+def test_a_users_file_is_safe_in_a_folder_that_a_study_has_used(tmp_path):
+    run_study(tmp_path, SMALL_PLAYTEST)
+    shutil.rmtree(Results(tmp_path / "results/study").cache)
+    run_study(tmp_path, SMALL_PLAYTEST)
+    (tmp_path / "results/study/best.csv").write_text("mine")
+    with pytest.raises(InputError, match="not written by a study"):
+        run_study(tmp_path, SMALL_BALANCE)

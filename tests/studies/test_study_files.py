@@ -93,3 +93,12 @@ def test_a_sweep_is_a_grid_of_lines_whose_settings_move_together():
     assert found == [{"a": a, "b": a + 1, "c": c} for a in (1, 3) for c in (0.1, 0.2, 0.3)]
     with pytest.raises(InputError, match="swept twice"):
         points({"a, b": [[1, 2]], "a": [3]}, 1)
+
+
+def test_a_sweep_reaches_into_defaults_and_shorthand(tmp_path):
+    sweep = "sweep: {objectives.closeness.games: [60], optimizer.population: [8]}"
+    (tmp_path / "s.yaml").write_text(f"{BALANCE}optimizer: nsga2\n{sweep}")
+    study = Plan(tmp_path / "s.yaml").settings[0].study
+    assert len(study["objectives"]) == 4
+    assert study["objectives"]["closeness"] == {"bot": "rank", "games": 60}
+    assert study["optimizer"] == {"name": "nsga2", "population": 8}

@@ -9,7 +9,7 @@ def verdicts(summary, figure):
     return {e["setting"]: e["test"]["matters"] for e in entries if e["figure"] == figure}
 
 
-@pytest.mark.parametrize("runs", [1, 5])
+@pytest.mark.parametrize("runs", [1, 3])
 def test_a_sweep_tells_a_setting_that_matters_from_one_that_does_not(tmp_path, runs):
     sweep = {"rules.bonus": [0, 3, 6], "seed": [1, 2]}
     summary = run_study(tmp_path, SMALL_PLAYTEST | {"sweep": sweep, "runs": runs})
@@ -42,7 +42,7 @@ def test_a_balance_sweep_with_settings_that_move_together(tmp_path):
             "rating/hold",
         ),
         (
-            {"kind": "evolve", "population": 10, "generations": 2, "fresh_games": 500, "runs": 5},
+            {"kind": "evolve", "population": 10, "generations": 2, "fresh_games": 500, "runs": 3},
             {"opponent": ["random", "hold:at=15"]},
             "share",
         ),

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from evenhand import InputError, load_game
+from evenhand.options_file import read_options, write_options
 from evenhand.tables.numbers import readings, spelled
 
 ROWS = [
@@ -105,6 +106,8 @@ def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
         ('N,A\n"x,1\ny,2\n', "cannot be split"),
         ("N,A\nx,a\ny,b\n", "no column of numbers"),
         ("N,A\nx,1\ny,2\nTotal,3\n", "row 4: is a row of totals"),
+        ("N,A,B\nx,5 kg,1\ny,300 g,2\nz,2 t,3\n", "'5 kg' is not a number"),
+        ("N,A,B\nx,5m2,1\ny,30m2,2\n", "'5m2' is not a number"),
         ("", "has no rows"),
         ("N,A\n", "has no rows"),
         ("PK\3\4\0\0\0", "not a text file"),
@@ -127,3 +130,14 @@ def test_any_number_is_spelled_so_that_it_reads_back_exactly():
         assert (
             readings(spelled(value))["."].value == readings(spelled(value, ","))[","].value == value
         )
+
+
+def test_a_title_of_two_cells_and_names_that_are_numbers(tmp_path):
+    (tmp_path / "deck.csv").write_text("Cars,v2\nModel,A,B\n911,1,2\n356,3,4\nBoxster,5,6\n")
+    found = deck(tmp_path / "deck.csv")
+    assert (found.names, found.categories) == (["911", "356", "Boxster"], ["A", "B"])
+
+
+def test_rules_options_read_back(tmp_path):
+    write_options(tmp_path / "o.csv", {"lower_wins": ["a", "b"], "rounds": None, "window": 2})
+    assert read_options(tmp_path / "o.csv") == {"lower_wins": "a,b", "window": "2"}

@@ -163,3 +163,17 @@ def test_verify_exits_with_1_for_a_bot_file_that_peeks(cli, here):
     code, out, _ = cli("verify", "kuhn_poker", "--bot", "spy.py", "--json")
     assert code == 1
     assert [c["name"] for c in json.loads(out)["checks"] if not c["passed"]] == ["bot spy.py"]
+
+
+def test_shuffling_the_moves_and_a_state_that_refers_to_itself_are_allowed():
+    class Shuffler(Bot):
+        def choose(self, game, state, moves):
+            self.rng.shuffle(moves)
+            return moves.pop()
+
+    class Looped(KuhnPoker):
+        def setup(self, state, chance):
+            super().setup(state, chance)
+            state.players = [{"table": state}]
+
+    assert not any(map(problem_in, checks(load_game(Looped), [Shuffler()], 5, 1).values()))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from evenhand.engine.game import Game
 from evenhand.engine.records import Record, layout, record_class
 from evenhand.engine.streams import Stream
-from evenhand.params import Plugin, given, param
+from evenhand.params import Plugin, configured, given, param, settings
 
 
 class Bot(Plugin, Record):
@@ -78,21 +78,11 @@ def _fitted(bot: type[Bot], game: type[Game]) -> type[Bot]:
     return record_class(bot.__name__, extra, bot) if extra else bot
 
 
-def configured(cls: type[Bot], values: dict[str, Any]) -> Bot:
-    """A bot with these parameters, even if its own `__init__` knows nothing of them."""
-    if cls.__init__ is Plugin.__init__:
-        return cls(**values)
-    bot = cls.__new__(cls)
-    Plugin.__init__(bot, **values)
-    chosen = given(bot)
-    cls.__init__(bot)
-    vars(bot).update(chosen, _given=chosen)
-    return bot
-
-
 def fresh(bot: Bot, game: type[Game]) -> Bot:
-    """A new bot with the same parameters and empty memory, fitted to a game."""
+    """A bot made as this one was, with empty memory, and fitted to a game."""
     classes: tuple[type, type] = type(bot), game
-    new = configured(_fitted(*classes), given(bot))
-    vars(new)["_alias"] = vars(bot).get("_alias")
+    changed = {k: vars(bot)[k] for k, v in settings(bot).items() if vars(bot).get(k, v) != v}
+    new = configured(_fitted(*classes), given(bot) | changed, vars(bot)["_arguments"])
+    for name in vars(bot).keys() - vars(new).keys():  # what its owner attached afterwards
+        setattr(new, name, getattr(bot, name))
     return new

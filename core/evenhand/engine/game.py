@@ -179,6 +179,9 @@ def check_class(game: type[Game]) -> None:
     missing += [] if hasattr(game, "state") else ["state"]
     if missing:
         raise InputError(f"the game {game.name} has no {missing[0]}", "Add it to the class.")
+    for name in ("streams", "actions", "metrics", "parts"):
+        if isinstance(text := getattr(game, name), str):
+            raise InputError(f"{name} of {game.name} is one string", f'Write ("{text}",).')
     if is_kernel(game) and not (isinstance(game.state, type) and issubclass(game.state, Record)):
         cause = f"the game {game.name} is marked @kernel, but its state is not a Record"
         raise InputError(cause, "Make it one, or remove @kernel.")

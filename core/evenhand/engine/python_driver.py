@@ -70,6 +70,9 @@ def _stuck(table: Game, seat: int, number: int) -> InputError:
 
 
 def _illegal(bot: Bot, action: Any, moves: list[int], number: int) -> InputError:
+    if action in moves:
+        cause = f"the action {action!r} is not a whole number"
+        return InputError(cause, "Have legal() list numbers; `actions` can give them names.")
     cause = f"the bot {bot.name} chose {action!r} in game {number}, which is not legal"
     return InputError(cause, f"Have choose() return one of its moves: {moves[:20]}.")
 
@@ -132,7 +135,7 @@ def play_games(
                 action = bot.rng.choice(moves)
             else:
                 action = bot.choose(table, state, moves)
-            if action not in moves:
+            if action not in moves or not (index or isinstance(action, int | np.integer)):
                 moves = []  # listed again, as the bot may have taken its choice out
                 legal(state, moves)
                 if not (

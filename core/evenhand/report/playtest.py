@@ -117,11 +117,13 @@ def _actions(summary: Json) -> list[Section]:
     rows = [
         [a["name"], interval(a["per_game"]), percent(a["when_open"])] for a in summary["action_use"]
     ]
-    return (
-        [Section("Action use", [Grid(["Action", "Per game", "Taken when open"], rows)])]
-        if rows
-        else []
-    )
+    unnamed = "To see this, have the game name its kinds of action in actions and kind_of."
+    return [
+        Section(
+            "Action use",
+            [Grid(["Action", "Per game", "Taken when open"], rows) if rows else unnamed],
+        )
+    ]
 
 
 def _ends(items: list[Json]) -> list[Json]:

@@ -59,6 +59,18 @@ def ranks_differ(groups: Sequence[Array]) -> Difference:
     )
 
 
+def means_differ(groups: Sequence[Array]) -> Difference:
+    """One-way analysis of variance, with eta squared."""
+    from scipy.special import fdtrc
+
+    pooled, freedom = np.concatenate(groups), len(groups) - 1
+    between = sum(len(group) * (group.mean() - pooled.mean()) ** 2 for group in groups)
+    within = max(sum(float(np.sum((group - group.mean()) ** 2)) for group in groups), 1e-24)
+    left = len(pooled) - len(groups)
+    p = fdtrc(freedom, left, between / freedom / (within / left))
+    return Difference("ANOVA", float(p), float(between / (between + within)))
+
+
 def estimates_differ(means: Array, errors: Array) -> Difference:
     """Cochran's Q test, with I squared: for one estimate per group."""
     from scipy.special import chdtrc

@@ -73,13 +73,16 @@ def aggregate(results: Results) -> None:
         "format_version": SUMMARY[1],
         "kind": plan["study"]["kind"],
         "title": plan["study"].get("title") or plan["name"],
+        "files": plan["owned"],
         "game": first.run.game.name,
         "settings": first.run.study.model_dump(exclude_none=True) | plan["study"],
         "rules": json.loads(json.dumps(settings(first.run.game), default=str)),
         "versions": {"evenhand": metadata.version("evenhand"), **versions},
         "seeds": {"study": first.run.study.seed},
         **kind.finish(results.folder),
-        "comparison": compare_settings(table, plan["study"].get("sweep") or {}),
+        "comparison": compare_settings(
+            table, plan["study"].get("sweep") or {}, "front" in first.run.stages
+        ),
     }
     if design := first.run.game.design:
         summary["warnings"] += design.warnings()

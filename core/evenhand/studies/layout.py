@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 CACHE_VERSION = 1
-COMMON_FILES = ("report.html", "summary.json", "results.parquet")
+COMMON_FILES = ("report.html", "summary.json", "results.parquet", "charts")
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,8 @@ class Plan:
             outline = {key: file.data.get(key) for key in ("kind", "runs", "sweep")}
             study = validated(kind.model, outline | {"game": ""})
             plain = {key: value for key, value in file.data.items() if key not in ("sweep", "runs")}
+            if study.sweep and "game" not in study.sweep:
+                plain = kind.spelled_out(plain, path.parent)
             for point in sweeps.points(study.sweep, study.runs):
                 self._add(sweeps.applied(plain, point), point, study.runs)
 
@@ -96,7 +98,8 @@ class Plan:
 
     def commit(self, results: Results) -> None:
         """Take the results folder for this process, and write what the DAG needs."""
-        self._refuse_to_overwrite(results)
+        owned = _owned(results)
+        self._refuse_to_overwrite(results, owned)
         try:
             hold(results)
             for name, data in self._designs.values():
@@ -109,19 +112,19 @@ class Plan:
             files = {str(path): digest for path, digest in self._sources.items()}
             drop_stale_bytecode(self._sources)
             write_json(results.sources_file, {"folder": folder, "files": files})
-            self._stamp(results, homes)
+            self._stamp(results, homes, owned)
         except OSError as error:
             fix = "Free some space, or choose another folder with --out."
             raise InputError(f"cannot be written ({error.strerror})", fix, results.folder) from None
 
-    def _refuse_to_overwrite(self, results: Results) -> None:
+    def _refuse_to_overwrite(self, results: Results, owned: list[str]) -> None:
         inputs = {self.path.resolve(), *((self.path.parent / n).resolve() for n in self._designs)}
         for name in self._files:
             path = results.folder / name
             if path.resolve() in inputs | set(self._sources):
                 fix = "Copy it elsewhere and name the copy, or choose another folder with --out."
                 raise InputError("is an input of this study, which would overwrite it", fix, path)
-            if path.exists() and not _made_by_a_study(results):
+            if path.exists() and name not in owned:
                 fix = "Move it, or choose another folder with --out."
                 raise InputError("was not written by a study, and would be overwritten", fix, path)
 
@@ -158,13 +161,13 @@ class Plan:
             "runs": [{"key": key, "study": s.study, "repeat": n} for key, s, n in runs],
         }
 
-    def _stamp(self, results: Results, homes: dict[str, str]) -> None:
+    def _stamp(self, results: Results, homes: dict[str, str], owned: list[str]) -> None:
         """Rewrite the plan only if the results would differ: they depend on it."""
         plan = {
             "format_version": CACHE_VERSION,
             "name": self.path.stem,
             "study": self._data,
-            "files": list(self._files),
+            "owned": sorted({*owned, *self._files}),
             "versions": self._libraries,
             "report": report_sources().digest,
             "lots": sorted(set(homes.values())),
@@ -173,23 +176,29 @@ class Plan:
                 for s in self.settings
             ],
         }
-        try:
-            before = json.loads(results.plan_file.read_bytes())
-        except (OSError, ValueError):
-            before = {}
+        before = _stored(results.plan_file)
+        # Snakemake itself notices a lost report or summary, but not these.
         summarised = (results.folder / "summary.json").exists()
-        lost = summarised and any(not (results.folder / f).exists() for f in list(self._files)[1:])
+        reported = (results.folder / "report.html").exists()
+        missing = {name for name in self._files if not (results.folder / name).exists()}
+        lost = summarised and bool(missing if reported else missing - {"report.html", "charts"})
         if lost or json.dumps(plan | {"stamp": before.get("stamp")}) != json.dumps(before):
             write_json(results.plan_file, plan | {"stamp": uuid.uuid4().hex})
 
 
-def _made_by_a_study(results: Results) -> bool:
+def _stored(path: Path) -> dict[str, Any]:
     try:
-        summary = json.loads((results.folder / "summary.json").read_bytes())
+        found = json.loads(path.read_bytes())
     except (OSError, ValueError):
-        summary = None
-    ours = isinstance(summary, dict) and summary.get("format") == "summary"
-    return ours or results.plan_file.exists()
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def _owned(results: Results) -> list[str]:
+    """The files that studies have claimed here. The summary has them too, if the cache is gone."""
+    summary = _stored(results.folder / "summary.json")
+    listed = summary.get("files", []) if summary.get("format") == "summary" else []
+    return [*_stored(results.plan_file).get("owned", []), *listed]
 
 
 def hold(results: Results) -> None:

@@ -61,6 +61,11 @@ class Run(Generic[S]):
         self.game = self.open()
         self._meters: dict[tuple[Any, ...], Meter] = {}
 
+    @classmethod
+    def spelled_out(cls, data: dict[str, Any], folder: Path) -> dict[str, Any]:
+        """A study's mapping with shorthand and defaults written out, for a sweep to reach into."""
+        return data
+
     def open(self) -> Game:
         return open_game(self.study.game, self.study.design, self.study.rules, self.folder)
 
@@ -131,8 +136,15 @@ class Run(Generic[S]):
         facts = [
             self.study.model_dump(exclude={"title", "design", "rules", "runs", "sweep"}),
             self.game.design.describe() if self.game.design else None,
-            [(plugin.name, settings(plugin)) for plugin in self._in_use()],
-            sorted({sources.digest for sources in self.sources()}),
+            [
+                (
+                    plugin.name,
+                    settings(plugin),
+                    [s.digest for s in _class_sources(class_of(plugin))],
+                )
+                for plugin in self._in_use()
+            ],
+            core_sources().digest,
         ]
         return hashlib.sha256(json.dumps(facts, default=_identity).encode()).hexdigest()[:24]
 
@@ -145,8 +157,9 @@ def _identity(value: Any) -> str:
 
 @cache
 def _class_sources(cls: type) -> list[Sources]:
-    modules = {base.__module__ for base in cls.__mro__} - {"builtins", "typing"}
-    return [plugin_sources(name) for name in sorted(modules) if name.split(".")[0] != "evenhand"]
+    modules = dict.fromkeys(base.__module__ for base in cls.__mro__)
+    others = ("builtins", "typing", "evenhand")
+    return [plugin_sources(name) for name in modules if name.split(".")[0] not in others]
 
 
 def run_class(data: Any) -> type[Run[Any]]:

@@ -19,16 +19,18 @@ def bounded(cell: Cell, bounds: Bounds, value: float | None) -> Cell:
     if low > high:
         cause = f"{cell.column} would run from {low:g} down to {high:g}"
         raise InputError(cause, "Give both low and high, with low below high.")
-    if step and math.ceil(low / step - 1e-9) > math.floor(high / step + 1e-9):
+    least, most = (math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)) if step else (0, 0)
+    if least > most:
         cause = f"no multiple of {step:g} lies from {low:g} to {high:g} in {cell.column}"
         raise InputError(cause, "Use a smaller step.")
     if bounds.within and value is not None:
         centre, reach = min(max(value, low), high), abs(value) * bounds.within
         low, high = max(low, centre - reach), min(high, centre + reach)
-    if step and low < high:
-        least, most = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
-        least, most = (least, most) if least <= most else (round(low / step),) * 2
-        low, high = round(least * step, 9), round(most * step, 9)
+    if step:
+        first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+        if first > last:  # no step is that near its value, so it takes the nearest allowed
+            first = last = min(max(round((low + high) / 2 / step), least), most)
+        low, high = round(first * step, 9), round(last * step, 9)
     return replace(cell, low=low, high=high, step=step)
 
 

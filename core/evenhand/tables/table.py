@@ -14,6 +14,7 @@ from evenhand.tables.numbers import Number, readings, spelled
 from evenhand.tables.sheet import Sheet
 
 _LABEL = re.compile(r"(card[ _]?)?(id|no\.?|nr\.?|#|number|index)|unnamed: ?\d+|", re.IGNORECASE)
+_NAME = re.compile(r"name|title|model", re.IGNORECASE)
 _TOTAL = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
 
 
@@ -23,19 +24,23 @@ def tidy(text: str) -> str:
 
 
 def _quantities(texts: list[str]) -> int:
-    """How many cells are numbers. Those with one same unit count, so that they get an error."""
-    units = Counter(
-        re.sub(r"\s*[-+]?\d[\d.,' ]*", "#", text, count=1) for text in texts if not readings(text)
-    )
-    measured = [
-        n for form, n in units.items() if re.fullmatch(r"[$€£¥]#|#\D{1,12}", form) and n > 1
+    """How many cells are numbers. Those with units count, so that they get an error."""
+    others = [text for text in texts if not readings(text)]
+    forms = Counter(re.sub(r"[-+]?\d(?:[\d.,' ]*\d)?", "#", text, count=1) for text in others)
+    # Codes such as 1A and names such as "1984 Ford" look alike, but have many endings.
+    joined = [
+        n for form, n in forms.items() if re.fullmatch(r"[$€£¥] ?#|#\D.{0,11}", form) and n > 1
     ]
-    return len(texts) - units.total() + max(measured, default=0)
+    spaced = [n for form, n in forms.items() if re.fullmatch(r"# \S{1,6}", form)]
+    mixed = sum(spaced) if len(spaced) <= 4 else 0
+    return len(texts) - len(others) + max([mixed, *joined])
 
 
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).lower()
+    if isinstance(cell, list):
+        return ",".join(map(str, cell))
     return spelled(cell) if isinstance(cell, float) else str(cell)
 
 
@@ -69,7 +74,7 @@ class Table:
             texts = [grid[row][index] for row in self._rows]
             if name or any(texts):
                 numbers = _quantities(texts)
-                mostly = 2 * numbers >= max(sum(map(bool, texts)), 1)
+                mostly = not _NAME.fullmatch(name) and 2 * numbers >= max(sum(map(bool, texts)), 1)
                 label = mostly and bool(_LABEL.fullmatch(name))
                 name = name or f"column {index + 1}"
                 self.columns.append(Column(name, index, texts, mostly and not label, label))
@@ -98,6 +103,12 @@ class Table:
             and (filled[rows[0]] == 1 or 2 * filled[rows[0]] < usual)
         ):
             rows.pop(0)
+        while (
+            len(rows) > 2
+            and filled[rows[0]] < filled[rows[1]]
+            and not any(map(readings, grid[rows[1]]))
+        ):
+            rows.pop(0)  # a title of several cells: the row under it is fuller, and all words
         if len(rows) < 2:
             raise InputError("has no rows", "Write a header, then one row per item.", self.path)
         return rows
@@ -106,7 +117,7 @@ class Table:
         names, place = grid[header], f"row {header + 1}"
         under_numbers = [name for i, name in enumerate(names) if readings(grid[self._rows[-1]][i])]
         if under_numbers and all(map(readings, under_numbers)):
-            fix = "Add a first row that names the columns."
+            fix = "Add a first row that names the columns, with a word in each name."
             raise InputError("holds numbers where the header should be", fix, self.path, place)
         for name, count in Counter(filter(None, names)).items():
             if count > 1:

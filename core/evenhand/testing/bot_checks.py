@@ -1,5 +1,6 @@
 """What every bot must do: play legally and repeatably, and use only what its seat can see."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,14 +40,14 @@ class _Twins(Bot):
     def _both(self, method: str, game: Game, state: Any, *more: Any) -> list[Any]:
         self._calls += 1
         before = snapshot(state)
-        results = [getattr(self._pair[0], method)(game, state, *more)]
+        results = [getattr(self._pair[0], method)(game, state, *copy.deepcopy(more))]
         require(
             snapshot(state) == before,
             f"{self.bot} changed the state in {method}(). Work on a copy.",
         )
         if overrides(class_of(game), "redeal") and not self.bot.peeks:
             other = redealt(game, state, self.seat, self.rng.state, self._calls)
-            results.append(getattr(self._pair[1], method)(game, other, *more))
+            results.append(getattr(self._pair[1], method)(game, other, *copy.deepcopy(more)))
         return results
 
     def choose(self, game: Game, state: Any, moves: Sequence[int]) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from evenhand.loading import find_class, load_bot, unprepared
 from evenhand.measuring import UNFINISHED, Meter, Unfinished
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population
-from evenhand.params import Plugin, given
+from evenhand.params import Plugin, configured, given
 from evenhand.progress import Report
 from evenhand.stats.estimates import Estimate
 from evenhand.studies.balance.goals import Judge, read_goals
@@ -24,6 +25,7 @@ from evenhand.studies.balance.search import Searcher, games_at
 from evenhand.studies.balance.workbench import Workbench
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.run import Case, Run, Scores, affordable
+from evenhand.studies.schema import named
 
 PROBES = 40
 """Random designs that show whether an objective depends on the design at all."""
@@ -55,6 +57,18 @@ class BalanceRun(Run[BalanceStudy]):
         self._checks = {UNFINISHED: Unfinished(matches)} if matches else {}
         self._measures |= self._checks
 
+    @classmethod
+    def spelled_out(cls, data: dict[str, Any], folder: Path) -> dict[str, Any]:
+        full = {key: named(data[key]) for key in ("objectives", "tune") if data.get(key)}
+        if isinstance(data.get("optimizer"), str):
+            full["optimizer"] = {"name": data["optimizer"]}
+        if "objectives" not in full and isinstance(data.get("game"), str):
+            with about("game"):
+                full["objectives"] = find_class(
+                    "game", data["game"], folder=folder
+                ).default_objectives
+        return data | full
+
     def open(self) -> Game:
         game = unprepared(self.study.game, self.study.rules, self.folder)
         if self.study.design is None and game.design_type:
@@ -75,7 +89,7 @@ class BalanceRun(Run[BalanceStudy]):
             if slot := next((k for k, v in given(objective).items() if isinstance(v, Bot)), None):
                 for bot in [*bots, given(objective)[slot]] if bots else ():
                     settings = given(objective) | {slot: bot}
-                    again[f"{label}{BY_BOT}{bot}"] = type(objective)(**settings)
+                    again[f"{label}{BY_BOT}{bot}"] = configured(type(objective), settings)
         return again
 
     def plugins(self) -> Sequence[Plugin]:

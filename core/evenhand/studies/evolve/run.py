@@ -10,7 +10,7 @@ from pydantic import Field, field_validator
 
 from evenhand.contests import standings
 from evenhand.designs import Space
-from evenhand.engine.bot import Bot, configured
+from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match
@@ -20,7 +20,7 @@ from evenhand.errors import InputError, about
 from evenhand.loading import load_bot
 from evenhand.measuring import Meter
 from evenhand.objectives import Objective
-from evenhand.params import Plugin, given
+from evenhand.params import Plugin, configured, given
 from evenhand.progress import Report
 from evenhand.stats.ratings import Elo
 from evenhand.studies.checkpoints import Checkpoint, announce_resume

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field, field_validator
 
-from evenhand.engine.bot import Bot, configured
+from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game, overrides
 from evenhand.engine.match import Match, Played
@@ -18,7 +18,7 @@ from evenhand.errors import InputError, about, unknown
 from evenhand.loading import load_bot, load_lineup
 from evenhand.measuring import Meter
 from evenhand.objectives import Objective
-from evenhand.params import Plugin, checked, declared, given
+from evenhand.params import Plugin, checked, configured, declared, given
 from evenhand.stats.estimates import Estimate, critical
 from evenhand.studies.duels import Duel
 from evenhand.studies.playtest.interventions import Bans, PartStrength
