@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from evenhand import InputError
-from evenhand.studies import job, planning
+from evenhand.studies import job
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.layout import Results
 from evenhand.studies.planning import Plan
@@ -83,8 +83,8 @@ def test_results_do_not_depend_on_how_work_is_split_into_jobs(tmp_path, monkeypa
     run_study(tmp_path, study)
     whole = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
-    monkeypatch.setattr(planning, "JOB_SECONDS", 0.03)
-    monkeypatch.setattr(planning, "LOT_SECONDS", 0.15)
+    monkeypatch.setattr("evenhand.studies.lots.JOB_SECONDS", 0.03)
+    monkeypatch.setattr("evenhand.studies.lots.LOT_SECONDS", 0.15)
     run_study(tmp_path, study)
     lots = Results(tmp_path / "results/study").lots()
     assert len(lots) > 1 and len(lots[0].shards("final")) > 1

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from evenhand.engine.native import cache_folder
 from evenhand.errors import InputError
+from evenhand.studies.claims import hold
 from evenhand.studies.layout import Results
-from evenhand.studies.planning import hold
 
 
 def studies_in(folder: Path, required: bool) -> list[Results]:

@@ -86,6 +86,12 @@ class Steps:
         entries = self._lot.manifest["runs"]
         self._runs = {e["key"]: self._workspace.run(e["study"], e["repeat"]) for e in entries}
         self._name = results.plan["name"]
+        # A lot may hold runs of an earlier study too, whose sources the plan does not vouch for.
+        planned = {run for setting in results.plan["settings"] for _, run in setting["runs"]}
+        for run in self._runs.keys() - planned:
+            if not run.startswith(self._runs[run].fingerprint()):
+                cause = "holds runs whose code has changed, so it cannot be made again"
+                raise InputError(cause, "Remove it, and run the study again.", self._lot.folder)
         self._workspace.check_sources()
 
     def generate(self) -> None:
