@@ -78,6 +78,21 @@ def _verdict(summary: Json) -> Page:
     return page
 
 
+def _luck(summary: Json) -> list[str]:
+    """Point out search scores that flatter the front by a tenth or more."""
+    findings = []
+    for label, facts in summary["objectives"].items():
+        fresh, search = (summary["front_means"][key] for key in (label, f"{label}_search"))
+        flattery = {"lower": fresh - search, "higher": search - fresh}.get(facts["better"], 0)
+        if flattery > 0.1 * abs(fresh):
+            findings.append(
+                f"Over the front, {label} averaged {search:.3f} in the search but {fresh:.3f} on"
+                " fresh games. The search kept the designs that were lucky in their"
+                f" {facts['search_games']:,} games."
+            )
+    return findings
+
+
 def _against_baseline(summary: Json) -> Section:
     rows: list[list[str | Marked]] = []
     pictures, before = {}, _baseline_name(summary)
@@ -241,6 +256,7 @@ def _under_each_bot(summary: Json) -> list[Section]:
 
 def page(summary: Json) -> Page:
     result = _verdict(summary)
+    result.findings += _luck(summary)
     result.sections = [
         _against_baseline(summary),
         _front(summary),
