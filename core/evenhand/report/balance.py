@@ -37,7 +37,7 @@ def _change(summary: Json, label: str) -> str:
         summary["baseline"][label],
         summary["objectives"][label],
     )
-    if best["low"] <= before["high"] and before["low"] <= best["high"]:
+    if facts["only_noise"] or (best["low"] <= before["high"] and before["low"] <= best["high"]):
         text = f"{label} is {interval(best)}, not clearly different from {interval(before)}"
     else:
         way = "falls" if best["mean"] < before["mean"] else "rises"

@@ -14,7 +14,7 @@ from evenhand.studies.layout import CACHE_VERSION, Lot, Results
 
 # A job spends about two seconds starting, so it should have several times that to do.
 JOB_SECONDS = 12.0
-LOT_SECONDS = 40.0
+LOT_SECONDS = 60.0
 RUN_SECONDS = 0.05  # the bookkeeping of even the shortest run
 MAX_SHARDS = 64
 
