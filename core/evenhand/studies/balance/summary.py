@@ -84,7 +84,8 @@ class _Winner:
             spread, noise = signal_and_noise([probe[label] for probe in self.probes])
             # Few probe games cannot show a small spread, so they raise the bar.
             noise *= max((self.probes[0][label].count / NOISE_GAMES) ** 0.5, 0.75)
-            gain = abs(self.best[label].mean - self.baseline[label].mean)
+            best, baseline = self.best[label], self.baseline[label]
+            gain = max(best.low - baseline.high, baseline.low - best.high)  # beyond their own luck
             described[label] = {
                 "spec": str(goal.objective),
                 "about": summary(type(goal.objective)),
