@@ -9,6 +9,7 @@ from evenhand.registry import Registry, registry
 from evenhand.specs import parse_spec
 from helpers import ROOT, evenhand
 
+DOCS = "".join(path.read_text() for path in (ROOT / "docs").glob("*.md"))
 HOOKS = [name for name in vars(hookspecs) if name.startswith("evenhand_")]
 
 
@@ -18,13 +19,12 @@ def plugin(**hooks):
 
 @pytest.mark.parametrize("hook", HOOKS)
 def test_every_hook_is_documented_and_used_by_a_built_in(hook):
-    assert f"`{hook}`" in (ROOT / "docs/plugins.md").read_text()
+    assert f"`{hook}`" in DOCS
     assert registry().entries[hook.removeprefix("evenhand_")[:-1]]
 
 
 def test_every_public_name_is_documented():
-    docs = (ROOT / "docs/plugins.md").read_text() + (ROOT / "docs/python.md").read_text()
-    assert [name for name in api.__all__ if f"`{name}" not in docs] == []
+    assert [name for name in api.__all__ if f"`{name}" not in DOCS] == []
 
 
 def test_two_bots_of_one_name_for_one_game_are_an_error():

@@ -15,6 +15,7 @@ from evenhand.loading import load_game
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population, Problem
 from evenhand.params import param
+from evenhand.pictures import Picture
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.stepping import Play
 from evenhand.tables.table import Table
@@ -33,6 +34,7 @@ __all__ = [
     "Moves",
     "Objective",
     "Optimizer",
+    "Picture",
     "Play",
     "Played",
     "Population",

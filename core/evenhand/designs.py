@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from evenhand.engine.records import Array
+from evenhand.pictures import Picture
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Cell:
     """Whether the values are only labels, with none nearer to another than the rest."""
     group: str = ""
     """Cells with the same group name only swap their values: they form a permutation."""
+    labels: tuple[str, ...] = ()
+    """Words for the values 0, 1, 2 and so on, where they are not quantities."""
+
+    def shown(self, value: float) -> float | str:
+        return self.labels[int(value)] if self.labels else value
 
 
 class Design:
@@ -57,6 +63,27 @@ class Design:
         """All that play depends on, as JSON data. `show` prints it and the cache is keyed by it."""
         raise NotImplementedError
 
+    @classmethod
+    def restore(cls, described: dict[str, Any], game: Any) -> Self:
+        """The design that `describe` gave this for. A replay draws a trace with it."""
+        raise NotImplementedError
+
+    def pictures(self, game: Any) -> dict[str, Picture]:
+        """The design drawn for reports, by caption: a board, or each card."""
+        return {}
+
+    def changes(self, before: Self) -> list[str]:
+        """How it differs from the design that a search started with, in sentences."""
+
+        def word(cell: Cell, value: float) -> str:
+            return str(cell.shown(value)) if cell.labels else f"{value:.12g}"
+
+        return [
+            f"{cell.row}: change {cell.column} from {word(cell, old)} to {word(cell, new)}."
+            for cell, old, new in zip(self.cells(), before.values(), self.values(), strict=True)
+            if old != new
+        ]
+
     def cells(self) -> Sequence[Cell]:
         return ()
 
@@ -71,14 +98,14 @@ class Design:
         """Make candidates valid where bounds alone cannot. One row each."""
         return values
 
-    def grid(self, values: Array) -> tuple[list[str], list[tuple[str, dict[str, float]]]]:
+    def grid(self, values: Array) -> tuple[list[str], list[tuple[str, dict[str, Any]]]]:
         """Values laid out by their cells: the columns, and each row's name and values."""
-        rows: list[tuple[str, dict[str, float]]] = []
+        rows: list[tuple[str, dict[str, Any]]] = []
         cells = self.cells()
         for cell, value in zip(cells, values.tolist(), strict=False):
             if not rows or rows[-1][0] != cell.row or cell.column in rows[-1][1]:
                 rows.append((cell.row, {}))
-            rows[-1][1][cell.column] = value
+            rows[-1][1][cell.column] = cell.shown(value)
         return list(dict.fromkeys(cell.column for cell in cells)), rows
 
     def notes(self) -> list[str]:

@@ -20,7 +20,8 @@ MAX_TRACES = 100_000
 
 
 def _moment(play: Play) -> dict[str, Any]:
-    return {"chance": play.drawn(), "scores": play.scores, "shown": play.game.show(play.state)}
+    shown, facts = play.game.show(play.state), as_data(play.game.facts(play.state))
+    return {"chance": play.drawn(), "scores": play.scores, "shown": shown, "facts": facts}
 
 
 def record(table: Game, match: Match, seed: int, number: int) -> dict[str, Any]:
@@ -30,6 +31,7 @@ def record(table: Game, match: Match, seed: int, number: int) -> dict[str, Any]:
 
     def note(state: Any, seat: int, moves: list[int], action: int, bot: Any) -> None:
         step = {"seat": int(seat), "action": int(action), "said": table.say(play.state, action)}
+        step["when"] = as_data(table.when(play.state))
         play.apply(action)
         steps.append(step | _moment(play))
 

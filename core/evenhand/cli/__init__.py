@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from evenhand.cli import authoring, catalogue, playing, studies
+from evenhand.cli import authoring, catalogue, designing, playing, studies, watching
 from evenhand.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(designing.app)
 app.command("list")(catalogue.list_plugins)
 app.command()(catalogue.show)
 app.command()(playing.simulate)
@@ -22,6 +23,7 @@ app.command()(playing.evaluate)
 app.command()(playing.tournament)
 app.command()(studies.run)
 app.command()(studies.prune)
+app.add_typer(watching.app)
 app.command()(authoring.new_plugin)
 app.command()(authoring.verify)
 

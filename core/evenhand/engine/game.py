@@ -9,6 +9,7 @@ from evenhand.engine.records import Array, Record, array
 from evenhand.engine.streams import MAX_SEATS, Stream
 from evenhand.errors import InputError
 from evenhand.params import Plugin
+from evenhand.pictures import Picture
 
 OVER = -1
 NOBODY = -1
@@ -167,6 +168,21 @@ class Game(Plugin, Record):
     def show(self, state: Any) -> str:
         """The whole state as text for people. Not compiled."""
         return ""
+
+    def draw(self, state: Any, seat: int, picked: tuple[int, ...] = ()) -> Picture | None:
+        """What a seat can see, or everything for `NOBODY`. Not compiled.
+
+        Only the seat to move gets shapes to click. `picked` is the `pick` that it clicked last.
+        """
+        return None
+
+    def when(self, state: Any) -> dict[str, int | str]:
+        """Where the game stands, broadest first, as in round, turn and phase. Not compiled."""
+        return {}
+
+    def facts(self, state: Any) -> dict[str, Any]:
+        """JSON data that a trace keeps at each step, for users' own analyses. Not compiled."""
+        return {}
 
 
 def overrides(game: type, method: str) -> bool:

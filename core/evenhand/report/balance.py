@@ -4,10 +4,11 @@ from itertools import combinations
 from typing import Any
 
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.report.words import Json, counted, exactly, interval, listed, number
 
 MAX_PAIRS = 6
+MAX_CHANGES = 40  # more are easier to read in the grid
 
 
 def _target(facts: Json) -> str:
@@ -224,11 +225,12 @@ def _design(summary: Json) -> list[Section]:
     text = f"{changed:,} of {counted(cells, 'value')} changed."
     if summary["from_nothing"]:
         text = f"Values are rounded here; {summary['best_file']} has them in full."
-    return (
-        [Section("The recommended design", [text, Grid(["", *design["columns"]], rows)])]
-        if rows
-        else []
-    )
+    blocks: list[str | Grid | Pictures] = [text]
+    if 0 < len(design["changes"]) <= MAX_CHANGES:
+        blocks.append(Grid(["What to change"], [[change] for change in design["changes"]]))
+    before = {f"{caption}, before": svg for caption, svg in design["pictures_before"].items()}
+    blocks += [Pictures(design["pictures"] | before), Grid(["", *design["columns"]], rows)]
+    return [Section("The recommended design", blocks)] if rows else []
 
 
 def _under_each_bot(summary: Json) -> list[Section]:

@@ -30,9 +30,16 @@ class Charts:
 
 
 @dataclass(frozen=True)
+class Pictures:
+    """SVG drawings side by side, by caption."""
+
+    pictures: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[str | Grid | Charts]
+    blocks: Sequence[str | Grid | Charts | Pictures]
     folded: bool = False
 
 

@@ -11,16 +11,21 @@ import vl_convert
 from altair.utils.schemapi import debug_mode
 
 from evenhand.files import read_versioned, write_bytes
+from evenhand.pictures import NOT_XML
 from evenhand.report import sweep
 from evenhand.report.blocks import Charts, Grid, Page, Section
 from evenhand.report.words import Json
+from evenhand.studies.layout import SUMMARY
 
 _THEME = {
     "view": {"stroke": None},
     "axis": {"gridColor": "#e8ebee", "labelFontSize": 11, "titleFontSize": 12, "labelLimit": 220},
     "legend": {"labelFontSize": 11, "labelLimit": 220},
 }
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def _address(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
 def _how_it_was_run(summary: Json) -> Section:
@@ -47,19 +52,19 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
     written: list[str] = []
     for name, chart in (item for each in charts for item in each.items()):
         spec: Any = chart.to_dict(validate=False) | {"config": _THEME}
-        svg = _NOT_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
+        svg = NOT_XML.sub("", vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
         stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:80].strip("-")
         stem += f"-{len(images)}" if f"{stem}.svg" in written else ""
         write_bytes(folder / f"{stem}.svg", svg.encode())
         write_bytes(folder / f"{stem}.png", vl_convert.svg_to_png(svg, scale=2))
         written += [f"{stem}.svg", f"{stem}.png"]
-        images[name] = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+        images[name] = _address(svg)
     write_bytes(index, "\n".join(written).encode())
     return images
 
 
 def write_report(folder: Path) -> None:
-    summary = read_versioned(folder / "summary.json", "summary", 1)
+    summary = read_versioned(folder / "summary.json", *SUMMARY)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
         page: Page = import_module(f"evenhand.report.{summary['kind']}").page(summary)
         sweep.add_to(page, summary)
@@ -72,5 +77,6 @@ def write_report(folder: Path) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    pages.filters["address"] = _address
     html = pages.get_template("report.html").render(page=page, summary=summary, images=images)
     write_bytes(folder / "report.html", html.encode())

@@ -19,8 +19,10 @@ def number(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value + 0.0:.4g}"
 
 
-def exactly(value: float) -> str:
+def exactly(value: float | str) -> str:
     """A design's own value: in full if it is short, and rounded if it is a long fraction."""
+    if isinstance(value, str):
+        return value
     text = f"{value:.12g}"
     return text if len(text) < 11 else f"{value:.2f}"
 

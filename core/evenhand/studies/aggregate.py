@@ -11,11 +11,10 @@ import polars as pl
 from evenhand.files import atomic, write_json
 from evenhand.params import settings
 from evenhand.studies.comparison import compare_settings
-from evenhand.studies.layout import Results
+from evenhand.studies.layout import SUMMARY, Results
 from evenhand.studies.outcomes import Figure, Repeats, read_outcomes
 from evenhand.studies.sources import core_sources
 
-SUMMARY = ("summary", 1)
 RESULTS_VERSION = 1
 _COLUMNS = {
     "setting": pl.Int64,

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 CACHE_VERSION = 1
+SUMMARY = ("summary", 1)
 COMMON_FILES = ("report.html", "summary.json", "results.parquet", "charts")
 
 

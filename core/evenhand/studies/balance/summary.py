@@ -134,7 +134,17 @@ class _Winner:
             }
             for (name, values), (_, was) in zip(new, old, strict=True)
         ]
-        return {"columns": columns, "rows": rows, "rules_before": bench.rules(bench.start)}
+        best, edited = bench.design(self.values), design and not self.run.from_nothing
+        drawn = {k: p.svg() for k, p in best.pictures(self.run.game).items()} if best else {}
+        was = {k: p.svg() for k, p in design.pictures(self.run.game).items()} if edited else {}
+        return {
+            "columns": columns,
+            "rows": rows,
+            "rules_before": bench.rules(bench.start),
+            "changes": best.changes(design) if best and edited else [],
+            "pictures": drawn,
+            "pictures_before": {k: svg for k, svg in was.items() if svg != drawn.get(k)},
+        }
 
 
 def _warnings(

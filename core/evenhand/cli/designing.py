@@ -1,0 +1,5 @@
+"""`balance` and `check`."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""`replay` and `serve`."""
+
+import typer
+
+app = typer.Typer()

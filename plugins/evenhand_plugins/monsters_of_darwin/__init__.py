@@ -1,0 +1,1 @@
+"""Monsters of Darwin."""
