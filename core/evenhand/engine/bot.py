@@ -28,6 +28,8 @@ class Bot(Plugin, Record):
     seat: int
     rng: Stream
     deviation: float = param(0.0, 0, 1, "the chance of a random move", tunable=False)
+    gain: float
+    """What it thinks its last choice gained, if it says. Playtests give the mean by action."""
 
     def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
         """One of `moves`, or another action that the game allows."""
@@ -58,6 +60,7 @@ class Seat(Record):
     seat: int
     rng: Stream
     deviation: float
+    gain: float
 
 
 assert layout(Seat).offsets == layout(Bot).offsets

@@ -164,7 +164,8 @@ def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, le
         if job.fault:
             return
         if watched:
-            watching.count_choice(game, state, moves.listed(), action, row, job.kinds)
+            bot = at(job.spare, player.bot)
+            watching.count_choice(game, state, moves.listed(), action, bot, row, job.kinds)
         game.apply(state, action, chance)
         if watched and game.running_score:
             leaders[actions] = watching.sole_leader(game, state)

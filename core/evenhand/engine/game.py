@@ -80,6 +80,8 @@ class Game(Plugin, Record):
     """Names for the numbers that `measure` gives."""
     parts: Sequence[str] = ()
     """Names for the things that `set_part` can give and withhold."""
+    copies: Sequence[int] = ()
+    """How many of each part every seat holds, if all hold them all. Worth is then per copy."""
     design: Any = None
 
     def prepare(self) -> None:

@@ -19,7 +19,7 @@ from numba.extending import (
 
 from evenhand.engine import pointers, search_bot
 from evenhand.engine.kernels import Reach, members
-from evenhand.engine.records import layout
+from evenhand.engine.records import layout, overwrite
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
 _INLINE_BELOW = 1200
@@ -203,6 +203,7 @@ def _listing(game: Any, state: Any, buffer: Any) -> Any:
 
 for _function, _implementation in {
     search_bot.copy_into: lambda states, index, state: _copy_all(states[index], state),
+    overwrite: lambda target, source: _copy_all(target, source),
     search_bot.listing: _listing,
     search_bot.reseed: _reseed,
     pointers.reset: lambda record, blank: _copy_start(record, blank),

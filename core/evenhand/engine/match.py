@@ -8,12 +8,13 @@ import numpy as np
 from evenhand.engine.bot import Bot
 from evenhand.engine.game import Game
 from evenhand.engine.records import Array
+from evenhand.errors import InputError
 
 UNFINISHED = -2
 UNNAMED_KINDS = 64  # action use is counted for this many actions of a game that names none
 
 # The columns of a game's row. The scores follow, then the metrics, then, for a watched match,
-# how often each kind of action was taken and how often it was open.
+# for each kind of action, the gains that bots put on it, and how often it was taken and open.
 WINNER, ACTIONS, CHOICES, LEAD_CHANGES, HALFWAY_LEADER, SCORES = range(6)
 
 
@@ -41,6 +42,17 @@ class Match:
         """One bot, with every other seat played by another."""
         return cls([bot, *[others] * (game.players - 1)])
 
+    @classmethod
+    def for_parts(cls, bots: Sequence[Bot], game: Game) -> list["Match"]:
+        """For each part, a match with it and one without: what `Played.worth` needs."""
+        if not game.parts:
+            raise InputError(f"{game.name} declares no parts to compare", "Use another objective.")
+        return [
+            cls(bots) if held and game.copies else cls(bots, part=part, held=held)
+            for part in range(len(game.parts))
+            for held in (True, False)
+        ]
+
     def lineup(self, players: int) -> list[Bot]:
         return [self.bots[seat % len(self.bots)] for seat in range(players)]
 
@@ -50,7 +62,7 @@ def kinds_of_action(game: Game) -> int:
 
 
 def row_width(game: Game, match: Match) -> int:
-    return SCORES + game.players + len(game.metrics) + 2 * kinds_of_action(game) * match.watched
+    return SCORES + game.players + len(game.metrics) + 3 * kinds_of_action(game) * match.watched
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,15 @@ class Played:
     rows: Array = field(repr=False)
     shifts: Array = field(repr=False)
     """The seat of the first bot."""
+    tables: Sequence[Game] = field(default=(), repr=False)
+    """In a search, the rows come from each of these in turn."""
+
+    @staticmethod
+    def worth(played: Sequence["Played"]) -> Array:
+        """From the games of `Match.for_parts`, a column per part: the points lost without it."""
+        points = np.column_stack([games.first_bot for games in played])
+        copies = [table.copies or [1] for table in played[0].tables]
+        return (points[:, ::2] - points[:, 1::2]) / np.repeat(copies, len(points) // len(copies), 0)
 
     def __len__(self) -> int:
         return len(self.rows)

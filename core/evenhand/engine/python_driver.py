@@ -149,7 +149,7 @@ def play_games(
             if onlooker:
                 onlooker(state, seat, moves, action, bot)
             if watched:
-                watching.count_choice(table, state, moves, action, rows[index], kinds)
+                watching.count_choice(table, state, moves, action, bot, rows[index], kinds)
             apply(state, action, chance)
             if watched and table.running_score:
                 leaders.append(watching.sole_leader(table, state))

@@ -9,7 +9,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NewType, TypeVar
+from typing import TYPE_CHECKING, Any, NewType, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,6 +64,10 @@ class Record:
         cls: type = type(self)
         for name, field in layout(cls).fields.items():
             setattr(self, name, field.blank())
+
+    def become(self, other: Self) -> None:
+        """Copy every field from a record of the same class, as a bot does to try a move."""
+        overwrite(self, other)
 
 
 @dataclass(frozen=True)
@@ -164,6 +168,19 @@ def _view(cls: type, block: Array, extras: dict[str, Any] | None = None) -> Any:
 def _fill(target: Packed, source: Any) -> None:
     for name in layout(target._plain).fields:
         setattr(target, name, getattr(source, name))
+
+
+def overwrite(target: Any, source: Any) -> None:
+    """The Python form; `lowering` has the compiled one."""
+    for name, field in layout(class_of(target)).fields.items():
+        own, value = getattr(target, name), getattr(source, name)
+        if field.nested:
+            for pair in zip(own, value, strict=True) if field.shape else [(own, value)]:
+                overwrite(*pair)
+        elif field.shape:
+            own[...] = value
+        else:
+            setattr(target, name, value)
 
 
 def class_of(record: Any) -> type:

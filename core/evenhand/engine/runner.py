@@ -42,7 +42,7 @@ class Runner:
             cause = f"game {number} of {game.name} broke a rule when compiled, but not in Python"
             raise InputError(cause, f"Run `evenhand verify {game.name}` to find the difference.")
         players = game.players if self.match.rotate else 1
-        return Played(game, rows, _shifts(first % players, count, players, len(tables)))
+        return Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
 
 
 @lru_cache(16)

@@ -27,12 +27,16 @@ def keep_allowed(game: Any, state: Any, moves: Any, kind: int, part: int) -> int
 
 
 @kernel
-def count_choice(game: Any, state: Any, moves: Any, action: int, row: Array, kinds: int) -> None:
+def count_choice(
+    game: Any, state: Any, moves: Any, action: int, bot: Any, row: Array, kinds: int
+) -> None:
     taken, open_ = len(row) - 2 * kinds, len(row) - kinds
     row[CHOICES] += len(moves)
     kind = game.kind_of(state, action)
     if 0 <= kind < kinds:
         row[taken + kind] += 1
+        row[taken - kinds + kind] += bot.gain
+    bot.gain = 0.0
     # A kind is open once per decision, however many actions it has: a negative sign marks it.
     for move in moves:
         kind = game.kind_of(state, move)

@@ -114,16 +114,31 @@ def _course(summary: Json) -> Section:
 
 
 def _actions(summary: Json) -> list[Section]:
-    rows = [
-        [a["name"], interval(a["per_game"]), percent(a["when_open"])] for a in summary["action_use"]
-    ]
-    unnamed = "To see this, have the game name its kinds of action in actions and kind_of."
-    return [
-        Section(
-            "Action use",
-            [Grid(["Action", "Per game", "Taken when open"], rows) if rows else unnamed],
+    used, worth = summary["action_use"], {p["name"]: p["worth"] for p in summary["parts"]}
+    if not used:
+        unnamed = "To see this, have the game name its kinds of action in actions and kind_of."
+        return [Section("Action use", [unnamed])]
+    order = {name: place for place, name in enumerate(worth)}
+    used = sorted(used, key=lambda action: order.get(action["name"], len(order)))
+    columns = {
+        "Action": [a["name"] for a in used],
+        "Per game": [interval(a["per_game"]) for a in used],
+        "Taken when open": [percent(a["when_open"]) for a in used],
+        "Recorded value": [interval(v) if (v := a["recorded_value"]) else "" for a in used],
+        _worth(summary): [points(v) if (v := worth.get(a["name"])) else "" for a in used],
+    }
+    columns = {title: cells for title, cells in columns.items() if any(cells)}
+    blocks: list[str | Grid] = [Grid(list(columns), list(zip(*columns.values(), strict=True)))]
+    if "Recorded value" in columns:
+        blocks.append(
+            "The recorded value is what the bot thought the action gained, each time it took it."
+            " It is the bot's opinion; only the win rate shows what an action is really worth."
         )
-    ]
+    return [Section("Action use", blocks)]
+
+
+def _worth(summary: Json) -> str:
+    return "Win rate per copy" if summary["per_copy"] else "Win rate"
 
 
 def _ends(items: list[Json]) -> list[Json]:
@@ -138,9 +153,8 @@ def _parts(summary: Json) -> list[Section]:
         for p in _ends(parts)
     ]
     average = parts[0]["worth"]["mean"] - parts[0]["edge"]["mean"]
-    picture = charts.intervals(
-        dots, "win rate with it, minus without it", [average], "+.0%", width=420
-    )
+    title = f"{_worth(summary).lower()} with it, minus without it"
+    picture = charts.intervals(dots, title, [average], "+.0%", width=420)
     text = (
         f"The same {counted(parts[0]['deals'], 'deal')} were played with and without each part,"
         " counting a draw as a shared win. The dashed line is the average. Intervals are widened"

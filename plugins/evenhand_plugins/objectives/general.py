@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -33,6 +34,11 @@ class Mirror(Objective):
         return [Match([self.bot])]
 
 
+def _check_seat(seat: int, game: Game) -> None:
+    if seat >= game.players:
+        raise InputError(f"there is no seat {seat}", f"Use 0 to {game.players - 1}.")
+
+
 def _gap(one: int, other: int, means: Array) -> Array:
     return means[:, one] - means[:, other]
 
@@ -55,6 +61,24 @@ class SeatBalance(Mirror):
         low = max((max(gap.low, -gap.high) for gap in gaps), default=0)
         high = max((max(gap.high, -gap.low) for gap in gaps), default=0)
         return Estimate(float(np.ptp(tally.means)), low, high, tally.count).clipped(0, 1)
+
+
+class SeatShare(Mirror):
+    """One seat's share of the games that somebody wins."""
+
+    bounds = (0, 1)
+    seat: int = param(0, 0, 7)
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        _check_seat(self.seat, game)
+        return super().matches(game)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        wins = played[0].wins
+        return np.column_stack([wins[:, self.seat], wins.any(axis=1)])
+
+    def combine(self, means: Array, games: int) -> Array:
+        return means[:, 0] / np.maximum(means[:, 1], 1e-12)
 
 
 class SkillReward(Objective):
@@ -98,8 +122,7 @@ class TargetWinRate(Aimed):
     seat: int = param(0, 0, 7)
 
     def matches(self, game: Game) -> Sequence[Match]:
-        if self.seat >= game.players:
-            raise InputError(f"there is no seat {self.seat}", f"Use 0 to {game.players - 1}.")
+        _check_seat(self.seat, game)
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
@@ -132,18 +155,27 @@ class DrawRate(Mirror):
         return played[0].draws
 
 
-class PartSpread(Mirror):
-    """The standard deviation of what the parts are worth in win rate, less the noise."""
+class PartStrength(Mirror):
+    """The mean of what the parts are worth in win rate; per copy, where a game has copies."""
+
+    goal: ClassVar[Literal["min", "max"]] = "max"
+    bounds: ClassVar[tuple[float, float]] = (-1, 1)
 
     def matches(self, game: Game) -> Sequence[Match]:
-        if len(game.parts) < 2:
-            raise InputError(f"{game.name} declares no parts to compare", "Use another objective.")
-        parts = range(len(game.parts))
-        return [Match([self.bot], part=part, held=held) for part in parts for held in (True, False)]
+        return Match.for_parts([self.bot], game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        points = np.column_stack([games.first_bot for games in played])
-        edge = points[:, ::2] - points[:, 1::2]
+        return Played.worth(played).mean(axis=1)
+
+
+class PartSpread(PartStrength):
+    """The standard deviation of what the parts are worth in win rate, less the noise."""
+
+    goal = "min"
+    bounds = (0, 1)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        edge = Played.worth(played)
         edge -= edge.mean(axis=1, keepdims=True)
         return np.column_stack([edge, np.mean(edge**2, axis=1)])
 
@@ -165,4 +197,13 @@ class PartSpread(Mirror):
 
 @hookimpl
 def evenhand_objectives() -> list[type[Objective]]:
-    return [SeatBalance, SkillReward, TargetWinRate, TargetLength, DrawRate, PartSpread]
+    return [
+        SeatBalance,
+        SeatShare,
+        SkillReward,
+        TargetWinRate,
+        TargetLength,
+        DrawRate,
+        PartStrength,
+        PartSpread,
+    ]

@@ -28,12 +28,10 @@ class PartStrength(Figures):
         self._bots = bots
 
     def matches(self, game: Game) -> Sequence[Match]:
-        parts = range(len(game.parts))
-        return [Match(self._bots, part=part, held=held) for part in parts for held in (True, False)]
+        return Match.for_parts(self._bots, game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        points = np.column_stack([games.first_bot for games in played])
-        worth = points[:, ::2] - points[:, 1::2]
+        worth = Played.worth(played)
         return np.hstack([worth, worth - worth.mean(axis=1, keepdims=True)])
 
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:

@@ -60,9 +60,10 @@ class Overview(Figures):
             means["lead_changes"] = games.rows[:, LEAD_CHANGES]
             ratios["comebacks"] = counted & (leader != winner), counted
         kinds = kinds_of_action(game)
-        taken, open_ = games.rows[:, -2 * kinds : -kinds].T, games.rows[:, -kinds:].T
-        for name, times, chances in zip(action_names(game), taken, open_, strict=True):
+        counts = np.split(games.rows[:, -3 * kinds :].T, 3)
+        for name, gains, times, chances in zip(action_names(game), *counts, strict=True):
             means[f"taken/{name}"], ratios[f"use/{name}"] = times, (times, chances)
+            ratios[f"gain/{name}"] = gains, times
         return means, ratios
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
@@ -81,6 +82,9 @@ class Overview(Figures):
             several = game.players if name.startswith("decided/") and game.players > 2 else 1
             at = len(means) + 3 * index
             if ratio := tally.ratio(at, at + 1, at + 2, ALPHA / several):
-                found[name] = ratio if name == "branching" else ratio.clipped(0, 1)
+                if name == "branching" or name.startswith("gain/"):
+                    found |= {name: ratio} if ratio.mean else {}  # most bots state no gains
+                else:
+                    found[name] = ratio.clipped(0, 1)
         unused = {f"taken/{name}" for name in action_names(game) if f"use/{name}" not in found}
         return {name: estimate for name, estimate in found.items() if name not in unused}

@@ -162,7 +162,7 @@ class Summary:
         cases, scores = outcome.cases["start"], outcome.scores["start"]
         levels = [_level(run, c, scores[c.name]) for c in cases if c.note["asks"] == "overview"]
         main, edges = scores[MAIN], cases[0].note["edges"]
-        use, taken = _json(main, "use"), _json(main, "taken")
+        use, taken, gain = (_json(main, family) for family in ("use", "taken", "gain"))
         shares = [estimate.mean for estimate in _family(main, "length_bin").values()]
         rungs = [case for case in cases if case.note["asks"] == "ladder"]
         names = [Game.default_bot, *(str(run.lineup(c.note)[0]) for c in rungs)]
@@ -170,7 +170,15 @@ class Summary:
             "seeds": {"study": run.study.seed, "games": cases[0].seed},
             **levels[0],
             "lengths": {"edges": edges, "shares": shares},
-            "action_use": [{"name": k, "per_game": taken[k], "when_open": use[k]} for k in use],
+            "action_use": [
+                {
+                    "name": k,
+                    "per_game": taken[k],
+                    "when_open": use[k],
+                    "recorded_value": gain.get(k),
+                }
+                for k in use
+            ],
             "skills": levels,
             "ladder": [
                 {"bot": bot, "against": weaker, "games": scores[case.name]["share"].count}
@@ -178,6 +186,7 @@ class Summary:
                 for case, weaker, bot in zip(rungs, names, names[1:], strict=False)
             ],
             "parts": _parts(scores.get("parts", {})),
+            "per_copy": bool(run.game.copies),
             "bans": _bans(scores.get("bans", {})),
             "warnings": _warnings(levels),
             "shown_setting": self._first.point,

@@ -1,0 +1,220 @@
+"""A card list: a table with a row per card, giving its name, class, copies and effects."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from evenhand import Array, Cell, Design, InputError, Picture, Table, unknown
+from evenhand_plugins.knights_and_crosses import art
+from evenhand_plugins.knights_and_crosses.effects import MAX_AMOUNT, Effect, parse_effects
+
+CLASSES = ("elite", "rare", "basic")
+"""A deck holds at most one more copy of a card than its class's place here."""
+MAX_ELITES = 5
+USUAL_DECK, MIN_DECK, MAX_DECK = 20, 4, 64
+MAX_CARDS = 48
+MAX_EFFECTS = 6
+REACH = 3  # how far a search may raise an amount
+SAMPLES = Path(__file__).parent / "samples"
+HEADER = ("Card", "Class", "Copies", "Effects")
+_ALSO_NAMED = {"Card": ("name", "card name"), "Class": ("rarity",), "Copies": ("count", "quantity")}
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    rarity: str
+    copies: int
+    effects: tuple[Effect, ...]
+
+    @property
+    def text(self) -> str:
+        return "; ".join(map(str, self.effects))
+
+    def row(self) -> list[Any]:
+        return [self.name, self.rarity, self.copies, self.text]
+
+    def numbers(self) -> list[int]:
+        amounts = [effect.amount for effect in self.effects if effect.counted]
+        return [CLASSES.index(self.rarity), self.copies, *amounts]
+
+    def with_numbers(self, numbers: Iterator[int]) -> Self:
+        rarity, copies = CLASSES[next(numbers)], next(numbers)
+        effects = tuple(e.of(next(numbers)) if e.counted else e for e in self.effects)
+        return replace(self, rarity=rarity, copies=copies, effects=effects)
+
+
+def _columns(table: Table) -> list[Any]:
+    by_name = {column.name.lower(): column for column in table.columns}
+    found = []
+    for title in HEADER:
+        names = (title.lower(), title.lower().removesuffix("s"), *_ALSO_NAMED.get(title, ()))
+        if not (present := [by_name[name] for name in names if name in by_name]):
+            fix = f"Name the columns {', '.join(HEADER)}."
+            raise InputError(f"has no column '{title}'", fix, table.path)
+        found.append(present[0])
+    return found
+
+
+def _read_cards(table: Table) -> Iterator[Card]:
+    names, classes, copies, effects = _columns(table)
+    if len(table) > MAX_CARDS:
+        cause = f"has {len(table)} cards; the limit is {MAX_CARDS}"
+        raise InputError(cause, "Remove some.", table.path)
+    elites = 0
+    for row, count in enumerate(number.value for number in table.numbers(copies)):
+        name, rarity = names.texts[row], classes.texts[row].lower()
+        if not name or name in names.texts[:row]:
+            cause = f"a second card is named '{name}'" if name else "the card has no name"
+            raise table.error(row, names, cause, "Give each card a name of its own.")
+        if rarity not in CLASSES:
+            error = unknown("class", classes.texts[row], CLASSES)
+            raise table.error(row, classes, f"{name} has an {error.cause}", error.fix)
+        if count < 0 or count % 1:
+            raise table.error(row, copies, f"{name} has {count:g} copies", "Give a whole number.")
+        if count > (limit := CLASSES.index(rarity) + 1):
+            cause = (
+                f"{name} has {count:g} copies, but a deck holds at most {limit} of each {rarity}"
+                " card"
+            )
+            raise table.error(row, copies, cause, "Lower its copies, or change its class.")
+        elites += int(count) * (rarity == "elite")
+        if elites > MAX_ELITES:
+            cause = f"{name} is elite number {elites}, but a deck holds at most {MAX_ELITES} elites"
+            raise table.error(row, classes, cause, "Change a card's class, or give it 0 copies.")
+        try:
+            parsed = parse_effects(effects.texts[row])
+        except InputError as error:
+            raise table.error(row, effects, f"{name}: {error.cause}", error.fix) from None
+        if len(parsed) > MAX_EFFECTS:
+            cause = f"{name} has {len(parsed)} effects; the limit is {MAX_EFFECTS}"
+            raise table.error(row, effects, cause, "Remove some.")
+        yield Card(name, rarity, int(count), parsed)
+
+
+@dataclass(frozen=True, eq=False)
+class CardList(Design):
+    """Both players' deck. A card with no copies is listed, but not played."""
+
+    cards: tuple[Card, ...]
+    table: Table | None = None
+
+    @classmethod
+    def read(cls, path: Path, game: Any) -> Self:
+        table = Table.read(path)
+        design = cls(tuple(_read_cards(table)), table)
+        if not MIN_DECK <= design.size <= MAX_DECK:
+            fix = f"Have the copies add up to between {MIN_DECK} and {MAX_DECK}."
+            raise InputError(f"the deck has {design.size} cards", fix, path)
+        return design
+
+    @classmethod
+    def sample(cls, game: Any) -> Self:
+        return cls.read(SAMPLES / f"{game.card_set}.csv", game)
+
+    @classmethod
+    def restore(cls, described: dict[str, Any], game: Any) -> Self:
+        cards = described["cards"]
+        return cls(
+            tuple(
+                Card(c["name"], c["class"], c["copies"], parse_effects(c["effects"])) for c in cards
+            )
+        )
+
+    @property
+    def size(self) -> int:
+        return sum(card.copies for card in self.cards)
+
+    @property
+    def dealt(self) -> list[Card]:
+        return [card for card in self.cards if card.copies]
+
+    def write(self, path: Path) -> None:
+        if self.table is None:
+            Table.write_new(path, HEADER, [card.row() for card in self.cards])
+            return
+        columns, pairs = _columns(self.table), zip(_read_cards(self.table), self.cards, strict=True)
+        edits = {
+            (row, column.index): new
+            for row, (before, card) in enumerate(pairs)
+            for column, old, new in zip(columns, before.row(), card.row(), strict=True)
+            if old != new
+        }
+        self.table.write(path, edits)
+
+    def describe(self) -> dict[str, Any]:
+        keys = ("name", "class", "copies", "effects")
+        return {"cards": [dict(zip(keys, card.row(), strict=True)) for card in self.cards]}
+
+    def notes(self) -> list[str]:
+        notes = [f"{len(self.cards)} cards, in a deck of {self.size}."]
+        return notes + [f"{card.name}: {card.text or 'no effect'}." for card in self.cards]
+
+    def warnings(self) -> list[str]:
+        usual = self.size == USUAL_DECK
+        return [] if usual else [f"The deck has {self.size} cards, not the usual {USUAL_DECK}."]
+
+    def pictures(self, game: Any) -> dict[str, Picture]:
+        return {card.name: art.card_face(card) for card in self.dealt}
+
+    def cells(self) -> list[Cell]:
+        cells = []
+        for card in self.dealt:
+            cells.append(Cell(card.name, "class", 0, len(CLASSES) - 1, 1, labels=CLASSES))
+            cells.append(Cell(card.name, "copies", 1, len(CLASSES), 1))
+            seen: Counter[str] = Counter()
+            for effect in (effect for effect in card.effects if effect.counted):
+                seen[effect.label] += 1
+                label = effect.label + " again" * (seen[effect.label] - 1)
+                cells.append(Cell(card.name, label, 1, min(effect.amount + REACH, MAX_AMOUNT), 1))
+        return cells
+
+    def values(self) -> Array:
+        return np.array([number for card in self.dealt for number in card.numbers()], float)
+
+    def with_values(self, values: Array) -> Self:
+        numbers = iter(np.rint(values).astype(int).tolist())
+        return replace(
+            self, cards=tuple(c.with_numbers(numbers) if c.copies else c for c in self.cards)
+        )
+
+    def repair(self, values: Array, low: Array, high: Array) -> Array:
+        """The deck keeps its size, and a card changes class only to allow more copies."""
+        classes = np.cumsum([0, *(len(card.numbers()) for card in self.dealt[:-1])])
+        copies, own = classes + 1, self.values()
+        least, most = low[copies], np.minimum(high[copies], high[classes] + 1)
+        for row in values:
+            counts = np.minimum(row[copies], most)
+            # Seeded by the row, so that no card is always the one to give way.
+            order = np.random.default_rng(row.astype(int)).random(len(counts))
+            while extra := counts.sum() - self.size:
+                movable = np.flatnonzero(counts > least if extra > 0 else counts < most)
+                if not len(movable):
+                    fix = "Widen the bounds on copies or class."
+                    raise InputError(f"no deck of {self.size} cards is within the bounds", fix)
+                # An edit the other way is taken further before an untouched card is, and
+                # the edit that is to be paid for is undone last.
+                rank = order + np.sign(extra * (counts - own[copies]))
+                counts[movable[rank[movable].argmin()]] -= np.sign(extra)
+            row[copies] = counts
+            row[classes] = np.clip(
+                np.maximum(own[classes], counts - 1), low[classes], high[classes]
+            )
+        return values
+
+    def changes(self, before: Self) -> list[str]:
+        sentences = []
+        for old, new in zip(before.cards, self.cards, strict=True):
+            pairs = zip(old.effects, new.effects, strict=True)
+            parts = [f"{now} instead of {was.amount}" for was, now in pairs if was != now]
+            if old.copies != new.copies:
+                noun = "copy" if new.copies == 1 else "copies"
+                parts.append(f"{new.copies} {noun} instead of {old.copies}")
+            if old.rarity != new.rarity:
+                parts.append(f"{new.rarity} instead of {old.rarity}")
+            sentences += [f"{new.name}: {'; '.join(parts)}."] if parts else []
+        return sentences
