@@ -12,7 +12,11 @@ MAX_CHANGES = 40  # more are easier to read in the grid
 
 
 def _target(facts: Json) -> str:
-    low, high = number(facts["at_least"]), number(facts["at_most"])
+    low, high = (
+        number(facts[end])
+        + (f" ({facts['percent'][end]:g}% of yours)" if end in facts["percent"] else "")
+        for end in ("at_least", "at_most")
+    )
     if low and high:
         return f"{low} to {high}"
     return (

@@ -10,7 +10,7 @@ import numpy as np
 import platypus
 
 from evenhand import Population, Problem
-from evenhand_plugins.optimizers import operators
+from evenhand_plugins.optimizers import editing, operators
 from evenhand_plugins.optimizers.ranking import best_first
 
 
@@ -34,6 +34,9 @@ class Breeding(platypus.Variator):
 
     def evolve(self, parents: Any) -> Any:
         rng, space, settings = self._study.rng, self._study.space, self._settings
+        if space.origin is not None:
+            parents = parents[: settings.population]
+            return space.settle(editing.edited(rng, space, parents, settings.mutation_index))
         children = operators.crossed(
             rng, space, parents, settings.crossover, settings.crossover_index
         )

@@ -33,6 +33,16 @@ def polynomial(
     return values + np.where(down, -shift, shift) * span
 
 
+def nudged(
+    rng: np.random.Generator, space: Space, before: Array, cells: Array, index: float
+) -> Array:
+    """Mutated values for some ordered cells."""
+    step = space.step[cells]
+    after = polynomial(rng, before, space.low[cells], space.high[cells], index)
+    # A change of under a step would be rounded away.
+    return np.where(np.abs(after - before) < step, before + np.sign(after - before) * step, after)
+
+
 def crossed(
     rng: np.random.Generator, space: Space, parents: Array, chance: float, index: float
 ) -> Array:
@@ -84,13 +94,7 @@ def mutated(
     scaled = space.ordered[cells]
 
     at = rows[scaled], cells[scaled]
-    ordered = at[1]
-    before, step = values[at], space.step[ordered]
-    after = polynomial(rng, before, space.low[ordered], space.high[ordered], index)
-    # A change of under a step would be rounded away.
-    values[at] = np.where(
-        np.abs(after - before) < step, before + np.sign(after - before) * step, after
-    )
+    values[at] = nudged(rng, space, values[at], at[1], index)
 
     for row, cell in zip(rows[~scaled], cells[~scaled], strict=True):
         if space.categorical[cell]:

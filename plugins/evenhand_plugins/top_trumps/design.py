@@ -92,6 +92,13 @@ class Deck(Design):
             "values": self.numbers.tolist(),
         }
 
+    @classmethod
+    def restore(cls, described: dict[str, Any], game: Any) -> Self:
+        numbers = np.array(described["values"], float)
+        ranges = [(column.min(), column.max(), 0.0) for column in numbers.T]
+        names, categories = described["cards"], described["categories"]
+        return cls(names, categories, described["lower_wins"], numbers, ranges)
+
     def cells(self) -> list[Cell]:
         columns = list(zip(self.categories, self.ranges, strict=True))
         return [Cell(name, category, *span) for name in self.names for category, span in columns]

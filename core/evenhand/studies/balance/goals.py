@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +16,13 @@ from evenhand.objectives import Objective
 from evenhand.params import declared
 from evenhand.specs import parse_spec
 from evenhand.stats.estimates import Estimate
-from evenhand.studies.balance.schema import Aim
+from evenhand.studies.balance.schema import Aim, Share
 from evenhand.studies.schema import validated
 
 MAX_OBJECTIVES = 12
+# On a ladder, what a share of a goal with no target, or of a second count of edits, weighs
+# against the same share of a missed target.
+OPEN_WEIGHT, EDIT_WEIGHT = 4.0, 0.03
 RESERVED = ("setting", "run", "finalist", "recommended", "meets_targets")  # columns of front.csv
 
 
@@ -30,17 +33,36 @@ class Goal:
     games: int
     """Per evaluation in the search; 0 if it needs no play."""
 
+    baseline: Estimate | None = None
+    """What the user's design scores, which gives targets in per cent their values."""
+
+    def _value(self, limit: float | Share | None, otherwise: float, cautious: Any) -> float:
+        """A share is of the end of the baseline's interval that makes it harder to meet."""
+        if not isinstance(limit, Share):
+            return otherwise if limit is None else limit
+        if self.baseline is None:
+            return otherwise
+        return limit.percent / 100 * cautious(self.baseline.low, self.baseline.high)
+
     @property
     def low(self) -> float:
-        return -math.inf if self.aim.at_least is None else self.aim.at_least
+        return self._value(self.aim.at_least, -math.inf, max)
 
     @property
     def high(self) -> float:
-        return math.inf if self.aim.at_most is None else self.aim.at_most
+        return self._value(self.aim.at_most, math.inf, min)
+
+    @property
+    def relative(self) -> bool:
+        return any(isinstance(limit, Share) for _, limit in self.aim)
 
     @property
     def has_target(self) -> bool:
         return self.aim.at_least is not None or self.aim.at_most is not None
+
+    @property
+    def counts_edits(self) -> bool:
+        return getattr(self.objective, "counts_edits", False)
 
     @property
     def sign(self) -> int:
@@ -52,8 +74,14 @@ class Goal:
     def cost(self, values: Array) -> Array:
         if math.isfinite(self.high - self.low):
             return np.abs(values - (self.low + self.high) / 2)
-        costs = self.sign * values
-        return costs if self.aim.enough is None else np.maximum(costs, self.sign * self.aim.enough)
+        enough = self._value(self.aim.enough, -self.sign * math.inf, min if self.sign > 0 else max)
+        return np.maximum(self.sign * values, self.sign * enough)
+
+    def limits(self) -> dict[str, Any]:
+        """The target, for a summary: its values, and in `percent` those given as shares."""
+        ends = {"at_least": self.low, "at_most": self.high}
+        shares = {key: limit.percent for key, limit in self.aim if isinstance(limit, Share)}
+        return {k: v if math.isfinite(v) else None for k, v in ends.items()} | {"percent": shares}
 
     def met(self, estimate: Estimate) -> bool:
         return self.low <= estimate.low and estimate.high <= self.high
@@ -78,12 +106,20 @@ def read_goals(
                     raise unknown("key", key, [*known, *Aim.model_fields])
             objective = load_objective(aim.objective or label, game, folder, own)
             goal = Goal(objective, aim, (aim.games or games) if objective.matches(game) else 0)
-            if goal.low > goal.high:
+            ends = aim.at_least, aim.at_most
+            if goal.low > goal.high or (
+                set(map(type, ends)) == {Share} and ends != tuple(sorted(ends))
+            ):  # type: ignore[type-var]
                 raise InputError("at_least is above at_most", "Swap them.")
             if label in RESERVED or label.removesuffix("_search") in wanted.keys() - {label}:
                 raise InputError(f"'{label}' is a column of the results", "Use another label.")
             goals[label] = goal
     return goals
+
+
+def against(goals: Mapping[str, Goal], baseline: Mapping[str, Estimate]) -> dict[str, Goal]:
+    """The goals, with targets in per cent tied to these figures of the user's design."""
+    return {label: replace(goal, baseline=baseline.get(label)) for label, goal in goals.items()}
 
 
 class Judge:
@@ -97,6 +133,8 @@ class Judge:
         # A miss counts as a share of its target, or, where that is 0, of the typical value.
         scale = np.where(targets > 0, targets, np.abs(typical).mean(axis=0))
         self._scale = np.where(scale > 0, scale, 1)
+        self._edits = np.array([goal.counts_edits for goal in goals])
+        self._open = ~self._targeted & ~self._edits
 
     def costs(self, scores: Array) -> Array:
         return np.column_stack([g.cost(c) for g, c in zip(self._goals, scores.T, strict=True)])
@@ -109,6 +147,19 @@ class Judge:
         # The root makes meeting one more target worth more than nearing one that is far off.
         return np.sqrt(np.maximum(self.misses(scores, scores), 0)).sum(axis=1)
 
+    def rungs(self, scores: Array) -> Array:
+        """Two costs, whose front is a ladder: the edits, and all the other goals in one number."""
+        first = self._edits.argmax()
+        weights = np.where(self._edits, EDIT_WEIGHT, np.where(self._open, OPEN_WEIGHT, 0.0))
+        weights[first] = 0
+        misses = np.maximum(self.misses(scores, scores), 0)
+        misses[:, first] = 0
+        rest = (np.sqrt(misses) + misses).sum(axis=1) + self.costs(scores) / self._scale @ weights
+        return np.column_stack([scores[:, first], rest])
+
+    def excess_edits(self, scores: Array) -> Array:
+        return np.maximum(self.misses(scores, scores), 0)[:, self._edits].sum(axis=1)
+
     def best(self, designs: Sequence[Sequence[Estimate]]) -> int:
         """The design to recommend: the fewest targets missed, the nearest, then the best blend."""
         mean, low, high = np.array([[(e.mean, e.low, e.high) for e in row] for row in designs]).T
@@ -119,8 +170,13 @@ class Judge:
         costs = self.costs(mean)
         span = np.ptp(costs, axis=0)
         blend = (costs - costs.min(axis=0)) / np.where(span > 0, span, 1)
-        open_ended = blend[:, ~self._targeted].sum(axis=1)
-        missed = (misses > 0).sum(axis=1)
-        return int(
-            np.lexsort((blend.sum(axis=1), open_ended, narrow, misses.sum(axis=1), missed))[0]
+        order = (
+            self.excess_edits(mean),
+            (misses > 0).sum(axis=1),
+            misses.sum(axis=1),
+            narrow,
+            blend[:, self._open].sum(axis=1),
+            *costs[:, self._edits].T,
+            blend.sum(axis=1),
         )
+        return int(np.lexsort(order[::-1])[0])

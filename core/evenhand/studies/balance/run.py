@@ -1,7 +1,7 @@
 """One balance run: candidates, search, the front on fresh games, and the pick on a third seed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from evenhand.optimizers import Optimizer, Population
 from evenhand.params import Plugin, configured, given
 from evenhand.progress import Report
 from evenhand.stats.estimates import Estimate
-from evenhand.studies.balance.goals import Judge, read_goals
+from evenhand.studies.balance.goals import Goal, Judge, against, read_goals
 from evenhand.studies.balance.schema import BalanceStudy
 from evenhand.studies.balance.search import Searcher, games_at
 from evenhand.studies.balance.workbench import Workbench
@@ -30,6 +30,10 @@ from evenhand.studies.schema import named
 PROBES = 40
 """Random designs that show whether an objective depends on the design at all."""
 PROBE_GAMES = 10_000
+FIRST_EDITS = 8  # at most, in a first candidate: random edits are seldom worth keeping
+REFERENCE = (
+    "reference"  # the user's design, measured well before the search for targets in per cent
+)
 BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
 
 
@@ -42,7 +46,12 @@ class BalanceRun(Run[BalanceStudy]):
         super().__init__(study, folder, repeat)
         wanted = study.objectives or self.game.default_objectives
         self.goals = read_goals(wanted, self.game, study.games, folder)
-        self.bench = Workbench(self.game, study, self.from_nothing)
+        self.edit_goals = [label for label, goal in self.goals.items() if goal.counts_edits]
+        for label, goal in self.goals.items():
+            if self.from_nothing and (goal.counts_edits or goal.relative):
+                with about("objectives", label):
+                    raise InputError("there is no design of yours to compare with", "Name one.")
+        self.bench = Workbench(self.game, study, self.from_nothing, bool(self.edit_goals))
         with about("optimizer"):
             keys = dict(study.optimizer)
             name = str(keys.pop("name", "nsga2"))
@@ -162,28 +171,49 @@ class BalanceRun(Run[BalanceStudy]):
             kept[:, group] = kept[:, group[:1]]
         return space.settle(np.where(kept, self.bench.start, values))
 
+    def _lightly_edited(self, count: int) -> Array:
+        """The user's design, and then copies of it with ever more edits."""
+        rng, space = np.random.default_rng(self.seed("candidates")), self.bench.space
+        most = min(FIRST_EDITS, max(1, self.goals[self.edit_goals[0]].high))
+        values = np.tile(self.bench.start, (count, 1))
+        for row, edits in zip(values[1:], np.geomspace(1, most, count - 1), strict=True):
+            for _ in range(int(edits)):
+                space.edit(rng, row)
+        return space.settle(values)
+
     def generate(self) -> list[Case]:
-        values = self._drawn("candidates", self.optimizer.population, 0.5)
+        size = self.optimizer.population
+        values = (
+            self._lightly_edited(size) if self.edit_goals else self._drawn("candidates", size, 0.5)
+        )
         games = {label: goal.games for label, goal in self.goals.items()}
         common = self.study.search.common_deals
-        return [
+        cases = [
             Case(f"candidate {n}", self.seed("search", 0 if common else -n - 1), games, row)
             for n, row in enumerate(values)
         ]
+        if any(goal.relative for goal in self.goals.values()):
+            games = self._games(self._final_games)
+            cases.append(Case(REFERENCE, self.seed(REFERENCE), games, self.bench.start))
+        return cases
 
-    def searcher(self, values: Array, scores: Array) -> Searcher:
-        start = Population(values, scores)
-        return Searcher(self.bench, self.goals, self.study.search, self.optimizer, self.seed, start)
+    def searcher(
+        self, values: Array, scores: Array, reference: Mapping[str, Estimate] | None = None
+    ) -> Searcher:
+        start, goals = Population(values, scores), against(self.goals, reference or {})
+        return Searcher(self.bench, goals, self.study.search, self.optimizer, self.seed, start)
 
     def optimise(
         self, cases: list[Case], scores: Scores, checkpoint: Checkpoint, progress: Report
     ) -> tuple[list[Case], dict[str, Array]]:
         import moocore
 
+        reference = scores[REFERENCE] if cases[-1].name == REFERENCE else {}
+        cases = [case for case in cases if case.name != REFERENCE]
         first = np.array(
             [[scores[case.name][label].mean for label in self.goals] for case in cases]
         )
-        searcher = self.searcher(np.array([case.values for case in cases]), first)
+        searcher = self.searcher(np.array([case.values for case in cases]), first, reference)
         last, history = searcher.run(checkpoint, progress)
         rows = np.sort(np.unique(last.values, axis=0, return_index=True)[1])
         on_front = moocore.pareto_rank(searcher.costs(last.scores[rows]))
@@ -201,18 +231,24 @@ class BalanceRun(Run[BalanceStudy]):
             Case(f"design {n}", seed, games, row, {"search": found.tolist(), "front": bool(front)})
             for n, (row, found, front) in enumerate(zip(values, searched, on_front, strict=True))
         ]
+        finalists[0].note[REFERENCE] = {label: astuple(e) for label, e in reference.items()}
         return finalists, history
+
+    def goals_for(self, finalists: Sequence[Case]) -> dict[str, Goal]:
+        """The goals as the search that found these had them."""
+        reference = finalists[0].note[REFERENCE]
+        return against(self.goals, {label: Estimate(*e) for label, e in reference.items()})
 
     def row(self, figures: Mapping[str, Estimate]) -> list[Estimate]:
         return [figures[label] for label in self.goals]
 
-    def best_of(self, designs: Sequence[Mapping[str, Estimate]]) -> int:
+    def best_of(self, designs: Sequence[Mapping[str, Estimate]], goals: Mapping[str, Goal]) -> int:
         rows = [self.row(figures) for figures in designs]
         means = np.array([[estimate.mean for estimate in row] for row in rows])
-        return Judge(list(self.goals.values()), means).best(rows)
+        return Judge(list(goals.values()), means).best(rows)
 
     def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
-        chosen = cases[self.best_of([scores[case.name] for case in cases])]
+        chosen = cases[self.best_of([scores[case.name] for case in cases], self.goals_for(cases))]
         games = self._games(self._final_games) | dict.fromkeys(self._under_bots, self._side_games)
         games |= dict.fromkeys(self._checks, self._final_games)
         best = Case("best", self.seed("final"), games, chosen.values, {"design": chosen.name})

@@ -1,19 +1,35 @@
 """The keys of a balance study."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, field_validator
+from pydantic import Field, FiniteFloat, PlainValidator, TypeAdapter, field_validator
 
 from evenhand.studies.schema import Bounds, Games, Model, Study, Whole, named
+
+
+class Share(NamedTuple):
+    """A target such as `50%`: that much of what the user's own design scores."""
+
+    percent: float
+
+
+def _limit(value: Any) -> float | Share:
+    if isinstance(value, str) and (found := re.fullmatch(r"\s*(\d{1,6}(\.\d+)?)\s*%\s*", value)):
+        return Share(float(found[1]))
+    return TypeAdapter(FiniteFloat).validate_python(value)
+
+
+Limit = Annotated[float | Share, PlainValidator(_limit)]
 
 
 class Aim(Model):
     """The keys that any objective takes, beside its own parameters."""
 
     objective: str | None = None
-    at_least: float | None = None
-    at_most: float | None = None
-    enough: float | None = None
+    at_least: Limit | None = None
+    at_most: Limit | None = None
+    enough: Limit | None = None
     games: Whole | None = Field(default=None, ge=1, le=10**8)
 
 
@@ -22,6 +38,7 @@ class Search(Model):
     remeasure: bool = True
     growth: float = Field(default=1, ge=1, le=1000)
     constraints: bool = True
+    ladder: bool = True
     finalists: Literal["population", "front"] = "population"
 
 

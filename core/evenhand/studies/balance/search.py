@@ -39,7 +39,9 @@ class Searcher:
         self._bench, self._goals, self._options = bench, goals, options
         self._optimizer, self._seed, self._start = optimizer, seed, start
         self._judge = Judge(list(goals.values()), start.scores)
-        self.space, self.costs = bench.space, self._judge.costs
+        self._ladder = options.ladder and any(goal.counts_edits for goal in goals.values())
+        self.space = bench.space
+        self.costs = self._judge.rungs if self._ladder else self._judge.costs
         by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
         for label, goal in goals.items():
             by_games[goal.games][label] = goal.objective
@@ -76,6 +78,8 @@ class Searcher:
         return rows
 
     def shortfall(self, scores: Array) -> Array:
+        if self._ladder:  # its lower rungs miss targets, and must survive all the same
+            return self._judge.excess_edits(scores)
         return self._judge.shortfall(scores) if self._options.constraints else np.zeros(len(scores))
 
     def refreshed(self, population: Population) -> Array:
@@ -85,7 +89,7 @@ class Searcher:
     def _entry(self, population: Population) -> list[float]:
         """Evaluations, games, and for each objective the population's median and best."""
         scores, size = population.scores, len(population.scores)
-        best = scores[self.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
+        best = scores[self._judge.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
         return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
 
     def _affords_another(self, history: list[list[float]]) -> bool:

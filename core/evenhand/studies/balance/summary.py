@@ -1,7 +1,7 @@
 """A balance study's results: the recommended design, the fronts, and what to be wary of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from evenhand.options_file import write_options
 from evenhand.params import given, summary
 from evenhand.stats.comparisons import mean_of, signal_and_noise
 from evenhand.stats.estimates import Estimate
-from evenhand.studies.balance.goals import RESERVED, Goal
+from evenhand.studies.balance.goals import RESERVED, Goal, against
 from evenhand.studies.balance.run import BY_BOT, BalanceRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
 from evenhand.tables.table import Table
@@ -68,7 +68,8 @@ class _Winner:
         self.best, self.baseline = self.outcome.scores["final"]["best"], _baseline(self.outcome)
         self.probes = _probes(self.repeats.outcomes[0])
         self.values: Array = self.outcome.cases["final"][0].values
-        self.met = all(goal.met(self.best[label]) for label, goal in self.run.goals.items())
+        self.goals = against(self.run.goals, self.baseline)
+        self.met = all(goal.met(self.best[label]) for label, goal in self.goals.items())
 
     def write(self, path: Path) -> None:
         bench = self.run.bench
@@ -80,7 +81,7 @@ class _Winner:
 
     def objectives(self) -> dict[str, Any]:
         described = {}
-        for label, goal in self.run.goals.items():
+        for label, goal in self.goals.items():
             spread, noise = signal_and_noise([probe[label] for probe in self.probes])
             # Few probe games cannot show a small spread, so they raise the bar.
             noise *= max((self.probes[0][label].count / NOISE_GAMES) ** 0.5, 0.75)
@@ -96,8 +97,7 @@ class _Winner:
                     if goal.sign > 0
                     else "higher"
                 ),
-                "at_least": goal.aim.at_least,
-                "at_most": goal.aim.at_most,
+                **goal.limits(),
                 "met": goal.met(self.best[label]) if goal.has_target else None,
                 "search_games": goal.games,
                 "games": self.best[label].count,
@@ -111,7 +111,7 @@ class _Winner:
         rows = []
         for name in (name for name in self.best if BY_BOT in name):
             label, bot = name.split(BY_BOT)
-            goal = self.run.goals[label]
+            goal = replace(self.goals[label], baseline=self.baseline[name])
             row = {"objective": label, "bot": bot, "searched": bot == str(_bots(goal)[0])}
             row |= {"best": self.best[name].json(), "baseline": self.baseline[name].json()}
             # A bot set against itself shows nothing, so it has no verdict.
@@ -188,7 +188,9 @@ class Summary:
         run = repeats.run
         assert isinstance(run, BalanceRun)
         picks = [outcome.scores["front"][_picked(outcome)] for outcome in repeats.outcomes]
-        winner = _Winner(repeats, run.best_of(picks) + 1)
+        winner = _Winner(
+            repeats, run.best_of(picks, run.goals_for(repeats.outcomes[0].cases["front"])) + 1
+        )
         if self._winner is None or (winner.met and not self._winner.met):
             self._winner = winner
         self._settings.append(
@@ -212,7 +214,7 @@ class Summary:
     def _add_front(
         self, run: BalanceRun, repeats: Repeats, number: int, outcome: Outcome
     ) -> list[Figure]:
-        figures = []
+        figures, goals = [], run.goals_for(outcome.cases["front"])
         for case in outcome.cases["front"]:
             if not (case.note["front"] or case.name == _picked(outcome)):
                 continue
@@ -224,7 +226,7 @@ class Summary:
                 "finalist": case.name,
             }
             row["recommended"] = case.name == _picked(outcome)
-            row["meets_targets"] = all(goal.met(fresh[label]) for label, goal in run.goals.items())
+            row["meets_targets"] = all(goal.met(fresh[label]) for label, goal in goals.items())
             for label, search in zip(run.goals, case.note["search"], strict=True):
                 row |= {label: fresh[label].mean, f"{label}_search": search}
                 figures.append(

@@ -28,20 +28,15 @@ def _design_cells(design: Design, study: BalanceStudy, from_nothing: bool) -> li
         if column != "*" and column not in columns:
             with about("bounds", column):
                 raise unknown("column", column, columns)
+    limits = {}
     for column in columns if study.bounds else ():
-        given = [
-            study.bounds[k].model_dump(exclude_none=True)
-            for k in ("*", column)
-            if k in study.bounds
-        ]
-        bounds = Bounds(**{key: value for each in given for key, value in each.items()})
-        with about("bounds", column):
-            cells = [
-                bounded(cell, bounds, None if from_nothing else value)
-                if cell.column == column
-                else cell
-                for cell, value in zip(cells, values, strict=True)
-            ]
+        given = [study.bounds[key] for key in ("*", column) if key in study.bounds]
+        limits[column] = Bounds(**{k: v for each in given for k, v in each if v is not None})
+    for index, cell in enumerate(cells if limits else ()):
+        with about("bounds", cell.column):
+            cells[index] = bounded(
+                cell, limits[cell.column], None if from_nothing else values[index]
+            )
     for number, lock in enumerate(study.locked):
         with about("locked", number):
             if from_nothing:
@@ -69,8 +64,10 @@ def _locked(lock: Any, cells: Sequence[Cell], rows: set[str], columns: set[str])
 class Workbench:
     """A row of values holds the design's cells, then the rules options that are tuned."""
 
-    def __init__(self, game: Game, study: BalanceStudy, from_nothing: bool) -> None:
-        self.game, self._cls = game, class_of(game)
+    def __init__(
+        self, game: Game, study: BalanceStudy, from_nothing: bool, few_edits: bool = False
+    ) -> None:
+        self.game, self._cls, self._few_edits = game, class_of(game), few_edits
         cells = _design_cells(game.design, study, from_nothing) if game.design else []
         if not cells and (study.bounds or study.locked):
             with about("bounds" if study.bounds else "locked"):
@@ -106,7 +103,7 @@ class Workbench:
 
     @cached_property
     def space(self) -> Space:
-        return Space(self._cells, self.game.design)
+        return Space(self._cells, self.game.design, self.start if self._few_edits else None)
 
     def rules(self, values: Array) -> dict[str, Any]:
         pairs = zip(self._cells[self._split :], values[self._split :], strict=True)
@@ -117,6 +114,13 @@ class Workbench:
 
     def tables(self, values: Array) -> list[Game]:
         """A table for each row. They are valid until the next call."""
+        tables = self._tables(values)
+        if self._few_edits:
+            for table, row in zip(tables, values, strict=True):
+                vars(table)["edits"] = self.space.edits(row)
+        return tables
+
+    def _tables(self, values: Array) -> list[Game]:
         if not self._quick:
             return [self._rebuilt(row) for row in values]
         self._pool += [blank_table(self.game) for _ in range(len(values) - len(self._pool))]
