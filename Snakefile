@@ -16,6 +16,7 @@ AT_LOT = studies.folder + " {wildcards.lot}"
 wildcard_constraints:
     study="[^/]+",
     lot="[0-9a-f]+",
+    batch="[0-9a-f]+",
     stage="start|front|final",
     shard="[0-9]+",
 
@@ -107,6 +108,18 @@ rule pick:
         "judge_front"
     shell:
         JOB + " pick " + AT_LOT
+
+
+rule work:
+    """Some tasks of a kind of study that a plugin brings."""
+    input:
+        studies.batches_before,
+    output:
+        OUT + ".evenhand/batches/{batch}.done",
+    log:
+        OUT + ".evenhand/logs/work.{batch}.log",
+    shell:
+        JOB + " work " + studies.folder + " {wildcards.batch}"
 
 
 rule aggregate:

@@ -18,6 +18,7 @@ from evenhand.studies.aggregate import aggregate
 from evenhand.studies.layout import Results
 from evenhand.studies.planning import Plan
 from evenhand.studies.steps import Steps
+from evenhand.studies.tasks import work
 
 ROOT = Path(__file__).parents[1]
 EVENHAND = [sys.executable, "-m", "evenhand"]
@@ -108,6 +109,8 @@ def run_study(folder, study, name="study"):
     for lot in Results(out).lots():
         if not all(path.exists() for path in lot.results()):
             finish_lot(Results(out), lot)
+    for batch in Results(out).plan["batches"]:
+        work(Results(out), batch)
     aggregate(Results(out))
     return json.loads((out / "summary.json").read_text())
 

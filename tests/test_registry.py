@@ -5,7 +5,7 @@ import pytest
 
 import evenhand as api
 from evenhand import Bot, InputError, hookimpl, hookspecs
-from evenhand.registry import Registry, registry
+from evenhand.registry import Registry, plural, registry
 from evenhand.specs import parse_spec
 from helpers import ROOT, evenhand
 
@@ -20,7 +20,7 @@ def plugin(**hooks):
 @pytest.mark.parametrize("hook", HOOKS)
 def test_every_hook_is_documented_and_used_by_a_built_in(hook):
     assert f"`{hook}`" in DOCS
-    assert registry().entries[hook.removeprefix("evenhand_")[:-1]]
+    assert {f"evenhand_{plural(kind)}": e for kind, e in registry().entries.items()}[hook]
 
 
 def test_every_public_name_is_documented():

@@ -1,5 +1,8 @@
 """Evenhand: automated playtesting and game balancing. `__all__` is the public API."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from evenhand.designs import Cell, Design, Space
 from evenhand.engine.bot import Bot
 from evenhand.engine.game import NOBODY, OVER, Game, Moves
@@ -16,9 +19,15 @@ from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population, Problem
 from evenhand.params import param
 from evenhand.pictures import Picture
+from evenhand.report import words
+from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.stepping import Play
+from evenhand.study_kinds import StudyKind, Task
 from evenhand.tables.table import Table
+
+if TYPE_CHECKING:
+    from evenhand.report import charts
 
 __all__ = [
     "NOBODY",
@@ -26,26 +35,35 @@ __all__ = [
     "Array",
     "Bot",
     "Cell",
+    "Charts",
     "Design",
     "Estimate",
     "Game",
+    "Grid",
     "InputError",
+    "Marked",
     "Match",
     "Moves",
     "Objective",
     "Optimizer",
+    "Page",
     "Picture",
+    "Pictures",
     "Play",
     "Played",
     "Population",
     "Problem",
     "Record",
     "SearchBot",
+    "Section",
     "Space",
     "Stream",
+    "StudyKind",
     "Table",
     "Tally",
+    "Task",
     "array",
+    "charts",
     "export_decisions",
     "hookimpl",
     "kernel",
@@ -53,4 +71,11 @@ __all__ = [
     "param",
     "simulate",
     "unknown",
+    "words",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "charts":  # Altair takes a second to load, and only reports need it
+        return import_module("evenhand.report.charts")
+    raise AttributeError(f"module 'evenhand' has no attribute '{name}'")

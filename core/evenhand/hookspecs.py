@@ -9,6 +9,7 @@ from evenhand.engine.bot import Bot
 from evenhand.engine.game import Game
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer
+from evenhand.study_kinds import StudyKind
 
 hookspec = pluggy.HookspecMarker("evenhand")
 hookimpl = pluggy.HookimplMarker("evenhand")
@@ -32,3 +33,8 @@ def evenhand_objectives() -> Iterable[type[Objective]]:
 @hookspec
 def evenhand_optimizers() -> Iterable[type[Optimizer]]:
     """The plugin's optimisers."""
+
+
+@hookspec
+def evenhand_studies() -> Iterable[type[StudyKind]]:
+    """The plugin's kinds of study. Each names its `game`, or serves all."""

@@ -72,7 +72,7 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
     return registry().find(kind, name, game.name if game else None)
 
 
-def _build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:
+def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:
     """An instance whose bot parameters are bots, and whose paths start from `folder`."""
     values = dict(settings)
     for name, setting in declared(cls).items():
@@ -103,10 +103,10 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
             raise InputError("lacks the bot or its parameters", "Save it again.", path)
         with located(path):
             cls = find_class("bot", saved["bot"], game, folder)
-            bot = _build(cls, saved["parameters"] | values, game, folder)
+            bot = build(cls, saved["parameters"] | values, game, folder)
         bot._files, bot._alias = [path], spec
         return bot
-    bot = _build(find_class("bot", name, game, folder), values, game, folder)
+    bot = build(find_class("bot", name, game, folder), values, game, folder)
     if name != bot.name or any(isinstance(value, Path) for value in given(bot).values()):
         bot._alias = spec.strip()  # files go by the names that the user gave them
     return bot
@@ -125,9 +125,9 @@ def load_objective(
     spec: str | Objective, game: Game, folder: Path = HERE, more: Mapping[str, Any] | None = None
 ) -> Objective:
     if isinstance(spec, Objective):
-        return _build(type(spec), given(spec), game, folder)
+        return build(type(spec), given(spec), game, folder)
     name, values = parse_spec(spec)
-    return _build(
+    return build(
         find_class("objective", name, game, folder), {**values, **(more or {})}, game, folder
     )
 
@@ -137,7 +137,7 @@ def unprepared(game: str | type[Game], rules: Mapping[str, Any], folder: Path = 
         cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
         check_class(cls)
     with about("rules"):
-        return _build(cls, rules, None, folder)
+        return build(cls, rules, None, folder)
 
 
 def load_game(

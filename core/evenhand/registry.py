@@ -13,8 +13,19 @@ from evenhand.engine.game import Game, check_class
 from evenhand.errors import InputError, unknown
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer
+from evenhand.study_kinds import StudyKind
 
-KINDS: dict[str, type] = {"game": Game, "bot": Bot, "objective": Objective, "optimizer": Optimizer}
+KINDS: dict[str, type] = {
+    "game": Game,
+    "bot": Bot,
+    "objective": Objective,
+    "optimizer": Optimizer,
+    "study": StudyKind,
+}
+
+
+def plural(kind: str) -> str:
+    return "studies" if kind == "study" else f"{kind}s"
 
 
 @dataclass(frozen=True)
@@ -58,7 +69,7 @@ class Registry:
             self.entries[kind] += [Entry(cls, package) for cls in classes]
 
     def _offered(self, plugin: object, kind: str) -> list[Any]:
-        hook = getattr(self._manager.hook, f"evenhand_{kind}s")
+        hook = getattr(self._manager.hook, f"evenhand_{plural(kind)}")
         own = [found for found in hook.get_hookimpls() if found.plugin is plugin]
         classes = [cls for found in own for cls in found.function()]
         for cls in classes:
@@ -91,7 +102,9 @@ class Registry:
             return found[0].cls
         if found:
             owners = " and ".join(f"{entry.package} ({entry.cls.__module__})" for entry in found)
-            cause = f"two {kind}s{f' for {game}' if game else ''} are named '{name}': {owners}"
+            cause = (
+                f"two {plural(kind)}{f' for {game}' if game else ''} are named '{name}': {owners}"
+            )
             raise InputError(cause, "Rename one, or uninstall its package.")
         error = unknown(kind, name, {entry.cls.name for entry in self.available(kind, game)})
         if others := [entry.game for entry in self.entries[kind] if entry.cls.name == name]:

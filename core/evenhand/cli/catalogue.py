@@ -13,7 +13,7 @@ from evenhand.cli.common import (
     warn,
 )
 from evenhand.params import declared, settings, summary
-from evenhand.registry import Entry, registry
+from evenhand.registry import Entry, plural, registry
 from evenhand.report.words import exactly
 
 
@@ -32,10 +32,10 @@ def _described(entry: Entry) -> dict[str, Any]:
 
 
 def list_plugins(as_json: AsJson = False) -> None:
-    """List the games, bots, objectives and optimisers, and their packages."""
+    """List the games, bots, objectives, optimisers and plugins' studies, and their packages."""
     found = registry()
     listing = {
-        f"{kind}s": [
+        plural(kind): [
             _described(e) for e in sorted(entries, key=lambda e: (e.game or "", e.cls.name))
         ]
         for kind, entries in found.entries.items()

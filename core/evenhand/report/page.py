@@ -15,7 +15,7 @@ from evenhand.pictures import NOT_XML
 from evenhand.report import sweep
 from evenhand.report.blocks import Charts, Grid, Page, Section
 from evenhand.report.words import Json
-from evenhand.studies.layout import SUMMARY
+from evenhand.studies.layout import SUMMARY, Results
 
 _THEME = {
     "view": {"stroke": None},
@@ -63,10 +63,19 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
     return images
 
 
+def _page(summary: Json, folder: Path) -> Page:
+    if not summary.get("plugin"):
+        return import_module(f"evenhand.report.{summary['kind']}").page(summary)
+    from evenhand.studies.steps import Workspace
+    from evenhand.studies.tasks import open_planned
+
+    return open_planned(Workspace(Results(folder)), 0, 0).kind.page(summary)
+
+
 def write_report(folder: Path) -> None:
     summary = read_versioned(folder / "summary.json", *SUMMARY)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
-        page: Page = import_module(f"evenhand.report.{summary['kind']}").page(summary)
+        page = _page(summary, folder)
         sweep.add_to(page, summary)
         page.sections.append(_how_it_was_run(summary))
         images = _draw(page, folder / "charts")

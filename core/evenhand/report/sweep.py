@@ -65,7 +65,11 @@ def _setting(name: str, entries: list[Json]) -> list[Section]:
 def add_to(page: Page, summary: Json) -> None:
     if not (comparison := summary["comparison"]):
         return
-    unit = "designs on the fronts" if summary["kind"] == "balance" else "runs"
+    unit = (
+        "designs on the fronts"
+        if summary["kind"] == "balance" and not summary.get("plugin")
+        else "runs"
+    )
     rows = [
         [row["figure"] + " (search scores)" * (row["games"] == "search"), *_described(row)]
         for row in comparison["overall"]

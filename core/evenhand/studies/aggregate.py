@@ -1,6 +1,7 @@
 """The last step before the report: summary.json, results.parquet and each kind's own files."""
 
 import json
+import tempfile
 from collections.abc import Sequence
 from importlib import import_module, metadata
 from pathlib import Path
@@ -8,14 +9,19 @@ from typing import Any, Protocol
 
 import polars as pl
 
-from evenhand.files import atomic, write_json
+from evenhand.files import atomic, write_bytes, write_json
 from evenhand.params import settings
 from evenhand.studies.comparison import compare_settings
 from evenhand.studies.layout import SUMMARY, Results
 from evenhand.studies.outcomes import Figure, Repeats, read_outcomes
+from evenhand.studies.run import Run
 from evenhand.studies.sources import core_sources
+from evenhand.studies.steps import Workspace
+from evenhand.studies.tasks import TaskResults, open_planned
 
 RESULTS_VERSION = 1
+Gathered = tuple[Run[Any], list[tuple[Any, ...]], dict[str, Any]]
+"""The first run, the rows of results.parquet, and the kind's part of summary.json."""
 _COLUMNS = {
     "setting": pl.Int64,
     "run": pl.Int64,
@@ -52,17 +58,43 @@ def swept_columns(points: Sequence[dict[str, Any]]) -> pl.DataFrame:
     return pl.DataFrame([pl.Series("setting", range(1, len(points) + 1), pl.Int64), *columns])
 
 
-def aggregate(results: Results) -> None:
-    plan = results.plan
-    kind: Summariser = import_module(f"evenhand.studies.{plan['study']['kind']}.summary").Summary()
+def _row(setting: int, f: Figure) -> tuple[Any, ...]:
+    e = f.estimate
+    return setting, f.run, f.case, f.name, e.mean, e.low, e.high, e.count, f.search, f.compared
+
+
+def _of_built_in(results: Results) -> Gathered:
+    name = results.plan["study"]["kind"]
+    kind: Summariser = import_module(f"evenhand.studies.{name}.summary").Summary()
     rows, first = [], None
     for repeats in read_outcomes(results):
         first = first or repeats
-        for f in kind.figures(repeats):
-            e = f.estimate
-            figures = e.mean, e.low, e.high, e.count, f.search, f.compared
-            rows.append((repeats.number, f.run, f.case, f.name, *figures))
+        rows += [_row(repeats.number, figure) for figure in kind.figures(repeats)]
     assert first is not None
+    return first.run, rows, kind.finish(results.folder)
+
+
+def _of_plugin(results: Results) -> Gathered:
+    plan, workspace, rows = results.plan, Workspace(results), []
+    for setting in range(len(plan["settings"])):
+        for repeat in range(int(plan["study"].get("runs") or 1)):
+            run = open_planned(workspace, setting, repeat)
+            for name, estimate in run.kind.figures(TaskResults(results, run)).items():
+                rows.append(
+                    _row(setting + 1, Figure(repeat + 1, "main", name, estimate, None, True))
+                )
+    run = open_planned(workspace, 0, 0)
+    with tempfile.TemporaryDirectory() as folder:  # so that each file arrives whole
+        own = run.kind.summary(TaskResults(results, run), Path(folder))
+        for name in run.files():
+            write_bytes(results.folder / name, Path(folder, name).read_bytes())
+    usual = {"warnings": [], "shown_setting": plan["settings"][0]["point"], "plugin": True}
+    return run, rows, usual | own
+
+
+def aggregate(results: Results) -> None:
+    plan = results.plan
+    run, rows, own = (_of_built_in if plan["lots"] else _of_plugin)(results)
     swept = swept_columns([setting["point"] for setting in plan["settings"]])
     table = pl.DataFrame(rows, schema=_COLUMNS, orient="row")
     table = swept.join(table, on="setting", maintain_order="right")
@@ -73,17 +105,17 @@ def aggregate(results: Results) -> None:
         "kind": plan["study"]["kind"],
         "title": plan["study"].get("title") or plan["name"],
         "files": plan["owned"],
-        "game": first.run.game.name,
-        "settings": first.run.study.model_dump(exclude_none=True) | plan["study"],
-        "rules": json.loads(json.dumps(settings(first.run.game), default=str)),
+        "game": run.game.name,
+        "settings": run.study.model_dump(exclude_none=True) | plan["study"],
+        "rules": json.loads(json.dumps(settings(run.game), default=str)),
         "versions": {"evenhand": metadata.version("evenhand"), **versions},
-        "seeds": {"study": first.run.study.seed},
-        **kind.finish(results.folder),
+        "seeds": {"study": run.study.seed},
+        **own,
         "comparison": compare_settings(
-            table, plan["study"].get("sweep") or {}, "front" in first.run.stages
+            table, plan["study"].get("sweep") or {}, "front" in run.stages
         ),
     }
-    if design := first.run.game.design:
+    if design := run.game.design:
         summary["warnings"] += design.warnings()
     with atomic(results.folder / "results.parquet") as partial:
         table.write_parquet(partial, metadata={"format_version": str(RESULTS_VERSION)})

@@ -17,6 +17,10 @@ def _do(step: str, folder: str, *arguments: str) -> None:
         from evenhand.studies.aggregate import aggregate
 
         aggregate(results)
+    elif step == "work":
+        from evenhand.studies.tasks import work
+
+        work(results, *arguments)
     elif step == "report":
         from evenhand.report.page import write_report
 

@@ -3,6 +3,7 @@
 OUT/report.html, summary.json, ...      results, under stable names
 OUT/.evenhand/plan.json                    the present study's settings, and each run's lot
 OUT/.evenhand/lots/KEY/                    some runs that share jobs, named by a digest of them
+OUT/.evenhand/tasks/KEY                    the result of one task of a plugin's study
 """
 
 import json
@@ -87,6 +88,13 @@ class Results:
     def lots(self) -> list[Lot]:
         """Those that the present study uses."""
         return [self.lot(key) for key in self.plan["lots"]]
+
+    def task(self, key: str) -> Path:
+        return self.cache / "tasks" / key
+
+    def batch(self, name: str) -> Path:
+        """An empty file, which says that a batch of tasks is done."""
+        return self.cache / "batches" / f"{name}.done"
 
     def stored_lots(self) -> list[Lot]:
         return [Lot(path.parent) for path in sorted(self.cache.glob("lots/*/lot.json"))]

@@ -9,10 +9,11 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
-from evenhand.studies import sweeps
+from evenhand.studies import sweeps, tasks
 from evenhand.studies.claims import claimed, hold, refuse_to_overwrite, stored
 from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, Results
 from evenhand.studies.lots import Setting, house_runs
+from evenhand.studies.plugin_run import PluginRun
 from evenhand.studies.run import Run, open_run, run_class
 from evenhand.studies.schema import validated
 from evenhand.studies.sources import drop_stale_bytecode, file_digest, report_sources
@@ -29,10 +30,11 @@ class Plan:
         self._libraries: dict[str, str] = {}
         self._designs: dict[str, tuple[str, bytes]] = {}
         self._files: dict[str, None] = dict.fromkeys(COMMON_FILES)
+        self._tasks: dict[str, tasks.Planned] = {}
         file = YamlFile(path)
         with file.blame():
-            kind = run_class(file.data)
-            self.stages, self._data = kind.stages, file.data
+            kind = run_class(file.data, path.parent)
+            self._kind, self.stages, self._data = kind, kind.stages, file.data
             # Swept keys may fill in required ones, so only `runs` and `sweep` are checked here.
             outline = {key: file.data.get(key) for key in ("kind", "runs", "sweep")}
             study = validated(kind.model, outline | {"game": ""})
@@ -53,7 +55,14 @@ class Plan:
                 if (key := ".".join(map(str, error.keys))) in point:
                     error.keys = ("sweep", key)
             raise
+        if type(run) is not self._kind:
+            cause = f"{run.game.name} has a {run.study.kind} study of its own"
+            raise InputError(cause, "Give it a study file of its own.")
         self._note_files(run)
+        if isinstance(run, PluginRun):
+            for each in (run, *(type(run)(run.study, run.folder, n) for n in range(1, repeats))):
+                self._tasks |= tasks.planned(each, len(self.settings))
+            repeats = 0  # it needs no lots
         if run.study.design:
             data = data | {"design": self._designs[run.study.design][0]}
         fingerprint = run.fingerprint()
@@ -101,12 +110,15 @@ class Plan:
             "versions": self._libraries,
             "report": report_sources().digest,
             "lots": sorted(set(homes.values())),
+            "tasks": list(self._tasks),
             "settings": [
                 {"point": s.point, "study": s.study, "runs": [[homes[k], k] for k in s.keys]}
                 for s in self.settings
             ],
         }
         before = stored(results.plan_file)
+        same = before.get("tasks") == plan["tasks"]
+        plan["batches"] = tasks.batches(results, self._tasks) or (before["batches"] if same else {})
         # Snakemake itself notices a lost report or summary, but not these.
         summarised = (results.folder / "summary.json").exists()
         reported = (results.folder / "report.html").exists()

@@ -31,7 +31,12 @@ def unused(results: Results) -> list[Path]:
     keep |= {
         results.cache / "designs" / study["design"] for study in studies if study.get("design")
     }
-    stored = [*results.cache.glob("lots/*"), *results.cache.glob("designs/*")]
+    keep |= {
+        *map(results.task, results.plan["tasks"]),
+        *map(results.batch, results.plan["batches"]),
+    }
+    folders = ("lots", "designs", "tasks", "batches")
+    stored = [path for name in folders for path in results.cache.glob(f"{name}/*")]
     partial = [path for lot in lots for path in lot.folder.rglob(".partial-*")]
     return (
         [path for path in stored if path not in keep]

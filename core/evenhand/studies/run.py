@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,15 +19,17 @@ from evenhand.engine.records import Array, class_of
 from evenhand.engine.runner import USUAL_LENGTH
 from evenhand.engine.streams import derive
 from evenhand.errors import InputError, about, unknown
-from evenhand.loading import open_game
+from evenhand.loading import find_class, open_game
 from evenhand.measuring import Meter
 from evenhand.objectives import Objective
 from evenhand.params import Plugin, settings
 from evenhand.progress import Report
+from evenhand.registry import registry
 from evenhand.stats.estimates import Estimate
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.schema import STUDY_VERSION, Study, validated
 from evenhand.studies.sources import Sources, core_sources, file_digest, plugin_sources
+from evenhand.study_kinds import StudyKind
 
 KINDS = ("balance", "evolve", "playtest", "tournament")
 S = TypeVar("S", bound=Study)
@@ -162,7 +165,31 @@ def _class_sources(cls: type) -> list[Sources]:
     return [plugin_sources(name) for name in modules if name.split(".")[0] not in others]
 
 
-def run_class(data: Any) -> type[Run[Any]]:
+def _plugin_kinds(game: Any, folder: Path) -> dict[str, type[StudyKind]]:
+    """What plugins offer for a game, its own file among them. Only its own replace a built-in."""
+    name, own = None, []
+    if isinstance(game, str):
+        with about("game"):
+            cls = find_class("game", game, folder=folder)
+        name = cls.name
+        own = list(vars(sys.modules[cls.__module__]).values()) if game.endswith(".py") else []
+    offered = {
+        entry.cls.name: registry().find("study", entry.cls.name, name)
+        for entry in registry().available("study", name)
+        if entry.game or entry.cls.name not in KINDS
+    }
+    classes = [v for v in own if isinstance(v, type) and StudyKind in v.__mro__[1:]]
+    return offered | {kind.name: kind for kind in classes}
+
+
+@cache
+def _plugin_run(kind: type[StudyKind]) -> type[Run[Any]]:
+    from evenhand.studies.plugin_run import PluginRun
+
+    return type(kind.__name__, (PluginRun,), {"kind_class": kind})
+
+
+def run_class(data: Any, folder: Path) -> type[Run[Any]]:
     """The kind of run that a study's mapping asks for."""
     if not isinstance(data, dict):
         raise InputError("is not a study", "Write at least the lines `kind: ...` and `game: ...`.")
@@ -171,14 +198,17 @@ def run_class(data: Any) -> type[Run[Any]]:
             raise InputError(f"this release reads version {STUDY_VERSION}", "Upgrade Evenhand.")
     if data.get("kind") is None:
         raise InputError("the key 'kind' is missing", f"Add it, as one of: {', '.join(KINDS)}.")
-    if data["kind"] not in KINDS:
+    offered = _plugin_kinds(data.get("game"), folder)
+    if data["kind"] not in (*KINDS, *offered):
         with about("kind"):
-            raise unknown("kind", data["kind"], KINDS)
+            raise unknown("kind", data["kind"], {*KINDS, *offered})
+    if data["kind"] in offered:
+        return _plugin_run(offered[data["kind"]])
     return import_module(f"evenhand.studies.{data['kind']}.run").RUN
 
 
 def open_run(data: dict[str, Any], folder: Path, repeat: int = 0) -> Run[Any]:
-    kind = run_class(data)
+    kind = run_class(data, folder)
     return kind(validated(kind.model, data), folder, repeat)
 
 

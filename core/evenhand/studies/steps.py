@@ -66,7 +66,7 @@ class _Work:
         return self.meter.guess_seconds(self.count)
 
 
-def _share(costs: list[float], shard: int, shards: int) -> list[int]:
+def share(costs: list[float], shard: int, shards: int) -> list[int]:
     """This shard's items: the dearest first, each to the shard that has least so far."""
     loads, mine = [(0.0, number) for number in range(shards)], []
     for index in sorted(range(len(costs)), key=lambda index: -costs[index]):
@@ -111,7 +111,7 @@ class Steps:
         cases = store.read_cases(self._lot.cases(stage))
         work = [piece for key in self._runs for piece in self._work(key, cases[key])]
         costs = [piece.seconds + 1e-4 for piece in work]
-        mine = _share(costs, int(shard), len(self._lot.shards(stage)))
+        mine = share(costs, int(shard), len(self._lot.shards(stage)))
         progress = Progress(f"{self._name}: playing", in_place=False)
         total, done = sum(costs[index] for index in mine), 0.0
         pieces: list[store.Piece] = []
@@ -158,7 +158,7 @@ class Steps:
         scores = store.read_scores(self._lot.scores("start"))
         keys = list(self._runs)
         costs = [run.guess_seconds()["optimise"] for run in self._runs.values()]
-        mine = [keys[i] for i in _share(costs, int(shard), len(self._lot.shards("optimise")))]
+        mine = [keys[i] for i in share(costs, int(shard), len(self._lot.shards("optimise")))]
         progress = Progress(f"{self._name}: searching", in_place=False)
         fronts, history = {}, {}
         for done, key in enumerate(mine):

@@ -62,4 +62,10 @@ class Studies:
         return self.of(wildcards).lot(wildcards.lot)
 
     def lot_results(self, wildcards: Any) -> list[Path]:
-        return [path for lot in self.of(wildcards).lots() for path in lot.results()]
+        results = self.of(wildcards)
+        batches = [results.batch(name) for name in results.plan["batches"]]
+        return [path for lot in results.lots() for path in lot.results()] + batches
+
+    def batches_before(self, wildcards: Any) -> list[Path]:
+        results = self.of(wildcards)
+        return [results.batch(name) for name in results.plan["batches"][wildcards.batch]["needs"]]
