@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
 from evenhand.engine.records import Array
 from evenhand.pictures import Picture
+from evenhand.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,16 @@ class Design:
     The class methods get the game with its rules options set, but not yet prepared.
     """
 
-    suffix: ClassVar[str] = ".csv"
-    """The file type that `write` writes."""
+    @property
+    def _table(self) -> Table | None:
+        """A design that keeps its file's `Table` as `table` gets its type, notes and warnings."""
+        table = getattr(self, "table", None)
+        return table if isinstance(table, Table) else None
+
+    @property
+    def suffix(self) -> str:
+        """The file type that `write` writes."""
+        return self._table.suffix if self._table else ".csv"
 
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
@@ -112,11 +121,11 @@ class Design:
 
     def notes(self) -> list[str]:
         """How the file was read, in sentences."""
-        return []
+        return self._table.notes() if self._table else []
 
     def warnings(self) -> list[str]:
         """What the user should know without asking. Commands and reports show these."""
-        return []
+        return self._table.warnings() if self._table else []
 
 
 @dataclass(frozen=True)

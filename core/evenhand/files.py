@@ -13,11 +13,12 @@ from typing import Any
 from evenhand.errors import InputError
 
 MAX_BYTES = 10_000_000
+_BIG_ENDIAN = "utf-16-be-sig"  # Python has no codec that writes its mark
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF16_BE, _BIG_ENDIAN),
 )
 
 
@@ -39,16 +40,26 @@ def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> tuple[str, str]:
     """A file's text, and the encoding that writes it back the same."""
-    data = read_bytes(path, limit)
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(data: bytes, path: Path, named: str = "") -> tuple[str, str]:
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or _likely_encodings(data):
+    for encoding in marked[:1] or ([named] if named else _likely_encodings(data)):
         try:
-            text = data.decode(encoding)
+            text = data.decode(encoding.replace(_BIG_ENDIAN, "utf-16"))
         except UnicodeError:
             continue
         if "\0" not in text:
             return text, encoding
-    raise InputError("is not a text file", "Save it as text (a table as CSV) in UTF-8.", path)
+    cause = f"is not text in {named}" if named else "is not a text file"
+    raise InputError(cause, "Save it as text (a table as CSV) in UTF-8.", path)
+
+
+def encoded(text: str, encoding: str) -> bytes:
+    if encoding == _BIG_ENDIAN:
+        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+    return text.encode(encoding, "replace")
 
 
 def _likely_encodings(data: bytes) -> Iterator[str]:

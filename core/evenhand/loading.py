@@ -21,6 +21,7 @@ from evenhand.options_file import read_options
 from evenhand.params import configured, declared, given, kind_of
 from evenhand.registry import KINDS, registry
 from evenhand.specs import parse_spec
+from evenhand.tables.options import reading, split
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
@@ -137,7 +138,7 @@ def unprepared(game: str | type[Game], rules: Mapping[str, Any], folder: Path = 
         cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
         check_class(cls)
     with about("rules"):
-        return build(cls, rules, None, folder)
+        return build(cls, split(rules)[1], None, folder)
 
 
 def load_game(
@@ -159,7 +160,7 @@ def open_game(
     if design is None:
         return seated(table, table.design_type.sample(table) if table.design_type else None)
     path = folder / design
-    with located(path):
+    with located(path), reading(split(rules)[0]):
         if table.design_type:
             return seated(table, table.design_type.read(path, table))
         return seated(unprepared(type(table), read_options(path) | dict(rules), folder), None)

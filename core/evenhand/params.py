@@ -4,7 +4,7 @@ import inspect
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar, get_origin, get_type_hints
+from typing import Any, ClassVar, Self, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -71,7 +71,7 @@ def checked(cls: type, name: str, value: Any) -> Any:
     spec, hint = declared(cls)[name], kind_of(cls, name)
     if isinstance(hint, type) and issubclass(hint, Plugin):
         return value
-    if get_origin(hint) is list and isinstance(value, str):
+    if list in map(get_origin, (hint, *get_args(hint))) and isinstance(value, str):
         value = [item.strip() for item in value.split(",") if item.strip()]
     if hint is str and type(value) is int:
         value = str(value)

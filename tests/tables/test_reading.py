@@ -2,10 +2,12 @@ import csv
 import io
 import json
 import random
+import re
 
+import numpy as np
 import pytest
 
-from evenhand import InputError, load_game
+from evenhand import InputError, Space, load_game
 from evenhand.options_file import read_options, write_options
 from evenhand.tables.numbers import readings, spelled
 
@@ -65,12 +67,22 @@ def test_a_file_as_people_save_it_reads_and_writes_back_the_same(tmp_path, seed)
         assert "Woods" in copy.read_bytes().replace(b"\0", b"").decode("latin-1")
 
 
-@pytest.mark.parametrize(
-    "name", ["dinosaurs.csv", "linux_quartett.csv", "cars_1982.csv", "star_citizen.txt"]
-)
-def test_real_decks_read_as_their_owners_meant(decks, name):
-    expected, found = json.loads((decks / "expected.json").read_text())[name], deck(decks / name)
-    assert (len(found.names), found.categories) == (expected["cards"], expected["categories"])
+def test_real_decks_read_as_their_owners_meant_and_write_back(decks, tmp_path):
+    rng, known = np.random.default_rng(1), json.loads((decks / "expected.json").read_text())
+    assert len(known) == 10
+    for name, expected in known.items():
+        found = deck(decks / name)
+        wanted = [re.sub(r"^(column \d) .*", r"\1", title) for title in expected["categories"]]
+        assert [c for c in found.categories if c not in expected.get("may_also_read", ())] == wanted
+        assert (len(found.names), found.lower_wins) == (expected["cards"], expected["lower_wins"])
+        found.write(copy := tmp_path / name)
+        assert copy.read_bytes() == (decks / name).read_bytes()
+        edited = found.with_values(Space(found.cells()).draw(rng, 1, found.values())[0])
+        edited.write(copy)
+        assert deck(copy).describe() == edited.describe()
+    assert deck(decks / "elements.csv").numbers[1].tolist()[:4] == [4489, 2260, 1.2, -30_000]
+    assert deck(decks / "rivers.xlsx").numbers[0].tolist() == [6992, 7050000, 209000, 7]
+    assert deck(decks / "reciclagem.csv").names[1] == "Elétrico"
 
 
 def test_only_edited_cells_differ_in_the_copy(tmp_path):
@@ -97,20 +109,26 @@ def test_a_name_that_looks_like_a_formula_stays_text(tmp_path):
         ("N,A,B\nx,1,2\ny,,3\nz,3,4\n", "row 3, column 'A': the cell is empty"),
         ("N,A\nx,1\ny,nan\nz,3\n", "row 3, column 'A': 'nan' is not"),
         ("N,A\nx,1\ny,1e999\nz,3\n", "row 3, column 'A'"),
-        ("N,A,B\nx,1 kg,1\ny,2 kg,2\nz,3,3\n", "row 2, column 'A': '1 kg' is not a number"),
         ("N;A\nx;1.234\ny;5\n", "could be 1.234 or 1234"),
         ("N;A\nx;1.5\ny;2,5\n", "another decimal mark"),
         ("N,A\nx,1\ny,2,5\nz,3\n", "row 3: has more cells"),
         ("N,A,A\nx,1,2\ny,3,4\n", "two columns are named 'A'"),
-        ("x,1,2\ny,3,4\nz,5,6\n", "header"),
         ('N,A\n"x,1\ny,2\n', "cannot be split"),
         ("N,A\nx,a\ny,b\n", "no column of numbers"),
-        ("N,A\nx,1\ny,2\nTotal,3\n", "row 4: is a row of totals"),
-        ("N,A,B\nx,5 kg,1\ny,300 g,2\nz,2 t,3\n", "'5 kg' is not a number"),
-        ("N,A,B\nx,5m2,1\ny,30m2,2\n", "'5m2' is not a number"),
+        ("N,A\nx,5 kg\ny,3 kg\nz,2 m\nw,1 kg\n", "row 4, column 'A': '2 m' is in another unit"),
+        ("N,A\nx,$5\ny,$3\nz,€2\n", "read.units=ignore"),
+        ("N,A\nx,1.5m\ny,250000\nz,3m\n", "another unit"),
+        ("N,A,B\nx,1,2\ny,n/a,3\nz,3,4\n", "--set read.missing=0"),
+        ("x,1,2\ny,3,4\nz 5,6\nw,7,8\n", "row 3: has fewer cells"),
+        ('[{"a": 1},\n{"a": 2,}]', "line 2, character"),
+        ('[{"a": 1, "a": 2}]', "'a' is set twice"),
+        ('{"a": 1}', "no list of items"),
+        pytest.param("[" * 100_000, "limit of 12 levels", id="nesting"),
+        pytest.param("1," * 1_000_000, "over the limit", id="columns"),
         ("", "has no rows"),
         ("N,A\n", "has no rows"),
-        ("PK\3\4\0\0\0", "not a text file"),
+        ("PK\3\4\0\0\0", "not an .xlsx workbook"),
+        ("a\0b\0\0\0\1", "not a text file"),
         pytest.param("N,A\n" + "x,1\n" * 1025, "the limit is 1024", id="cards"),
         pytest.param("N,A\n" + "x,1\n" * 30_000, "over the limit", id="rows"),
         pytest.param("x" * 10_000_001, "over the limit of 10 MB", id="bytes"),

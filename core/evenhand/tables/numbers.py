@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 _GROUPS = r"[1-9]\d{{0,2}}(?:[{marks}' ]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
 _FORMS = {
@@ -15,13 +16,15 @@ _FORMS = {
     )
     for mark, other in (".,", ",.")
 }
-_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'"})
+_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u201d": '"'})
 
 
 @dataclass(frozen=True)
 class Number:
     value: float
     decimals: int
+    given: bool = True
+    """False where the cell is empty, and an option supplied the value."""
 
 
 def readings(text: str) -> dict[str, Number]:
@@ -40,3 +43,73 @@ def readings(text: str) -> dict[str, Number]:
 def spelled(value: float, mark: str = ".") -> str:
     """The shortest text that reads back as exactly this value, with no exponent."""
     return format(Decimal(repr(float(value) + 0.0)).normalize(), "f").replace(".", mark)
+
+
+def places(value: float) -> int:
+    return len(spelled(value).partition(".")[2])
+
+
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY)"
+_QUANTITY = re.compile(
+    rf"(?P<about>(?:[~≈<>≤≥]|ca?\.|approx\.?|AD) ?)?(?P<sign>[+-]?)(?P<currency>{_CURRENCY} ?)?"
+    r"(?P<digits>[+-]?[.,]?\d(?:[\d.,' ]*\d)?(?:\.$)?(?:[eE][+-]?\d+)?)"
+    r"(?P<unit>\+? ?(?:(?:[^\W\d_]|[%‰°$€£¥₹₩₽★'\"])(?:[^\W\d_]|[ ./°$€£¥]){0,24}[23]?)?"
+    r"(?: ?/ ?\d+ ?[a-z]{0,3})?)(?P<remark>\*{0,3}|\[\w{1,3}\])"
+)
+_CLOCK = re.compile(r"\d{1,3}(:[0-5]\d){1,2}(\.\d{1,3})?", re.ASCII)
+_FEET = re.compile(r"(\d{1,3}) ?(?:'|ft\.?) ?(\d{1,2}(?:\.\d)?) ?(?:\"|''|in\.?)?", re.ASCII)
+CLOCK, FEET = "(clock)", "(feet and inches)"
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A number with what stands round it, such as `$1,200` or `30,000 BC`."""
+
+    readings: dict[str, Number]
+    digits: str = ""
+    before: str = ""
+    after: str = ""
+    """The unit, with any space before it."""
+
+    @property
+    def unit(self) -> str:
+        return self.after.strip("+ ")
+
+
+class Exact(str):
+    """A number that its file stores as one, so that its decimal mark is not in doubt."""
+
+    shown: int | None = None
+    """The decimals that its cell's format shows."""
+
+
+def _sure(value: float, decimals: int) -> dict[str, Number]:
+    return dict.fromkeys(".,", Number(value, decimals))
+
+
+def quantity(text: str) -> Quantity | None:
+    if not isinstance(text, Exact):
+        return _typed(text) if len(text) < 60 else None
+    digits = text.removesuffix("%")
+    decimals = min(places(float(digits)), 99 if text.shown is None else text.shown)
+    return Quantity(_sure(float(digits), decimals), digits, after=text[len(digits) :])
+
+
+@lru_cache(100_000)
+def _typed(text: str) -> Quantity | None:
+    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip().removeprefix("'")
+    if _CLOCK.fullmatch(plain):
+        seconds = sum(float(part) * 60**n for n, part in enumerate(reversed(plain.split(":"))))
+        return Quantity(_sure(round(seconds, 3), len(plain.partition(".")[2])), plain, after=CLOCK)
+    if not readings(plain) and (tall := _FEET.fullmatch(plain)):
+        inches = int(tall[1]) * 12 + float(tall[2])
+        return Quantity(_sure(inches, places(inches)), plain, after=FEET)
+    if owed := re.fullmatch(r"\(([^-()]+)\)", plain):  # an accountant's minus
+        plain = f"-{owed[1]}"
+    parts = _QUANTITY.fullmatch(plain)
+    if not parts or not (found := readings(parts["sign"] + parts["digits"])):
+        return None
+    after = parts["unit"]
+    if "²" in text or "³" in text:  # NFKC made them digits
+        after = after.translate(str.maketrans("23", "²³"))
+    return Quantity(found, parts["sign"] + parts["digits"], parts["currency"] or "", after)

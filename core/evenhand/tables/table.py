@@ -1,39 +1,45 @@
-"""A sheet understood as named columns of text or numbers, with a row per item."""
+"""A file understood as named columns of text or numbers, with a row per item."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from evenhand.errors import InputError
-from evenhand.tables.numbers import Number, readings, spelled
-from evenhand.tables.sheet import Sheet
+from evenhand.errors import InputError, located, unknown
+from evenhand.files import decoded, read_bytes, write_bytes
+from evenhand.tables import columns, vocabulary
+from evenhand.tables.columns import Column
+from evenhand.tables.delimited import Delimited, new_csv, read_delimited
+from evenhand.tables.figures import Figures
+from evenhand.tables.json_sheet import read_json
+from evenhand.tables.layout import Layout
+from evenhand.tables.numbers import CLOCK, FEET, Exact, Number, quantity, spelled
+from evenhand.tables.options import Options, option, requested
+from evenhand.tables.sheet import Sheet, Unworked
+from evenhand.tables.workbook import OLD_OFFICE, ZIP, read_grids, read_workbook
 
-_LABEL = re.compile(r"(card[ _]?)?(id|no\.?|nr\.?|#|number|index)|unnamed: ?\d+|", re.IGNORECASE)
-_NAME = re.compile(r"name|title|model", re.IGNORECASE)
-_TOTAL = re.compile(r"((grand )?totals?|sum|average|mean):?", re.IGNORECASE)
+MAX_WARNINGS = 12
 
 
-def tidy(text: str) -> str:
-    text = unicodedata.normalize("NFC", text)
-    return " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())
-
-
-def _quantities(texts: list[str]) -> int:
-    """How many cells are numbers. Those with units count, so that they get an error."""
-    others = [text for text in texts if not readings(text)]
-    forms = Counter(re.sub(r"[-+]?\d(?:[\d.,' ]*\d)?", "#", text, count=1) for text in others)
-    # Codes such as 1A and names such as "1984 Ford" look alike, but have many endings.
-    joined = [
-        n for form, n in forms.items() if re.fullmatch(r"[$€£¥] ?#|#\D.{0,11}", form) and n > 1
-    ]
-    spaced = [n for form, n in forms.items() if re.fullmatch(r"# \S{1,6}", form)]
-    mixed = sum(spaced) if len(spaced) <= 4 else 0
-    return len(texts) - len(others) + max([mixed, *joined])
+def _read_sheet(path: Path, options: Options) -> Sheet:
+    """The content decides the type, as names often mislead."""
+    data = read_bytes(path)
+    if data.startswith((ZIP, OLD_OFFICE)):
+        return read_workbook(path, data, options)
+    text, encoding = decoded(data, path, options.encoding)
+    looks = re.match(r'\s*(\{\s*"|\[\s*[\[{])', text)
+    if looks or (path.suffix.lower() in (".json", ".jsonl") and text.strip()):
+        sheet: Sheet = read_json(path, text, encoding, options)
+    else:
+        sheet = read_delimited(path, text, encoding, options)
+    if not (options.encoding or encoding.startswith("utf") or encoding == "cp1252"):
+        sheet.doubts.append(
+            f"The text was read as {encoding}. If names look wrong, give"
+            f" {option('encoding', 'NAME')}."
+        )
+    return sheet
 
 
 def _text(cell: Any) -> str:
@@ -44,139 +50,230 @@ def _text(cell: Any) -> str:
     return spelled(cell) if isinstance(cell, float) else str(cell)
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    index: int
-    texts: list[str]
-    numeric: bool
-    """Whether it holds quantities: mostly numbers, and not a label."""
-    label: bool
-    """Whether it holds numbers that only identify rows, such as ids."""
-
-
 class Table:
-    """Reads a CSV file as people save it, and writes it back with only the edits changed."""
+    """Reads CSV, text, xlsx or JSON as people save it, and writes copies in the same layout."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        self.path = sheet.path
-        grid = [[tidy(cell) for cell in row] for row in sheet.grid]
-        header, *self._rows = self._filled_rows(grid)
-        width = max(len(grid[row]) for row in (header, *self._rows))
-        grid = [row + [""] * (width - len(row)) for row in grid]
-        self._check_header(grid, header)
-        if _TOTAL.fullmatch(next(filter(None, grid[self._rows[-1]]))):
-            place = f"row {self._rows[-1] + 1}"
-            raise InputError("is a row of totals", "Remove it, or rename it.", self.path, place)
+    def __init__(self, sheet: Sheet, options: Options) -> None:
+        self._sheet, self._options, self._layout = sheet, options, Layout(sheet, options)
+        self.path, self.suffix = sheet.path, sheet.suffix
+        self._doubts = sheet.doubts + self._layout.doubts
+        self._figures: dict[int, Figures] = {}
+        self._rows = self._layout.rows
+        self._check_widths()
+        names = self._column_names()
+        self._named, self._forced, self._ignored = (
+            self._chosen(wanted, names)
+            for wanted in ([options.name] * bool(options.name), options.numbers, options.ignore)
+        )
         self.columns: list[Column] = []
-        for index, name in enumerate(grid[header][:width]):
-            texts = [grid[row][index] for row in self._rows]
-            if name or any(texts):
-                numbers = _quantities(texts)
-                mostly = not _NAME.fullmatch(name) and 2 * numbers >= max(sum(map(bool, texts)), 1)
-                label = mostly and bool(_LABEL.fullmatch(name))
-                name = name or f"column {index + 1}"
-                self.columns.append(Column(name, index, texts, mostly and not label, label))
-        self._marks: dict[int, str] = {}
+        for index, name in names.items():
+            self.columns.append(self._column(index, name))
+        named = [column for column in self.columns if column.index in self._named]
+        self._naming = named[0] if named else columns.naming_column(self.columns)
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return cls(Sheet.read(path))
+        options = requested()
+        with located(path):
+            return cls(_read_sheet(path, options), options)
+
+    @staticmethod
+    def grids(path: Path) -> dict[str, list[list[str]]]:
+        """Each visible sheet of a workbook as rows of text, for files that are not one table."""
+        return read_grids(path, read_bytes(path))
 
     @staticmethod
     def write_new(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Write a plain CSV file, in which text stays text when a spreadsheet opens it."""
-        Sheet([list(header), *([_text(cell) for cell in row] for row in rows)]).write(path)
+        write_bytes(path, new_csv([header, *([_text(cell) for cell in row] for row in rows)]))
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def _filled_rows(self, grid: list[list[str]]) -> list[int]:
-        """The header and the items' rows: no blank ones, and no titles above the header."""
-        filled = {row: count for row, cells in enumerate(grid) if (count := sum(map(bool, cells)))}
-        usual = Counter(filled.values()).most_common(1)[0][0] if filled else 0
-        rows = list(filled)
-        while (
-            rows
-            and filled[rows[0]] < usual
-            and (filled[rows[0]] == 1 or 2 * filled[rows[0]] < usual)
-        ):
-            rows.pop(0)
-        while (
-            len(rows) > 2
-            and filled[rows[0]] < filled[rows[1]]
-            and not any(map(readings, grid[rows[1]]))
-        ):
-            rows.pop(0)  # a title of several cells: the row under it is fuller, and all words
-        if len(rows) < 2:
-            raise InputError("has no rows", "Write a header, then one row per item.", self.path)
-        return rows
+    def _check_widths(self) -> None:
+        """A row that is longer or, with no header, shorter than the rest has its cells shifted."""
+        sheet, header = self._sheet, self._layout.header
+        if not isinstance(sheet, Delimited) or self._layout.turned:
+            return
+        usual = Counter(len(sheet.grid[row]) for row in self._rows).most_common(1)[0][0]
+        width = usual if header is None else len(sheet.grid[header])
+        for row in self._rows:
+            if any(self._layout.grid[row][width:]) or (
+                header is None and len(sheet.grid[row]) < width
+            ):
+                more = "more" if len(sheet.grid[row]) > width else "fewer"
+                fix = (
+                    f"Put quotes round any cell that holds '{sheet.separator}', or leave the row"
+                    f" out with {option('skip', row + 1)}."
+                )
+                cause = f"has {more} cells than the {'other rows' if header is None else 'header'}"
+                raise InputError(cause, fix, self.path, sheet.row_name(row))
 
-    def _check_header(self, grid: list[list[str]], header: int) -> None:
-        names, place = grid[header], f"row {header + 1}"
-        under_numbers = [name for i, name in enumerate(names) if readings(grid[self._rows[-1]][i])]
-        if under_numbers and all(map(readings, under_numbers)):
-            fix = "Add a first row that names the columns, with a word in each name."
-            raise InputError("holds numbers where the header should be", fix, self.path, place)
-        for name, count in Counter(filter(None, names)).items():
+    def _column_names(self) -> dict[int, str]:
+        grid, header, given = self._layout.grid, self._layout.header, self._options.columns
+        heads = [""] * len(grid[0]) if header is None else grid[header]
+        used = [
+            n for n, head in enumerate(heads) if head or any(grid[row][n] for row in self._rows)
+        ]
+        if given and len(given) != len(used):
+            cause = f"has {len(used)} columns, but read.columns names {len(given)}"
+            raise InputError(cause, "Name each one.", self.path)
+        names = given or [str(heads[n]) or f"column {n + 1}" for n in used]
+        for name, count in Counter(names).items():
             if count > 1:
-                raise InputError(f"two columns are named '{name}'", "Rename one.", self.path, place)
-        last = max(index for index, name in enumerate(names) if name)
-        long = [row for row in self._rows if any(grid[row][last + 1 :])]
-        if long and len(self._sheet.grid[long[0]]) > len(self._sheet.grid[header]):
-            fix = f"Put quotes round any cell that holds '{self._sheet.delimiter}'."
-            raise InputError("has more cells than the header", fix, self.path, f"row {long[0] + 1}")
+                fix = f"Rename one, or name them all with {option('columns', 'A,B,C')}."
+                place = self._layout.row_name(header or 0)
+                raise InputError(f"two columns are named '{name}'", fix, self.path, place)
+        return dict(zip(used, names, strict=True))
+
+    @staticmethod
+    def _chosen(wanted: Sequence[str], names: Mapping[int, str]) -> set[int]:
+        """The columns that an option names, or numbers from 1."""
+        known = {str(index + 1): index for index in names}
+        known |= {name.casefold(): index for index, name in names.items()}
+        for name in wanted:
+            if name.casefold() not in known:
+                raise unknown("column", name, names.values())
+        return {known[name.casefold()] for name in wanted}
+
+    def _column(self, index: int, name: str) -> Column:
+        layout = self._layout
+        texts = [layout.grid[row][index] for row in self._rows]
+        lower = layout.lower_wins.get(index, self._sheet.lower_wins.get(name))
+        if lower is None and " " in name.strip("↓▼") + " " * (name[-1] in "↓▼"):
+            lower = vocabulary.lower_wins(name)
+        if index in self._forced or index in self._named:
+            return Column(name, index, texts, index in self._forced, False, bool(lower))
+        numbers = not vocabulary.NAME.fullmatch(name) and columns.holds_numbers(texts)
+        label = numbers and (index in self._ignored or self._is_label(index, name, texts))
+        digits = sum(bool(re.match(r"\W{0,2}\d", text)) for text in texts)
+        partly = 2 * digits > len(texts) or 4 * sum(map(bool, map(quantity, texts))) > len(texts)
+        plain = not (vocabulary.NAME.fullmatch(name) or vocabulary.LABEL.fullmatch(name))
+        aside = index in self._ignored or name in self._sheet.labels
+        if partly and plain and not numbers and self.columns and not aside:
+            odd = next((text for text in texts if text and not quantity(text)), texts[0])
+            self._doubts.append(
+                f"'{name}' is read as text, for cells such as '{odd[:40]}'. To have it read as"
+                f" numbers, give {option('numbers', name)}."
+            )
+        return Column(name, index, texts, numbers and not label, label, bool(lower))
+
+    def _is_label(self, index: int, name: str, texts: list[str]) -> bool:
+        header = self._layout.header
+        unnamed = (
+            header is not None
+            and not self._options.columns
+            and not self._layout.grid[header][index]
+        )
+        counts = columns.counts_rows(texts) and not self.columns
+        if vocabulary.LABEL.fullmatch(name) or (unnamed and counts):
+            return True
+        guessed = unnamed or (counts and len(texts) > 4) or columns.is_padded(texts)
+        if guessed or name in self._sheet.labels:
+            self._doubts.append(
+                f"'{name}' is read as labels, not quantities. If it holds quantities, give"
+                f" {option('numbers', name)}."
+            )
+            return True
+        return False
+
+    @property
+    def names(self) -> list[str]:
+        """Each row's name; empty where it has none."""
+        return [str(text) for text in self._naming.texts] if self._naming else [""] * len(self)
 
     def error(self, row: int, column: Column, cause: str, fix: str) -> InputError:
         """An error that names a cell as a spreadsheet shows it."""
-        place = f"row {self._rows[row] + 1}, column '{column.name}'"
+        across = "row" if self._layout.turned else "column"
+        place = f"{self._layout.row_name(self._rows[row])}, {across} '{column.name}'"
         return InputError(cause, fix, self.path, place)
+
+    @cached_property
+    def _usual_mark(self) -> str:
+        cells = (quantity(text) for c in self.columns if c.numeric for text in c.texts)
+        marks = {next(iter(cell.readings)) for cell in cells if cell and len(cell.readings) == 1}
+        return marks.pop() if len(marks) == 1 else self._sheet.decimal
+
+    def _figures_of(self, column: Column) -> Figures:
+        def blame(row: int, cause: str, fix: str) -> InputError:
+            cells = self._layout.grid[self._rows[row]]
+            if not any(quantity(cells[other.index]) for other in self.columns if other.numeric):
+                fix += f" If this is no item, give {option('skip', self._rows[row] + 1)}."
+            return self.error(row, column, cause, fix)
+
+        if column.index not in self._figures:
+            found = Figures(column.name, column.texts, self._options, self._usual_mark, blame)
+            self._figures[column.index] = found
+        return self._figures[column.index]
 
     def numbers(self, column: Column) -> list[Number]:
         """Every cell of a column as a number, or an error that names the first that is not."""
-        cells = [readings(text) for text in column.texts]
-        for row, (text, cell) in enumerate(zip(column.texts, cells, strict=True)):
-            if not cell:
-                cause = f"'{text[:60]}' is not a number" if text else "the cell is empty"
-                raise self.error(row, column, cause, "Write a plain number, such as 12 or 3.5.")
-        mark = self._marks[column.index] = self._decimal_mark(column, cells)
-        return [cell[mark] for cell in cells]
+        return self._figures_of(column).numbers
 
-    def _decimal_mark(self, column: Column, cells: list[dict[str, Number]]) -> str:
-        """The column's own cells decide, then the other columns, then the separator."""
-        marks = {".", ","}
-        for row, cell in enumerate(cells):
-            if not marks & set(cell):
-                cause = f"'{column.texts[row]}' has another decimal mark than the cells above it"
-                raise self.error(row, column, cause, "Use one decimal mark throughout.")
-            marks &= set(cell)
-        if len(marks) == 1:
-            return marks.pop()
-        if len(self._file_marks) == 1:
-            return next(iter(self._file_marks))
-        unclear = [row for row, cell in enumerate(cells) if cell["."].value != cell[","].value]
-        if unclear and self._sheet.delimiter != ",":
-            cell, text = cells[unclear[0]], column.texts[unclear[0]]
-            cause = f"'{text}' could be {spelled(cell['.'].value)} or {spelled(cell[','].value)}"
-            fix = "Remove the thousands marks, or write one value with a fourth decimal."
-            raise self.error(unclear[0], column, cause, fix)
-        return "," if self._sheet.delimiter == ";" else "."
-
-    @cached_property
-    def _file_marks(self) -> set[str]:
-        cells = (
-            readings(text) for column in self.columns if column.numeric for text in column.texts
+    def unit(self, column: Column) -> str:
+        """What a column's numbers are in, if the file says."""
+        stated = self._layout.units.get(column.index) or self._sheet.units.get(column.name, "")
+        currency = next(
+            (q.before.strip() for q in map(quantity, column.texts) if q and q.before), ""
         )
-        return {next(iter(cell)) for cell in cells if len(cell) == 1}
+        unit = self._figures_of(column).unit
+        return (
+            " ".join(filter(None, [{CLOCK: "s", FEET: "in"}.get(unit, unit), currency])) or stated
+        )
+
+    def notes(self) -> list[str]:
+        """How the file and each of its columns were read."""
+        header = self._layout.header
+        where = "no header" if header is None else f"the header in {self._layout.row_name(header)}"
+        notes = [f"Read as {self._sheet.form}{'' if self._sheet.keyed else f', with {where}'}."]
+        return notes + self._layout.notes + [f"{c.name}: {self._account(c)}." for c in self.columns]
+
+    def _account(self, column: Column) -> str:
+        if column is self._naming:
+            return "the names"
+        if column.index not in self._figures:
+            return (
+                "numbers"
+                if column.numeric
+                else "labels, not quantities"
+                if column.label
+                else "text"
+            )
+        figures, unit = self._figures[column.index], self.unit(column)
+        values = [number.value for number in figures.numbers]
+        text = (
+            f"numbers from {min(values):.12g} to {max(values):.12g}{f' ({unit})' if unit else ''}"
+        )
+        for shown, number in zip(column.texts, figures.numbers, strict=True):
+            if shown.replace(" ", "") not in (spelled(number.value), spelled(number.value) + unit):
+                text += f"; '{shown}' is {number.value:.12g}"
+                break
+        stored = sum(
+            self._layout.place(r, column.index) in self._sheet.formulas for r in self._rows
+        )
+        return text + f"; {stored} from formulas, which an edit replaces by a value" * bool(stored)
+
+    def warnings(self) -> list[str]:
+        """Each guess that was made, with the option that overrides it."""
+        more = len(self._doubts) - MAX_WARNINGS
+        return self._doubts[:MAX_WARNINGS] + [f"And {more} more such guesses."] * (more > 0)
 
     def write(self, path: Path, edits: Mapping[tuple[int, int], str | float] | None = None) -> None:
         """Write a copy. `edits` gives new values by (row, `Column.index`)."""
-        cells = {}
+        if path.exists() and self.path.exists() and path.samefile(self.path):
+            raise InputError(
+                "is the file that was read", "Write the copy under another name.", path
+            )
+        cells, by_index = {}, {column.index: column for column in self.columns}
+        for row, name in enumerate(self._naming.texts if self._naming else ()):
+            if isinstance(name, Unworked):  # it was read as a name, so it stays one
+                cells[self._layout.place(self._rows[row], self._naming.index)] = str(name)  # type: ignore[union-attr]
         for (row, index), value in (edits or {}).items():
-            mark = self._marks.get(index, ".")
-            text = value if isinstance(value, str) else spelled(value, mark)
-            if not isinstance(value, str) and len({n.value for n in readings(text).values()}) > 1:
-                text += "0"  # 1.234 would be ambiguous when it is read again
-            cells[self._rows[row], index] = text
-        self._sheet.edited(cells).write(path)
+            if isinstance(value, str):
+                text = value
+            elif by_index[index].numeric or index in self._figures:
+                text = self._figures_of(by_index[index]).spell(row, float(value))
+            else:
+                text = Exact(spelled(value))
+            cells[self._layout.place(self._rows[row], index)] = text
+        write_bytes(path, self._sheet.edited(cells))

@@ -1,5 +1,6 @@
 """A Top Trumps deck: a table with a row per card and a numeric column per category."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -11,6 +12,7 @@ from evenhand import Array, Cell, Design, InputError, Table, unknown
 MAX_CARDS = 1024
 MAX_CATEGORIES = 32
 SAMPLE = Path(__file__).parent / "samples" / "animals.csv"
+ROUND_EVIDENCE = 8  # distinct values, which are all multiples of 5 by no chance
 NEW_CARDS, NEW_CATEGORIES, NEW_RANGE = 30, 6, (0.0, 100.0)
 
 
@@ -25,13 +27,16 @@ class Deck(Design):
     """Each category's least value, greatest value and step, which a search keeps to."""
     table: Table | None = None
     ignored: tuple[str, ...] = ()
+    absent: frozenset[tuple[int, int]] = frozenset()
+    """The cards and categories whose cells are empty. A search leaves them so."""
 
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
         table = Table.read(path)
         columns = [column for column in table.columns if column.numeric]
         if not columns:
-            raise InputError("has no column of numbers", "Add a column for each category.", path)
+            fix = "Add a column for each category, or name them with --set read.numbers=A,B."
+            raise InputError("has no column of numbers", fix, path)
         ignored = []
         for what, size, limit in (
             ("cards", len(table), MAX_CARDS),
@@ -43,14 +48,22 @@ class Deck(Design):
                 ignored.append(f"The rules option {what} is ignored: the deck has {size}.")
         cells = [table.numbers(column) for column in columns]
         numbers = np.array([[cell.value for cell in column] for column in cells]).T
-        decimals = [max(cell.decimals for cell in column) for column in cells]
-        steps = [10.0**-places if places < 7 else 0.0 for places in decimals]
+        steps = [
+            _step(c, max(n.decimals for n in each))
+            for c, each in zip(numbers.T, cells, strict=True)
+        ]
         ranges = [(c.min(), c.max(), step) for c, step in zip(numbers.T, steps, strict=True)]
-        texts = [column.texts for column in table.columns if not (column.numeric or column.label)]
-        names = [(texts[0][row] if texts else "") or f"Card {row + 1}" for row in range(len(table))]
+        names = [name or f"Card {row}" for row, name in enumerate(table.names, 1)]
         categories = [column.name for column in columns]
-        lower_wins = _lower_wins(game.lower_wins, categories)
-        return cls(names, categories, lower_wins, numbers, ranges, table, tuple(ignored))
+        stated = [column.name for column in columns if column.lower_wins]
+        lower_wins = _lower_wins(stated if game.lower_wins is None else game.lower_wins, categories)
+        absent = frozenset(
+            (card, category)
+            for category, column in enumerate(cells)
+            for card, cell in enumerate(column)
+            if not cell.given
+        )
+        return cls(names, categories, lower_wins, numbers, ranges, table, tuple(ignored), absent)
 
     @classmethod
     def sample(cls, game: Any) -> Self:
@@ -99,9 +112,18 @@ class Deck(Design):
         names, categories = described["cards"], described["categories"]
         return cls(names, categories, described["lower_wins"], numbers, ranges)
 
+    @property
+    def unique_names(self) -> list[str]:
+        twice = {name for name, count in Counter(self.names).items() if count > 1}
+        return [f"{n} (card {i})" if n in twice else n for i, n in enumerate(self.names, 1)]
+
     def cells(self) -> list[Cell]:
         columns = list(zip(self.categories, self.ranges, strict=True))
-        return [Cell(name, category, *span) for name in self.names for category, span in columns]
+        cells = [Cell(name, title, *span) for name in self.unique_names for title, span in columns]
+        for card, category in self.absent:
+            at, value = card * len(columns) + category, self.numbers[card, category]
+            cells[at] = replace(cells[at], low=value, high=value)
+        return cells
 
     def values(self) -> Array:
         return self.numbers.ravel()
@@ -110,19 +132,33 @@ class Deck(Design):
         return replace(self, numbers=np.reshape(values, self.numbers.shape))
 
     def warnings(self) -> list[str]:
-        return list(self.ignored)
+        return [*super().warnings(), *self.ignored]
 
     def notes(self) -> list[str]:
-        notes = [f"{len(self.names)} cards and {len(self.categories)} categories."]
-        for category, (low, high, _) in zip(self.categories, self.ranges, strict=True):
-            way = "lower" if category in self.lower_wins else "higher"
-            notes.append(f"{category}: {low:g} to {high:g}, {way} wins.")
+        notes = [
+            f"{len(self.names)} cards and {len(self.categories)} categories.",
+            *super().notes(),
+        ]
+        ways = f"The lower value wins in {', '.join(self.lower_wins)}; the higher in the rest."
+        notes.append(ways if self.lower_wins else "The higher value wins in every category.")
         if self.table and (others := [c.name for c in self.table.columns if not c.numeric]):
             notes.append(f"Carried along, not played: {', '.join(others)}.")
         return notes
 
 
-def _lower_wins(wanted: list[str], categories: list[str]) -> list[str]:
+def _step(values: Array, decimals: int) -> float:
+    """A column's precision: its last decimal, or the round number that all its values are in."""
+    if decimals == 0 and len(set(values)) >= ROUND_EVIDENCE:
+        return next(
+            step
+            for step in (1000.0, 100.0, 50.0, 10.0, 5.0, 1.0)
+            if step == 1 or not (values % step).any()
+        )
+    return 10.0**-decimals if decimals < 7 else 0.0
+
+
+def _lower_wins(wanted: list[str] | None, categories: list[str]) -> list[str]:
+    wanted = wanted or []
     for name in wanted:
         if name not in categories:
             raise unknown("lower_wins category", name, categories)

@@ -1,6 +1,5 @@
 """The rules of Top Trumps."""
 
-from collections import Counter
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -106,7 +105,9 @@ class TopTrumps(Game):
     players: int = param(2, 2, MAX_PLAYERS, "seats at the table", tunable=False)
     window: int = param(3, 1, 32, "how many top cards a player chooses from")
     rounds: int | None = param(None, 1, 100_000, "by default cards / players, rounded up")
-    lower_wins: list[str] = param([], help="categories in which the lower value wins")
+    lower_wins: list[str] | None = param(
+        None, help="where the lower value wins; by default as the file says"
+    )
     cards: int | None = param(None, 2, MAX_CARDS, "in a deck made from nothing (30)", tunable=False)
     categories: int | None = param(None, 1, MAX_CATEGORIES, "in such a deck (6)", tunable=False)
     unplayed: Literal["under", "top"] = param("under", help="where unplayed window cards go")
@@ -139,8 +140,7 @@ class TopTrumps(Game):
         self.max_actions = self.last_round * self.players
         self.stay_on_top = self.unplayed == "top"
         self.sign[: self.width] = [-1 if c in deck.lower_wins else 1 for c in deck.categories]
-        twice = {name for name, count in Counter(deck.names).items() if count > 1}
-        self.parts = [f"{n} (card {i})" if n in twice else n for i, n in enumerate(deck.names, 1)]
+        self.parts = deck.unique_names
         self.actions = [f"lead {category}" for category in deck.categories]
         self.metrics = ["rounds", "ties", "pot_left", *(f"led {c}" for c in deck.categories)]
 
