@@ -41,7 +41,7 @@ def holds_numbers(texts: Sequence[str]) -> bool:
     if all(re.fullmatch(r"[A-Ja-f]?", cell.after) for cell in cells) and len(endings) > 1:
         return False  # codes such as 1A
     # Names such as "1984 Ford" look like quantities too, but have many endings.
-    return bool(units.factors(cells)) or len(endings) <= min(4, len(cells) // 2)
+    return bool(units.factors(cells)) or len(endings) <= min(4, max(2, len(cells) // 2))
 
 
 def counts_rows(texts: Sequence[str]) -> bool:
