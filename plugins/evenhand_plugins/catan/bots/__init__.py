@@ -1,0 +1,1 @@
+"""Catan's compiled bots."""

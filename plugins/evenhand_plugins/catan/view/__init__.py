@@ -1,0 +1,1 @@
+"""Catan for people: in words, as data for traces, and as pictures."""

@@ -1,0 +1,113 @@
+"""The whole table as one seat sees it: the board, the pieces, the score sheet and its hand."""
+
+from typing import Any
+
+from evenhand import NOBODY, Picture
+from evenhand_plugins.catan.rules.board import ENDS, nodes_in
+from evenhand_plugins.catan.rules.bundles import KINDS, RESOURCES, count, counts, size
+from evenhand_plugins.catan.rules.state import CARDS, ENDED, KNIGHT, State
+from evenhand_plugins.catan.view import art, controls, island, words
+from evenhand_plugins.catan.view.island import HEX_POINTS, NODE_POINTS, WIDTH
+
+TOP, ROW, HAND = 46, 30, 112
+SHEET = TOP + island.HEIGHT
+FIRST_RESOURCE, RESOURCE_STEP = 232, 42
+COLUMNS = {"Points": 172, "Cards": 474, "Knights": 562, "Road": 650}
+CARD_LABELS = ("Knight", "Point", "Roads", "Plenty", "Mono")
+
+
+def _pieces(pieces: Picture, state: State) -> None:
+    for edge, owner in enumerate(state.road_owner.tolist()):
+        if owner != NOBODY:
+            (x1, y1), (x2, y2) = (NODE_POINTS[node] for node in ENDS[edge])
+            dx, dy = (x2 - x1) / 6, (y2 - y1) / 6
+            for colour, width in ((art.INK, 12), (art.SEATS[owner], 8)):
+                ends = x1 + dx, y1 + dy, x2 - dx, y2 - dy
+                pieces.line(*ends, stroke=colour, stroke_width=width, stroke_linecap="round")
+    for seat in range(state.seats):
+        for node in nodes_in(state.players[seat].buildings):
+            art.building(pieces.group(*NODE_POINTS[node]), seat, bool(state.cities >> node & 1))
+
+
+def _headings(sheet: Picture) -> None:
+    for name, x in COLUMNS.items():
+        sheet.text(x, 25, name, 20, "middle", fill="#6b6252")
+    for kind, name in enumerate(RESOURCES):
+        icon = sheet.group(FIRST_RESOURCE + kind * RESOURCE_STEP, 18, 0.66, tip=name)
+        icon.rect(-27, -23, 54, 46, rx=8, fill=art.LAND[kind])
+        art.resource(icon, kind)
+
+
+def _amounts(row: Picture, cards: int) -> None:
+    for kind, held in enumerate(counts(cards)):
+        row.text(FIRST_RESOURCE + kind * RESOURCE_STEP, 22, held or "·", 20, "middle")
+
+
+def _player(row: Picture, state: State, seat: int, open_: bool) -> None:
+    player = state.players[seat]
+    if seat == state.active:
+        row.rect(4, 0, WIDTH - 8, ROW, rx=6, fill=art.SAND)
+    art.building(row.group(22, 16, 0.85), seat, False)
+    row.text(40, 22, f"Player {seat + 1}", 20)
+    points = state.points(seat) if open_ else state.public_points(seat)
+    row.text(COLUMNS["Points"], 22, points, 22, "middle", font_weight=700)
+    if open_:
+        _amounts(row, player.hand)
+    else:
+        row.text(FIRST_RESOURCE + 2 * RESOURCE_STEP, 22, f"{size(player.hand)} in hand", 20, "middle")
+    tip = words.listed(player.cards, CARDS) if open_ else None
+    row.text(COLUMNS["Cards"], 22, size(player.cards), 20, "middle", tip=tip)
+    for column, number, holder, award in (
+        ("Knights", count(player.played, KNIGHT), state.army_holder, "Largest army"),
+        ("Road", player.road_length, state.road_holder, "Longest road"),
+    ):
+        if holder == seat:
+            row.rect(COLUMNS[column] - 24, 2, 48, 26, rx=13, fill=art.GOLD, stroke=art.INK, tip=award)
+        row.text(COLUMNS[column], 22, number, 20, "middle")
+
+
+def _hand(hand: Picture, state: State, seat: int, clicks: controls.Controls) -> None:
+    player = state.players[seat]
+    for kind in range(KINDS):
+        held = count(player.hand, kind)
+        face = hand.group(39 + 64 * kind, 54, tip=RESOURCES[kind], **clicks.on_resource(kind))
+        controls.card(face, kind, held)
+    held_cards = [(kind, held) for kind, held in enumerate(counts(player.cards)) if held]
+    for place, (kind, held) in enumerate(held_cards):
+        click = clicks.on_card(kind)
+        face = hand.group(370 + 73 * place, 54, tip=CARDS[kind], **click)
+        edge = art.GOLD if click else art.INK
+        face.rect(-35, -44, 70, 88, rx=8, fill="#5a4a86", stroke=edge, stroke_width=4 if click else 1)
+        face.text(0, -8, CARD_LABELS[kind], 20, "middle", fill="white", textLength=58, lengthAdjust="spacingAndGlyphs")
+        face.text(0, 32, held, 26, "middle", fill="white", font_weight=700)
+
+
+def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Picture:
+    """Each part that changes at its own pace is a group of its own."""
+    bottom = SHEET + 38 + ROW * (state.seats + 1)
+    canvas = Picture(WIDTH, bottom + (HAND if seat != NOBODY else 6))
+    canvas.rect(0, 0, WIDTH, canvas.height, fill=art.PAPER)
+    centre = WIDTH / 2, TOP + island.HEIGHT / 2
+    island.draw(canvas.group(*centre), state.board)
+    _pieces(canvas.group(*centre), state)
+    x, y = HEX_POINTS[state.robber]
+    art.robber(canvas.group(centre[0] + x - 33, centre[1] + y + 4, tip="The robber"))
+    dice = canvas.group(WIDTH - 76, TOP + 32)
+    for place, face in enumerate(state.dice.tolist()):
+        if face:
+            art.die(dice.group(44 * place, 0), face)
+    task = words.prompt(state, seat)
+    canvas.text(14, 31, task, 24, font_weight=700, fill=art.INK)
+    _headings(canvas.group(0, SHEET))
+    for other in range(state.seats):
+        open_ = seat in (other, NOBODY) or state.step == ENDED
+        _player(canvas.group(0, SHEET + 38 + ROW * other, fill=art.INK), state, other, open_)
+    bank = canvas.group(0, bottom - ROW, fill="#6b6252")
+    bank.text(40, 22, "Bank", 20)
+    bank.text(COLUMNS["Cards"], 22, size(state.deck), 20, "middle")
+    _amounts(bank, state.bank)
+    clicks = controls.Controls(game, state, seat, picked)
+    if seat != NOBODY:
+        _hand(canvas.group(0, bottom), state, seat, clicks)
+    clicks.draw(canvas, canvas.group(*centre))
+    return canvas

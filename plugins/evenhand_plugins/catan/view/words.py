@@ -1,0 +1,81 @@
+"""Actions and positions in words."""
+
+from evenhand import NOBODY
+from evenhand_plugins.catan.rules import actions as act
+from evenhand_plugins.catan.rules import state as steps
+from evenhand_plugins.catan.rules.board import DESERT, ENDS, TOUCHING
+from evenhand_plugins.catan.rules.bundles import RESOURCES, size
+from evenhand_plugins.catan.rules.state import CARDS, State
+from evenhand_plugins.catan.rules.trading import open_offer
+from evenhand_plugins.catan.view.facts import named
+
+
+def listed(cards: int, names: tuple[str, ...] = RESOURCES) -> str:
+    return ", ".join(f"{n} {name}" for name, n in named(cards, names).items()) or "nothing"
+
+
+def terms(action: int) -> str:
+    return f"{listed(act.given_in(action))} for {listed(act.asked_in(action))}"
+
+
+def hex_name(state: State, tile: int) -> str:
+    terrain = state.board.terrain[tile]
+    return "desert" if terrain == DESERT else f"{RESOURCES[terrain]} {state.board.number[tile]}"
+
+
+def said(state: State, action: int) -> str:
+    kind, detail = act.kind_in(action), act.detail_in(action)
+    if kind == act.ROAD:
+        return "road from node {} to {}".format(*ENDS[detail])
+    if kind in (act.SETTLEMENT, act.CITY):
+        hexes = ", ".join(hex_name(state, tile) for tile in TOUCHING[detail])
+        return f"{act.NAMES[kind]} at node {detail} ({hexes})"
+    if kind == act.MOVE_ROBBER:
+        tile, victim = act.hex_in(action), act.victim_in(action)
+        theft = f", robbing Player {victim + 1}" if victim != NOBODY else ""
+        return f"robber to hex {tile} ({hex_name(state, tile)}){theft}"
+    if kind == act.OFFER:
+        return f"{'counter-offer' if state.step == steps.ANSWERING else 'offer'} {terms(action)}"
+    if kind in (act.ACCEPT, act.REFUSE):
+        return f"{act.NAMES[kind]} {terms(open_offer(state))}"
+    return {
+        act.BANK_TRADE: lambda: f"give the bank {terms(action)}",
+        act.DISCARD: lambda: f"discard {listed(detail)}",
+        act.PLAY_KNIGHT: lambda: "play a knight",
+        act.PLAY_ROAD_BUILDING: lambda: "play road building",
+        act.PLAY_YEAR_OF_PLENTY: lambda: f"play year of plenty for {listed(detail)}",
+        act.PLAY_MONOPOLY: lambda: f"play monopoly on {RESOURCES[detail]}",
+        act.BUY_CARD: lambda: "buy a development card",
+    }.get(kind, lambda: act.NAMES[kind])()
+
+
+def prompt(state: State, seat: int) -> str:
+    """What the game is waiting for."""
+    if state.step == steps.ENDED:
+        return "The game is unfinished" if state.winner == NOBODY else f"Player {state.winner + 1} wins"
+    task = {
+        steps.PLACING_SETTLEMENT: "place a settlement",
+        steps.PLACING_ROAD: "place a road",
+        steps.ROLLING: "roll the dice",
+        steps.DISCARDING: f"discard {state.players[state.mover].owes}",
+        steps.ROBBING: "move the robber",
+        steps.TRADING: "trade, then build",
+        steps.ANSWERING: "answer the offer",
+        steps.ANSWERING_COUNTER: "answer the counter-offer",
+        steps.BUILDING: "build",
+        steps.FREE_ROADS: "place a free road",
+    }[state.step]
+    return f"Your move: {task}" if seat == state.mover else f"Player {state.mover + 1} to {task}"
+
+
+def shown(state: State) -> str:
+    lines = [f"{prompt(state, NOBODY)}. The robber is on {hex_name(state, state.robber)}."]
+    for seat in range(state.seats):
+        player = state.players[seat]
+        cards = f"; {listed(player.cards, CARDS)}" if size(player.cards) else ""
+        awards = ", longest road" * (state.road_holder == seat)
+        awards += ", largest army" * (state.army_holder == seat)
+        lines.append(
+            f"Player {seat + 1}: {state.points(seat)} points{awards}; {listed(player.hand)}{cards}"
+        )
+    return "\n".join(lines)
