@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from evenhand.designs import Cell, Design, Space
 from evenhand.engine.bot import Bot
-from evenhand.engine.game import NOBODY, OVER, Game, Moves
+from evenhand.engine.game import NOBODY, OVER, UNFINISHED, Game, Moves
 from evenhand.engine.kernels import kernel
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array, Record, array
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "NOBODY",
     "OVER",
+    "UNFINISHED",
     "Array",
     "Bot",
     "Cell",

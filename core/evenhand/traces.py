@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.game import Game
-from evenhand.engine.match import UNFINISHED, WINNER, Match, row_width
+from evenhand.engine.game import UNFINISHED, Game
+from evenhand.engine.match import WINNER, Match, row_width
 from evenhand.engine.python_driver import play_games
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
@@ -31,7 +31,7 @@ def record(table: Game, match: Match, seed: int, number: int) -> dict[str, Any]:
 
     def note(state: Any, seat: int, moves: list[int], action: int, bot: Any) -> None:
         step = {"seat": int(seat), "action": int(action), "said": table.say(play.state, action)}
-        step["when"] = as_data(table.when(play.state))
+        step["when"] = as_data(table.when_taken(play.state, action))
         play.apply(action)
         steps.append(step | _moment(play))
 

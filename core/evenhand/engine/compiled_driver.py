@@ -11,9 +11,9 @@ import numpy as np
 
 from evenhand.engine import watching
 from evenhand.engine.bot import Seat, fresh, listens
-from evenhand.engine.game import OVER, Game, Moves, overrides
+from evenhand.engine.game import OVER, UNFINISHED, Game, Moves, overrides
 from evenhand.engine.kernels import kernel
-from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
+from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
 from evenhand.engine.native import native
 from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
 from evenhand.engine.records import Array, Record, address, addresses, array, class_of, layout, pack

@@ -13,6 +13,7 @@ from evenhand.pictures import Picture
 
 OVER = -1
 NOBODY = -1
+UNFINISHED = -2
 MAX_MOVES = 1024
 
 
@@ -123,6 +124,10 @@ class Game(Plugin, Record):
                 leader = NOBODY
         return leader
 
+    def neutral(self, state: Any, moves: Any, rng: Stream) -> int:
+        """The move that is made for a bot that has lost its own. By default, any."""
+        return rng.choice(moves)
+
     def allows(self, state: Any, action: int, moves: Any) -> bool:
         """Whether an action is legal. Override it where `legal` lists only a sample."""
         return action in moves
@@ -181,6 +186,10 @@ class Game(Plugin, Record):
     def when(self, state: Any) -> dict[str, int | str]:
         """Where the game stands, broadest first, as in round, turn and phase. Not compiled."""
         return {}
+
+    def when_taken(self, state: Any, action: int) -> dict[str, int | str]:
+        """Where an action belongs, if taking it is what opens a phase. Not compiled."""
+        return self.when(state)
 
     def facts(self, state: Any) -> dict[str, Any]:
         """JSON data that a trace keeps at each step, for users' own analyses. Not compiled."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game
+from evenhand.engine.game import UNFINISHED, Game
 from evenhand.engine.records import Array
 from evenhand.errors import InputError
 
-UNFINISHED = -2
 UNNAMED_KINDS = 64  # action use is counted for this many actions of a game that names none
 
 # The columns of a game's row. The scores follow, then the metrics, then, for a watched match,

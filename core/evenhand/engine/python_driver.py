@@ -11,8 +11,8 @@ import numpy as np
 from evenhand.engine import watching
 from evenhand.engine.bot import Bot, fresh, listens
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
-from evenhand.engine.game import OVER, Game
-from evenhand.engine.match import ACTIONS, SCORES, UNFINISHED, WINNER, Match, kinds_of_action
+from evenhand.engine.game import OVER, UNFINISHED, Game
+from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
 from evenhand.engine.records import Array, Packed, class_of, layout, pack
 from evenhand.engine.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
 from evenhand.errors import InputError

@@ -2,6 +2,7 @@
 
 from evenhand import Bot, Game, Objective, hookimpl
 from evenhand_plugins.catan.bots.heuristic import Heuristic
+from evenhand_plugins.catan.bots.planner import Planner
 from evenhand_plugins.catan.objectives import TouchingReds
 from evenhand_plugins.catan.rules.game import Catan
 
@@ -13,7 +14,7 @@ def evenhand_games() -> list[type[Game]]:
 
 @hookimpl
 def evenhand_bots() -> list[type[Bot]]:
-    return [Heuristic]
+    return [Heuristic, Planner]
 
 
 @hookimpl

@@ -66,7 +66,9 @@ class Island(Design):
         tiles = [reader.tile(hexes[tile]) for tile in range(HEXES)]
         terrain, numbers = zip(*tiles, strict=True)
         if DESERT not in terrain:
-            raise InputError("has no desert", "Make one hex a desert: the robber starts there.", path)
+            raise InputError(
+                "has no desert", "Make one hex a desert: the robber starts there.", path
+            )
         for number, times in Counter(filter(None, numbers)).items():
             if times > MOST_ALIKE:
                 fix = f"Put a number on at most {MOST_ALIKE} hexes."
@@ -176,7 +178,9 @@ class Island(Design):
         return ["A 6 or an 8 lies beside another."] * bool(touching_reds(self.numbers))
 
 
-def _clear_deserts(terrain: Array, numbers: Array, free_terrain: Array, free_numbers: Array) -> None:
+def _clear_deserts(
+    terrain: Array, numbers: Array, free_terrain: Array, free_numbers: Array
+) -> None:
     numbered = np.flatnonzero((terrain == 0) & (numbers > 0))
     bare = np.flatnonzero((terrain > 0) & (numbers == 0))
     for desert, land in zip(numbered, bare, strict=True):
@@ -253,7 +257,9 @@ class _Reader:
         text = re.sub(r"[.,]0+$", "", self.number.texts[row])
         if terrain == DESERT:
             if text not in ("", "0", "7", "-"):
-                raise self.table.error(row, self.number, "a desert has no number", "Empty the cell.")
+                raise self.table.error(
+                    row, self.number, "a desert has no number", "Empty the cell."
+                )
             return terrain, 0
         if not (re.fullmatch(r"0?[2-689]|1[012]", text)):
             cause = f"'{text[:40]}' is not a hex's number" if text else "the cell is empty"

@@ -108,7 +108,7 @@ class Heuristic(Bot):
         return self.any_of(moves, ACCEPT, ALL_NODES) if gains else NONE
 
     def on_commerce_phase(self, game: Catan, state: State, moves: Sequence[int]) -> int:
-        """Monopoly on what it gave three of; else it asks for what its goal lacks, card for card."""
+        """Monopoly on what it gave three of; else an even offer for what its goal lacks."""
         player = state.players[self.seat]
         if self.trading_ended == state.turns:
             return NONE
@@ -116,7 +116,10 @@ class Heuristic(Bot):
             baited = count(player.last_given, detail_in(move) % KINDS) >= MONOPOLY_BAIT
             if kind_in(move) == PLAY_MONOPOLY and baited:
                 return move
-        missing, spare = beyond(self.goal(state), player.hand), beyond(player.hand, self.goal(state))
+        missing, spare = (
+            beyond(self.goal(state), player.hand),
+            beyond(player.hand, self.goal(state)),
+        )
         if not (missing and spare and game.may_offer(state)):
             return NONE
         return exchange(OFFER, dealt(spare, min(size(spare), size(missing)), self.rng), missing)

@@ -95,7 +95,10 @@ class Catan(Game):
     def setup(self, state: State, chance: Any) -> None:
         board = state.board
         for tile in range(HEXES):
-            board.terrain[tile], board.number[tile] = self.board.terrain[tile], self.board.number[tile]
+            board.terrain[tile], board.number[tile] = (
+                self.board.terrain[tile],
+                self.board.number[tile],
+            )
         board.ports = self.board.ports
         for port in range(board.ports):
             board.port_kind[port] = self.board.port_kind[port]

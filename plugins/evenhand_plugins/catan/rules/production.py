@@ -70,7 +70,9 @@ def list_discards(state: State, moves: Any) -> None:
 @kernel
 def may_discard(state: State, cards: int) -> bool:
     player = state.players[state.mover]
-    return state.step == DISCARDING and covers(player.hand, cards) and 0 < size(cards) <= player.owes
+    return (
+        state.step == DISCARDING and covers(player.hand, cards) and 0 < size(cards) <= player.owes
+    )
 
 
 @kernel

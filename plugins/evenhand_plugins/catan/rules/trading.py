@@ -71,7 +71,11 @@ def list_answers(state: State, moves: Any) -> None:
     if covers(hand, asked_in(offer)):
         moves.append(ACCEPT)
     for given in range(KINDS if state.step == ANSWERING else 0):
-        if count(hand, given) and not count(given_in(offer), given) and one(given) != asked_in(offer):
+        if (
+            count(hand, given)
+            and not count(given_in(offer), given)
+            and one(given) != asked_in(offer)
+        ):
             moves.append(exchange(OFFER, one(given), given_in(offer)))
 
 

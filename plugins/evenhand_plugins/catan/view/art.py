@@ -54,7 +54,11 @@ def building(art: Picture, seat: int, city: bool) -> None:
 
 
 def robber(art: Picture) -> None:
-    art.path("M-12 19q0-8 5-10q-6-11 2-18a8.5 8.5 0 1 1 10 0q8 7 2 18q5 2 5 10Z", fill=INK, stroke="white")
+    art.path(
+        "M-12 19q0-8 5-10q-6-11 2-18a8.5 8.5 0 1 1 10 0q8 7 2 18q5 2 5 10Z",
+        fill=INK,
+        stroke="white",
+    )
 
 
 def die(art: Picture, face: int) -> None:

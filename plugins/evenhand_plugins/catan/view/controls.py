@@ -103,7 +103,9 @@ class Controls:
             self.places(board)
             self.offer(board)
             if self.may_trade():
-                canvas.button("Trade" if self.state.step == TRADING else "Counter", pick=(TRADE, 0, 0))
+                canvas.button(
+                    "Trade" if self.state.step == TRADING else "Counter", pick=(TRADE, 0, 0)
+                )
             for action, label in BUTTONS.items():
                 if action in self.moves:
                     canvas.button(label, action)
@@ -116,7 +118,9 @@ class Controls:
     def places(self, board: Picture) -> None:
         for tile, point in enumerate(HEX_POINTS):
             if thefts := self.thefts(tile):
-                click: Click = {"action": thefts[0]} if len(thefts) == 1 else {"pick": (VICTIM, tile)}
+                click: Click = (
+                    {"action": thefts[0]} if len(thefts) == 1 else {"pick": (VICTIM, tile)}
+                )
                 style = SPOT | {"fill_opacity": 0.12, "stroke": "white", "stroke_width": 3}
                 board.polygon(hexagon(*point, SIDE - 14), **style, **click)
         for move in self.of_kind(act.ROAD):
@@ -127,7 +131,9 @@ class Controls:
             for move in self.of_kind(kind):
                 style = SPOT | {"fill": art.GOLD, "fill_opacity": opacity}
                 tip = words.said(self.state, move)
-                board.circle(*NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **style)
+                board.circle(
+                    *NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **style
+                )
 
     def offer(self, board: Picture) -> None:
         """The open offer, which the whole table sees."""
@@ -155,7 +161,9 @@ class Controls:
         clicks: list[Click] = []
         for kind in range(KINDS):
             click = self.take(act.action_for(act.PLAY_YEAR_OF_PLENTY, first + one(kind)))
-            clicks.append({"pick": (PLENTY, one(kind))} if click and not first and size(bank) > 1 else click)
+            clicks.append(
+                {"pick": (PLENTY, one(kind))} if click and not first and size(bank) > 1 else click
+            )
         box = _dialogue(board, "Year of plenty", 170)
         box.text(-250, 112, "Second" if first else "First card", 22)
         _row(box, 104, [count(first, k) or ("" if clicks[k] else 0) for k in range(KINDS)], clicks)

@@ -41,7 +41,10 @@ def when(state: State, action: int | None) -> dict[str, int | str]:
     step, kind = state.step, None if action is None else kind_in(action)
     if step == DISCARDING or (step == ROBBING and state.rolled_seven):
         step = ROLLING
-    elif step in (ROBBING, FREE_ROADS):  # a card's effect belongs to the phase that it was played in
+    elif step in (
+        ROBBING,
+        FREE_ROADS,
+    ):  # a card's effect belongs to the phase that it was played in
         step = state.resume
     phase = {ROLLING: "production", BUILDING: "build", ENDED: "end"}.get(step, "trade")
     if state.step == TRADING and kind in (ROAD, SETTLEMENT, CITY, BUY_CARD):

@@ -40,10 +40,22 @@ def _port(sea: Picture, kind: int, nodes: list[int]) -> None:
     (tile,) = set(TOUCHING[nodes[0]]) & set(TOUCHING[nodes[1]])
     x, y = (x1 + x2) / 2, (y1 + y2) / 2
     x, y = x + (x - HEX_POINTS[tile][0]) * 0.76, y + (y - HEX_POINTS[tile][1]) * 0.76
-    sea.path(f"M{x1:.0f} {y1:.0f}L{x:.0f} {y:.0f}L{x2:.0f} {y2:.0f}", fill="none", stroke="#8a5a2b", stroke_width=7)
+    sea.path(
+        f"M{x1:.0f} {y1:.0f}L{x:.0f} {y:.0f}L{x2:.0f} {y2:.0f}",
+        fill="none",
+        stroke="#8a5a2b",
+        stroke_width=7,
+    )
     what = "3 alike" if kind == ANY else f"2 {RESOURCES[kind]}"
     sign = sea.group(x, y, tip=f"Port at nodes {nodes[0]} and {nodes[1]}: {what} for any card")
-    sign.circle(0, 0, 26, fill=art.PAPER if kind == ANY else art.LAND[kind], stroke=art.PAPER, stroke_width=2)
+    sign.circle(
+        0,
+        0,
+        26,
+        fill=art.PAPER if kind == ANY else art.LAND[kind],
+        stroke=art.PAPER,
+        stroke_width=2,
+    )
     if kind == ANY:
         sign.text(0, 7, "3:1", 20, "middle", font_weight=700, fill=art.INK)
     else:

@@ -54,7 +54,9 @@ def _player(row: Picture, state: State, seat: int, open_: bool) -> None:
     if open_:
         _amounts(row, player.hand)
     else:
-        row.text(FIRST_RESOURCE + 2 * RESOURCE_STEP, 22, f"{size(player.hand)} in hand", 20, "middle")
+        row.text(
+            FIRST_RESOURCE + 2 * RESOURCE_STEP, 22, f"{size(player.hand)} in hand", 20, "middle"
+        )
     tip = words.listed(player.cards, CARDS) if open_ else None
     row.text(COLUMNS["Cards"], 22, size(player.cards), 20, "middle", tip=tip)
     for column, number, holder, award in (
@@ -62,7 +64,9 @@ def _player(row: Picture, state: State, seat: int, open_: bool) -> None:
         ("Road", player.road_length, state.road_holder, "Longest road"),
     ):
         if holder == seat:
-            row.rect(COLUMNS[column] - 24, 2, 48, 26, rx=13, fill=art.GOLD, stroke=art.INK, tip=award)
+            row.rect(
+                COLUMNS[column] - 24, 2, 48, 26, rx=13, fill=art.GOLD, stroke=art.INK, tip=award
+            )
         row.text(COLUMNS[column], 22, number, 20, "middle")
 
 
@@ -77,8 +81,19 @@ def _hand(hand: Picture, state: State, seat: int, clicks: controls.Controls) -> 
         click = clicks.on_card(kind)
         face = hand.group(370 + 73 * place, 54, tip=CARDS[kind], **click)
         edge = art.GOLD if click else art.INK
-        face.rect(-35, -44, 70, 88, rx=8, fill="#5a4a86", stroke=edge, stroke_width=4 if click else 1)
-        face.text(0, -8, CARD_LABELS[kind], 20, "middle", fill="white", textLength=58, lengthAdjust="spacingAndGlyphs")
+        face.rect(
+            -35, -44, 70, 88, rx=8, fill="#5a4a86", stroke=edge, stroke_width=4 if click else 1
+        )
+        face.text(
+            0,
+            -8,
+            CARD_LABELS[kind],
+            20,
+            "middle",
+            fill="white",
+            textLength=58,
+            lengthAdjust="spacingAndGlyphs",
+        )
         face.text(0, 32, held, 26, "middle", fill="white", font_weight=700)
 
 

@@ -52,7 +52,11 @@ def said(state: State, action: int) -> str:
 def prompt(state: State, seat: int) -> str:
     """What the game is waiting for."""
     if state.step == steps.ENDED:
-        return "The game is unfinished" if state.winner == NOBODY else f"Player {state.winner + 1} wins"
+        return (
+            "The game is unfinished"
+            if state.winner == NOBODY
+            else f"Player {state.winner + 1} wins"
+        )
     task = {
         steps.PLACING_SETTLEMENT: "place a settlement",
         steps.PLACING_ROAD: "place a road",
