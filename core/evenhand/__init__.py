@@ -12,6 +12,7 @@ from evenhand.engine.records import Array, Record, array
 from evenhand.engine.search_bot import SearchBot
 from evenhand.engine.streams import Stream
 from evenhand.errors import InputError, unknown
+from evenhand.files import read_text
 from evenhand.frames import export_decisions, simulate
 from evenhand.hookspecs import hookimpl
 from evenhand.loading import load_game
@@ -23,6 +24,7 @@ from evenhand.report import words
 from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.stepping import Play
+from evenhand.studies.yaml_file import YamlFile
 from evenhand.study_kinds import StudyKind, Task
 from evenhand.tables.table import Table
 
@@ -63,6 +65,7 @@ __all__ = [
     "Table",
     "Tally",
     "Task",
+    "YamlFile",
     "array",
     "charts",
     "export_decisions",
@@ -70,6 +73,7 @@ __all__ = [
     "kernel",
     "load_game",
     "param",
+    "read_text",
     "simulate",
     "unknown",
     "words",

@@ -1,0 +1,1 @@
+"""Level files. Each reader turns its format into the same plain mapping, which `parsing` checks."""
