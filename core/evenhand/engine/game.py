@@ -169,8 +169,16 @@ class Game(Plugin, Record):
         """Just after set-up, make sure that a seat has a part, or that it has not."""
 
     def say(self, state: Any, action: int) -> str:
-        """An action in words, before it is applied. Not compiled."""
+        """An action in words, as its mover knows it, before it is applied. Not compiled."""
         return self.actions[action] if 0 <= action < len(self.actions) else str(action)
+
+    def announce(self, state: Any, action: int, seat: int) -> str:
+        """What another seat hears of an action, before it is applied. Not compiled.
+
+        By default it hears all of `say`, unless the game hides something: then nothing.
+        """
+        hides = overrides(type(self), "observe") or overrides(type(self), "redeal")
+        return "" if hides else self.say(state, action)
 
     def show(self, state: Any) -> str:
         """The whole state as text for people. Not compiled."""
