@@ -1,12 +1,15 @@
 """Pictures that plugins draw for reports, replays and play. Text in them always stays text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+SEAT_COLOURS = (
+    "#2b6cb0", "#d9480f", "#2f855a", "#805ad5", "#b7791f", "#c2255c", "#0b7285", "#5c677d",
+)  # fmt: skip
 Pick = tuple[int, ...]
 
 
@@ -21,7 +24,8 @@ class Shape:
     attributes: dict[str, Any]
     inside: "str | Picture" = ""
 
-    def svg(self) -> str:
+    def opening(self) -> str:
+        """Its SVG up to the shapes inside it."""
         style = dict(self.attributes)
         action, pick, tip = (style.pop(key, None) for key in ("action", "pick", "tip"))
         style["data_action"] = None if action is None else int(action)
@@ -32,11 +36,21 @@ class Shape:
             if value is not None
         )
         inside = f"<title>{_value(tip)}</title>" if tip else ""
-        if isinstance(self.inside, Picture):
-            inside += "".join(shape.svg() for shape in self.inside.shapes)
-        else:
+        if not isinstance(self.inside, Picture):
             inside += _value(self.inside)
-        return f"<{self.tag}{written}>{inside}</{self.tag}>"
+        return f"<{self.tag}{written}>{inside}"
+
+    @property
+    def children(self) -> list["Shape"]:
+        return self.inside.shapes if isinstance(self.inside, Picture) else []
+
+    def svg(self) -> str:
+        return f"{self.opening()}{''.join(shape.svg() for shape in self.children)}</{self.tag}>"
+
+    def walk(self) -> Iterator["Shape"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 @dataclass(frozen=True)
@@ -96,10 +110,22 @@ class Picture:
         """A button under the picture, for what has no place in it."""
         self.buttons.append(Button(label, action, pick))
 
+    def clicks(self) -> tuple[set[int], set[Pick]]:
+        """The actions and the picks that its shapes and buttons offer."""
+        marks = [shape.attributes for shape in self.root().walk()] + [*map(vars, self.buttons)]
+        actions = {int(m["action"]) for m in marks if m.get("action") is not None}
+        return actions, {tuple(map(int, m["pick"])) for m in marks if m.get("pick") is not None}
+
+    def root(self) -> Shape:
+        """The whole picture as one shape."""
+        canvas = {
+            "xmlns": "http://www.w3.org/2000/svg",
+            "viewBox": f"0 0 {_value(self.width)} {_value(self.height)}",
+            "width": self.width,
+            "height": self.height,
+            "font_family": "system-ui, sans-serif",
+        }
+        return Shape("svg", canvas, self)
+
     def svg(self) -> str:
-        width, height = _value(self.width), _value(self.height)
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"'
-            f' width="{width}" height="{height}" font-family="system-ui, sans-serif">'
-            f"{''.join(shape.svg() for shape in self.shapes)}</svg>"
-        )
+        return self.root().svg()

@@ -69,10 +69,22 @@ class Play:
         """What a seat can see, as JSON data."""
         return observation(self.game, self.state, seat)
 
+    def allows(self, action: int) -> bool:
+        if self.over or not isinstance(action, int | np.integer) or abs(int(action)) >= 2**63:
+            return False
+        try:
+            return bool(self.game.allows(self.state, action, self.moves))
+        except (IndexError, OverflowError):  # a payload that the rules cannot even look up
+            return False
+
     def apply(self, action: int) -> None:
-        if self.over or not self.game.allows(self.state, action, self.moves):
+        if not self.allows(action):
             fix = "The game is over." if self.over else f"Choose from {self.moves[:20]}."
             raise InputError(f"the action {action!r} is not legal", fix)
+        self.advance(action)
+
+    def advance(self, action: int) -> None:
+        """Apply an action that is known to be legal."""
         self.game.apply(self.state, action, self.chance)
         self.actions.append(int(action))
 
@@ -80,13 +92,22 @@ class Play:
         """What a bot, with no memory of the game so far, would do now."""
         if self.over:
             raise InputError("the game is over", "Start another Play.")
+        return self.choice_of(self.sit(bot, self.seat))
+
+    def sit(self, bot: Bot | str, seat: int) -> Bot:
+        """A fresh bot for a seat. One that sits from the start draws as in a simulation."""
         cls: Any = class_of(self.game)
-        asked: Any = quick_bot(fresh(load_bot(bot, self.game), cls), self.game)
-        asked.seat, asked.rng.state = self.seat, derive(self._keys[self.seat], len(self.actions))
-        asked.start(self.game, self.state)
-        if asked.deviation and asked.rng.uniform() < asked.deviation:
-            return int(asked.rng.choice(self.moves))
-        return int(asked.choose(self.game, self.state, self.moves))
+        seated: Any = quick_bot(fresh(load_bot(bot, self.game), cls), self.game)
+        key = derive(self._keys[seat], len(self.actions)) if self.actions else self._keys[seat]
+        seated.seat, seated.rng.state = seat, key
+        seated.start(self.game, self.state)
+        return seated
+
+    def choice_of(self, bot: Bot) -> int:
+        """What a bot from `sit` does now."""
+        if bot.deviation and bot.rng.uniform() < bot.deviation:
+            return int(bot.rng.choice(self.moves))
+        return int(bot.choose(self.game, self.state, self.moves))
 
     def drawn(self) -> dict[str, list[int]]:
         """The outcomes of chance since this was last called."""

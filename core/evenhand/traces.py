@@ -1,14 +1,17 @@
 """Traces: recorded games that can still be read after the rules have changed."""
 
 import json
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from evenhand.engine.game import UNFINISHED, Game
-from evenhand.engine.match import WINNER, Match, row_width
+from evenhand.engine.bridge import interpreted
+from evenhand.engine.game import OVER, UNFINISHED, Game
+from evenhand.engine.match import Match, row_width
 from evenhand.engine.python_driver import play_games
+from evenhand.engine.streams import OffScript
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.params import settings
@@ -17,60 +20,146 @@ from evenhand.stepping import Play, as_data
 
 TRACE = ("trace", 1)
 MAX_TRACES = 100_000
+Trace = dict[str, Any]
+_WORDS = {
+    "seat": "the seat to move",
+    "said": "the action",
+    "when": "the round",
+    "chance": "the use of chance",
+    "scores": "the score",
+    "shown": "the position",
+    "facts": "the position",
+    "winner": "the winner",
+    "finished": "the end of the game",
+    "metrics": "a metric",
+}
 
 
-def _moment(play: Play) -> dict[str, Any]:
-    shown, facts = play.game.show(play.state), as_data(play.game.facts(play.state))
-    return {"chance": play.drawn(), "scores": play.scores, "shown": shown, "facts": facts}
+def header(game: Game) -> dict[str, Any]:
+    """What a game is played with, as JSON data."""
+    design = as_data(game.design.describe()) if game.design else None
+    return {"game": game.name, "rules": as_data(settings(game)), "design": design}
 
 
-def record(table: Game, match: Match, seed: int, number: int) -> dict[str, Any]:
+class Recording(Play):
+    """A game that writes its own trace."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 1,
+        number: int = 0,
+        script: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        super().__init__(game, seed, number, script)
+        self._deal = {"seed": seed, "number": number}
+        self.start = self._moment()
+        self.steps: list[dict[str, Any]] = []
+
+    def _moment(self) -> dict[str, Any]:
+        shown, facts = self.game.show(self.state), as_data(self.game.facts(self.state))
+        return {"chance": self.drawn(), "scores": self.scores, "shown": shown, "facts": facts}
+
+    def advance(self, action: int) -> None:
+        step = {
+            "seat": self.seat,
+            "action": int(action),
+            "said": self.game.say(self.state, action),
+            "when": as_data(self.game.when_taken(self.state, action)),
+        }
+        super().advance(action)
+        self.steps.append(step | self._moment())
+
+    def ending(self) -> dict[str, Any]:
+        over = self.game.turn(self.state) == OVER
+        winner = int(self.game.winner(self.state)) if over else UNFINISHED
+        metrics = np.zeros(len(self.game.metrics))
+        self.game.measure(self.state, metrics)
+        return {
+            "scores": self.scores,
+            "winner": winner if winner >= 0 else None,
+            "finished": winner != UNFINISHED,
+            "metrics": dict(zip(self.game.metrics, metrics.tolist(), strict=True)),
+        }
+
+    def trace(self, players: Sequence[str]) -> Trace:
+        return {
+            "format": TRACE[0],
+            "format_version": TRACE[1],
+            **header(self.game),
+            **self._deal,
+            "bots": list(players),
+            "start": self.start,
+            "steps": self.steps,
+            **self.ending(),
+        }
+
+
+def record(table: Game, match: Match, seed: int, number: int) -> Trace:
     """Game `number` of a match: the same game as in a simulation with that seed."""
-    play = Play(table, seed, number)
-    start, steps = _moment(play), []
+    table = interpreted(table)
+    play = Recording(table, seed, number)
 
     def note(state: Any, seat: int, moves: list[int], action: int, bot: Any) -> None:
-        step = {"seat": int(seat), "action": int(action), "said": table.say(play.state, action)}
-        step["when"] = as_data(table.when_taken(play.state, action))
-        play.apply(action)
-        steps.append(step | _moment(play))
+        play.advance(int(action))
 
-    row = np.zeros((1, row_width(table, match)))
-    play_games(table, match, seed, number, row, note)
+    play_games(table, match, seed, number, np.zeros((1, row_width(table, match))), note)
     lineup, shift = match.lineup(table.players), number % table.players * match.rotate
-    return {
-        "format": TRACE[0],
-        "format_version": TRACE[1],
-        "game": table.name,
-        "rules": as_data(settings(table)),
-        "design": table.design.describe() if table.design else None,
-        "seed": seed,
-        "number": number,
-        "bots": [str(lineup[seat - shift]) for seat in range(table.players)],
-        "start": start,
-        "steps": steps,
-        "scores": play.scores,
-        "winner": int(row[0, WINNER]) if row[0, WINNER] >= 0 else None,
-        "finished": bool(row[0, WINNER] != UNFINISHED),
-    }
+    return play.trace([str(lineup[seat - shift]) for seat in range(table.players)])
 
 
-def replay(game: Game, trace: dict[str, Any]) -> Play:
-    """Play a trace's actions and chance again; refused if the rules no longer give that game."""
+class Departure(InputError):
+    """The rules do not give the game that a trace holds."""
+
+    def __init__(self, what: str, place: str | None = None) -> None:
+        cause = f"the trace was recorded under other rules, or edited: {what}"
+        super().__init__(cause, "Use the rules and design that it was recorded with.", place=place)
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Equal, but for the last digits, which vary between compiled and uncompiled arithmetic."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return one == other or (len(one) == len(other) and all(map(_same, one, other)))
+    if isinstance(one, float) and isinstance(other, float):
+        return one == other or bool(np.isclose(one, other, 1e-6, 1e-12, equal_nan=True))
+    return bool(one == other)
+
+
+def _compare(now: dict[str, Any], then: dict[str, Any], place: str) -> None:
+    for key, value in now.items():
+        if key in then and not _same(value, then[key]):
+            raise Departure(f"{_WORDS[key]} differs", place)
+
+
+def replay(game: Game, trace: Trace, watch: Callable[[Play], None] = lambda play: None) -> Play:
+    """Play a trace's actions and chance again; refused if the rules no longer give that game.
+
+    `watch` is called at the start and after each action.
+    """
     moments = [trace["start"], *trace["steps"]]
     script = {
         name: [n for m in moments for n in m["chance"].get(name, ())] for name in game.streams
     }
-    fix = "Use the rules and design that it was recorded with."
+    place = "the start"
     try:
-        play = Play(game, script=script)
-        for number, moment in enumerate(moments):
-            if number:
-                play.apply(moment["action"])
-            if (play.drawn(), play.scores) != (moment["chance"], moment["scores"]):
-                raise InputError(f"the game departs from the trace at step {number}", fix)
-    except ValueError as error:
-        raise InputError(f"the game departs from the trace: {error}", fix) from None
+        play = Recording(game, script=script)
+        _compare(play.start, trace["start"], place)
+        for number, step in enumerate(trace["steps"], 1):
+            place = f"step {number}"
+            if not play.allows(step["action"]):
+                raise Departure("its action is not legal", place)
+            watch(play)
+            play.advance(step["action"])
+            _compare(play.steps.pop(), step, place)
+    except OffScript:
+        raise Departure(f"{_WORDS['chance']} differs", place) from None
+    if not play.over:
+        cause = "the trace stops before the game ends: it is cut short, or from other rules"
+        raise InputError(cause, "Record the game again.", place=place)
+    _compare(play.ending(), trace, "the end")
+    watch(play)
     return play
 
 
@@ -82,6 +171,7 @@ def write_traces(
     paths = [folder / f"game-{number:05}.json" for number in range(games)]
     if taken := next((path for path in paths if path.exists()), None):
         raise InputError("would be overwritten", "Choose an empty folder for --traces.", taken)
+    table = interpreted(table)
     for number, path in enumerate(paths):
         text = json.dumps(record(table, match, seed, number), ensure_ascii=False)
         try:

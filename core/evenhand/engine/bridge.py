@@ -59,6 +59,17 @@ def table_for(game: Game, compiled: bool = True) -> Game:
     return table
 
 
+def interpreted(table: Game) -> Game:
+    """The same table with its rules run in Python: one game does not repay compiling them.
+
+    Compiled bots still run as machine code at it.
+    """
+    if isinstance(table, Packed) and "_interpreted" not in vars(table):
+        table = copy.deepcopy(table)
+        vars(table)["_interpreted"] = True
+    return table
+
+
 def new_state(table: Game) -> Any:
     state = type(table).state()
     return pack(state) if isinstance(table, Packed) else state
@@ -66,7 +77,7 @@ def new_state(table: Game) -> Any:
 
 def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
     """A table's `legal` and `apply`, which do most of the work, compiled where the game is."""
-    if not isinstance(table, Packed):
+    if not isinstance(table, Packed) or "_interpreted" in vars(table):
         return table.legal, table.apply
     cls: Any = class_of(table)
     buffer = pack(Moves())

@@ -9,7 +9,7 @@ from evenhand.engine.records import Array, Record, array
 from evenhand.engine.streams import MAX_SEATS, Stream
 from evenhand.errors import InputError
 from evenhand.params import Plugin
-from evenhand.pictures import Picture
+from evenhand.pictures import SEAT_COLOURS, Picture
 
 OVER = -1
 NOBODY = -1
@@ -71,6 +71,8 @@ class Game(Plugin, Record):
     """The bot whose effort a playtest doubles, to see how much skill pays."""
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {"seat_balance": {}}
     """What a balance study aims for when it does not say."""
+    colours: ClassVar[tuple[str, ...]] = SEAT_COLOURS
+    """Each seat's colour, as "#rrggbb". Logs and charts use them, to match the picture."""
 
     players: int = 2
     max_actions: int = 10_000
@@ -177,8 +179,7 @@ class Game(Plugin, Record):
 
         By default it hears all of `say`, unless the game hides something: then nothing.
         """
-        hides = overrides(type(self), "observe") or overrides(type(self), "redeal")
-        return "" if hides else self.say(state, action)
+        return "" if hides(self) else self.say(state, action)
 
     def show(self, state: Any) -> str:
         """The whole state as text for people. Not compiled."""
@@ -199,6 +200,10 @@ class Game(Plugin, Record):
         """Where an action belongs, if taking it is what opens a phase. Not compiled."""
         return self.when(state)
 
+    def choices(self) -> dict[str, Sequence[Any]]:
+        """Values of rules options that players may pick, such as a file's levels. Not compiled."""
+        return {}
+
     def facts(self, state: Any) -> dict[str, Any]:
         """JSON data that a trace keeps at each step, for users' own analyses. Not compiled."""
         return {}
@@ -206,6 +211,11 @@ class Game(Plugin, Record):
 
 def overrides(game: type, method: str) -> bool:
     return getattr(game, method) is not getattr(Game, method)
+
+
+def hides(game: Game) -> bool:
+    """Whether some of its state is hidden from a seat."""
+    return overrides(type(game), "observe") or overrides(type(game), "redeal")
 
 
 def check_class(game: type[Game]) -> None:

@@ -84,6 +84,10 @@ class Stream(Record):
             items[last], items[other] = items[other], items[last]
 
 
+class OffScript(ValueError):
+    """A scripted outcome is out of the range that was asked for."""
+
+
 class Tape(Stream):
     """A stream that gives scripted outcomes first, and keeps every outcome that it gave."""
 
@@ -95,7 +99,7 @@ class Tape(Stream):
     def below(self, limit: int) -> int:
         outcome = self.script.pop() if self.script else super().below(int(limit))
         if not 0 <= outcome < limit:
-            raise ValueError(f"the scripted outcome {outcome} is not from 0 to {limit - 1}")
+            raise OffScript(f"the scripted outcome {outcome} is not from 0 to {limit - 1}")
         self.drawn.append(int(outcome))
         return outcome
 

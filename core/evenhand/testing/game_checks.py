@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from evenhand.stepping import Play, as_data, observation
 from evenhand.traces import record, replay
 
 MOST_UNFINISHED = 0.1
+PICTURES_CHECKED = 25
 STEPS_CHECKED = 60  # per game, spread over its length
 
 
@@ -208,6 +210,26 @@ def hidden_information(trial: Trial) -> None:
             "Sort the hidden items before shuffling them.",
         )
     require(moved or not hides, "redeal() never changed a state. Have it shuffle what is hidden.")
+
+
+def pictures(trial: Trial) -> None:
+    """What a seat is shown gives nothing away, and only the mover has anything to click."""
+    game = trial.table
+    for index, (play, where) in enumerate(islice(trial.positions(), 0, 7 * PICTURES_CHECKED, 7)):
+        for seat in {play.seat, index % game.players}:
+            if (picture := game.draw(play.state, seat)) is None:
+                return
+            wrong = [a for a in picture.clicks()[0] if seat != play.seat or not play.allows(a)]
+            require(
+                not wrong,
+                f"The picture for seat {seat} offers {wrong[:5]} {where}, which it may not do.",
+            )
+            other = game.draw(redealt(game, play.state, seat, where), seat)
+            require(
+                other and (other.svg(), other.buttons) == (picture.svg(), picture.buttons),
+                f"The picture for seat {seat} changed with a redeal {where}. Have draw() show "
+                "only what that seat can see.",
+            )
 
 
 def same_when_compiled(trial: Trial, match: Match, games: int) -> None:

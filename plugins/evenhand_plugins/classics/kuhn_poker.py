@@ -58,6 +58,9 @@ class KuhnPoker(Game):
         other = rng.choice([card for card in range(3) if card != own])
         state.cards = (other, own) if seat else (own, other)
 
+    def announce(self, state: State, action: int, seat: int) -> str:
+        return self.actions[action]
+
     def show(self, state: State) -> str:
         bids = ", ".join(self.actions[bid] for bid in state.bids) or "no bid yet"
         return f"{CARDS[state.cards[0]]} against {CARDS[state.cards[1]]}: {bids}"

@@ -60,8 +60,8 @@ class Pig(Game):
 
     def show(self, state: State) -> str:
         return (
-            f"{state.banked[0]} to {state.banked[1]}; seat {state.mover} has {state.at_stake} at"
-            " stake"
+            f"{state.banked[0]} to {state.banked[1]}; Player {state.mover + 1} has"
+            f" {state.at_stake} at stake"
         )
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand import OVER, Game, Record, array, hookimpl, kernel
+from evenhand import OVER, Game, Picture, Record, array, hookimpl, kernel
 
 # A set of cells is nine bits. In octal, each digit is a row.
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
@@ -60,6 +60,19 @@ class TicTacToe(Game):
         crosses, noughts = state.marks
         cells = ["X" if crosses >> c & 1 else "O" if noughts >> c & 1 else "." for c in range(9)]
         return "\n".join(" ".join(cells[start : start + 3]) for start in (0, 3, 6))
+
+    def draw(self, state: State, seat: int, picked: tuple[int, ...] = ()) -> Picture:
+        picture, mine = Picture(300, 300), seat == self.turn(state) != OVER
+        for cell in range(9):
+            cross, nought = (marks >> cell & 1 for marks in state.marks)
+            action = cell if mine and not (cross or nought) else None
+            square = picture.group(cell % 3 * 100, cell // 3 * 100, action=action)
+            square.rect(3, 3, 94, 94, rx=10, fill="#e6eaf0")
+            if cross:
+                square.path("M25 25 75 75M75 25 25 75", stroke=self.colours[0], stroke_width=10)
+            if nought:
+                square.circle(50, 50, 25, fill="none", stroke=self.colours[1], stroke_width=10)
+        return picture
 
 
 @hookimpl

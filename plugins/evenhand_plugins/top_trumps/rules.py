@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from evenhand import OVER, Array, Game, InputError, Record, Stream, array, kernel, param
-from evenhand_plugins.top_trumps import view
+from evenhand_plugins.top_trumps import picture, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
 MAX_PLAYERS = 6
@@ -51,6 +51,9 @@ class Pile(Record):
     size: int
     has_played: bool
     """Whether its owner has a card on the table."""
+    played: int
+    """Its owner's latest action, in round `played_in`. Only the picture needs them."""
+    played_in: int
     cards = array("int16", MAX_CARDS)
 
     def card(self, depth: int) -> int:
@@ -178,6 +181,7 @@ class TopTrumps(Game):
         for seat in range(self.players):
             pile = state.piles[seat]
             pile.top, pile.size, pile.has_played = 0, each, False
+            pile.played, pile.played_in = 0, -1
             for depth in range(each):
                 pile.cards[depth] = state.shuffled[(seat * each + depth) & RING]
         state.holders, state.never_played = self.players, each * self.players
@@ -211,6 +215,7 @@ class TopTrumps(Game):
     def apply(self, state: State, action: int, chance: Any) -> None:
         seat, card, category = state.mover, card_of(action) & RING, category_of(action)
         self.take_from_window(state.piles[seat], card)
+        state.piles[seat].played, state.piles[seat].played_in = action, state.round
         state.pot[state.in_pot & RING] = card
         state.in_pot += 1
         if self.end_when_all_played:
@@ -342,4 +347,7 @@ class TopTrumps(Game):
 
     observe = view.observe
     say = view.say
+    announce = view.announce
     show = view.show
+    when = view.when
+    draw = picture.draw

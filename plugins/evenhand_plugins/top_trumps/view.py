@@ -5,6 +5,12 @@ from typing import Any
 from evenhand_plugins.top_trumps.design import MAX_CATEGORIES
 
 
+def figure(value: float) -> str:
+    """A card's value as it is printed: in full, unless it is a long fraction."""
+    text = f"{value:,.12g}"
+    return text if len(text.partition(".")[2]) < 7 else f"{value:.5g}"
+
+
 def _names(game: Any, cards: Any) -> list[str]:
     return [game.design.names[card] for card in cards]
 
@@ -31,16 +37,24 @@ def say(game: Any, state: Any, action: int) -> str:
     deck = game.design
     card, category = divmod(action, MAX_CATEGORIES)
     verb = "answers with" if state.on_table else "leads"
-    return (
-        f"{verb} {deck.names[card]}: {deck.categories[category]} {deck.numbers[card, category]:g}"
-    )
+    value = figure(deck.numbers[card, category])
+    return f"{verb} {deck.names[card]}: {deck.categories[category]} {value}"
+
+
+def announce(game: Any, state: Any, action: int, seat: int) -> str:
+    """Cards are played face up."""
+    return say(game, state, action)
+
+
+def when(game: Any, state: Any) -> dict[str, int | str]:
+    return {"round": int(state.round) + 1}
 
 
 def show(game: Any, state: Any) -> str:
     lines = [f"{state.round} of {game.last_round} rounds played"]
     for seat in range(game.players):
         window = ", ".join(_window(game, state, seat))
-        lines.append(f"Seat {seat}: {state.piles[seat].size} cards{'; ' if window else ''}{window}")
+        lines.append(f"Player {seat + 1}: {state.piles[seat].size} cards{'; ' if window else ''}{window}")
     if state.in_pot:
         lines.append("In the middle: " + ", ".join(_names(game, state.pot[: state.in_pot])))
     return "\n".join(lines)

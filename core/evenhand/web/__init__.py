@@ -1,0 +1,1 @@
+"""Replays, the play server and its ratings. The browser draws what it is sent; it has no rules."""

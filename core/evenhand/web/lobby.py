@@ -1,0 +1,242 @@
+"""Signing in, matching clients into games, and storing the games that end."""
+
+import asyncio
+import itertools
+import logging
+import secrets
+import sqlite3
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from evenhand.engine.streams import derive
+from evenhand.errors import InputError, unknown
+from evenhand.web import protocol
+from evenhand.web.clients import Client, Link
+from evenhand.web.ledger import Ledger
+from evenhand.web.offers import Offer, Setup
+from evenhand.web.protocol import Act, Hello, Join, Pick, Refusal
+from evenhand.web.room import Limits, Room
+from evenhand.web.workers import Workers
+
+MAX_GAMES = 2000  # at once
+T = TypeVar("T")
+log = logging.getLogger("evenhand")
+
+
+@dataclass(eq=False)
+class Waiting:
+    """A game with free seats. House bots take those that are not for clients."""
+
+    setup: Setup
+    seats: int
+    bot: str
+    clients: list[Client] = field(default_factory=list)
+
+    def describe(self) -> dict[str, Any]:
+        setup = self.setup
+        join = {"game": setup.game.name, "design": setup.offer.title, "options": setup.options}
+        return {
+            "join": join | {"bot": self.bot, "clients": self.seats},
+            "design": setup.title,
+            "names": [client.name for client in self.clients],
+            "free": self.seats - len(self.clients),
+        }
+
+
+class Lobby:
+    def __init__(
+        self,
+        offers: Sequence[Offer],
+        ledger: Ledger,
+        workers: Workers,
+        limits: Limits,
+        seed: int | None = None,
+    ) -> None:
+        self.offers, self.ledger, self.workers, self._limits = offers, ledger, workers, limits
+        self._described = [offer.describe() for offer in offers]
+        self._seeds = (
+            derive(secrets.token_hex() if seed is None else seed, n) for n in itertools.count()
+        )
+        self._clients: dict[str, Client] = {}
+        self._rooms: dict[Client, Room] = {}
+        self._waiting: list[Waiting] = []
+        self._games: set[asyncio.Task[None]] = set()
+        self._disk = ThreadPoolExecutor(1)
+
+    async def on_disk(self, work: Callable[..., T], *arguments: Any) -> T:
+        """The ledger's work, in turn, and without holding up any game."""
+        return await asyncio.get_running_loop().run_in_executor(self._disk, work, *arguments)
+
+    async def close(self) -> None:
+        for game in self._games:
+            game.cancel()
+        await asyncio.gather(*self._games, return_exceptions=True)
+        await self.workers.close()
+        self._disk.shutdown()
+        self.ledger.close()
+
+    async def receive(self, link: Link, text: str | None) -> None:
+        try:
+            await self._handle(link, protocol.parse(text))
+        except Refusal as refusal:
+            link.send({"type": "error", "code": refusal.code, "message": str(refusal)})
+        except Exception:
+            log.exception("A message could not be handled.")
+            link.send({"type": "error", "code": "failed", "message": "The server failed at that."})
+
+    async def _handle(self, link: Link, message: protocol.Message) -> None:
+        if isinstance(message, Hello):
+            await self._greet(link, message)
+        elif message.type == "leaderboard":
+            link.send({"type": "leaderboard", "games": await self.on_disk(self.ledger.leaderboard)})
+        elif (client := link.client) is None:
+            raise Refusal("token", "Say hello first.")
+        elif isinstance(message, Join):
+            await self._join(client, message)
+        elif isinstance(message, Act):
+            self._room(client).act(client, message.step, int(message.action))
+        elif isinstance(message, Pick):
+            self._room(client).pick(client, message.step, tuple(message.pick))
+        elif message.type == "resume":
+            self._room(client).resume(client)
+        elif message.type == "leave":
+            self._leave(client)
+        elif waiting := self._waiting_with(client):
+            self._start(waiting)
+        else:
+            raise Refusal("unseated", "You are not waiting for a game.")
+
+    def _room(self, client: Client) -> Room:
+        if client not in self._rooms:
+            raise Refusal("unseated", "You are not in a game.")
+        return self._rooms[client]
+
+    async def _greet(self, link: Link, hello: Hello) -> None:
+        if hello.protocol != protocol.VERSION:
+            raise Refusal("protocol", f"This server speaks protocol {protocol.VERSION}.")
+        if link.client:
+            raise Refusal("busy", "This connection is already signed in.")
+        name, token = await self.on_disk(self.ledger.sign_in, hello.name, hello.kind, hello.token)
+        client = self._clients.setdefault(name, Client(name, hello.kind))
+        if old := client.link:
+            client.send("error", code="replaced", message="You have signed in somewhere else.")
+            old.client = None
+            old.close()
+        client.link, link.client = link, client
+        self._stop_waiting(client)
+        client.send(
+            "welcome",
+            protocol=protocol.VERSION,
+            name=name,
+            token=token,
+            playing=client in self._rooms,
+            offers=self._described,
+            waiting=[waiting.describe() for waiting in self._waiting],
+        )
+        if room := self._rooms.get(client):
+            room.resume(client)
+
+    def disconnected(self, link: Link) -> None:
+        if (client := link.client) is None:
+            return
+        client.disconnect()
+        self._stop_waiting(client)
+        if room := self._rooms.get(client):
+            room.changed()
+        else:
+            del self._clients[client.name]
+
+    def _offer(self, join: Join) -> Offer:
+        offers = {offer.title: offer for offer in self.offers if offer.game.name == join.game}
+        if not offers:
+            raise unknown("game", join.game, {offer.game.name for offer in self.offers})
+        if (offer := offers.get(join.design or next(iter(offers)))) is None:
+            raise unknown("design", join.design, offers)
+        if join.bot is not None and join.bot not in offer.bots:
+            raise unknown("bot", join.bot, offer.bots)
+        return offer
+
+    async def _join(self, client: Client, join: Join) -> None:
+        try:
+            offer = self._offer(join)
+            setup = await asyncio.to_thread(offer.setup, join.options)
+        except InputError as error:  # without its file, which is the server's own business
+            raise Refusal("unknown", f"{error.cause}. {error.fix}") from None
+        if client in self._rooms:
+            raise Refusal("busy", "You are in a game. Finish or leave it first.")
+        if len(self._games) >= MAX_GAMES:
+            raise Refusal("full", "The server is full. Try again later.")
+        players = setup.game.players
+        seats = join.clients or (1 if join.bot else players)
+        if seats > players:
+            raise Refusal("unknown", f"This game seats {players}, not {seats}.")
+        if not client.link:  # it went while its table was being set up
+            return
+        self._stop_waiting(client)
+        bot = join.bot if join.bot and seats < players else setup.game.default_bot
+        wanted = setup.key, seats, bot
+        waiting = next((w for w in self._waiting if (w.setup.key, w.seats, w.bot) == wanted), None)
+        if waiting is None:
+            self._waiting.append(waiting := Waiting(setup, seats, bot))
+        waiting.clients.append(client)
+        if len(waiting.clients) == seats:
+            self._start(waiting)
+        else:
+            self._announce(waiting)
+
+    def _waiting_with(self, client: Client) -> Waiting | None:
+        return next((waiting for waiting in self._waiting if client in waiting.clients), None)
+
+    def _stop_waiting(self, client: Client) -> None:
+        if waiting := self._waiting_with(client):
+            waiting.clients.remove(client)
+            if not waiting.clients:
+                self._waiting.remove(waiting)
+            self._announce(waiting)
+
+    def _announce(self, changed: Waiting | None) -> None:
+        if changed:
+            for client in changed.clients:
+                client.send("waiting", **changed.describe())
+        described = [waiting.describe() for waiting in self._waiting]
+        for client in self._clients.values():
+            if client.kind == "person":
+                client.send("lobby", waiting=described)
+
+    def _leave(self, client: Client) -> None:
+        self._stop_waiting(client)
+        if room := self._rooms.pop(client, None):
+            room.leave(client)
+        client.send("left")
+
+    def _start(self, waiting: Waiting) -> None:
+        self._waiting.remove(waiting)
+        self._announce(None)
+        clients, seed = waiting.clients, next(self._seeds)
+        room = Room(waiting.setup, clients, waiting.bot, seed, self.workers, self._limits)
+        self._rooms |= dict.fromkeys(clients, room)
+        self._games.add(game := asyncio.create_task(self._host(room, clients)))
+        game.add_done_callback(self._games.discard)
+
+    async def _host(self, room: Room, clients: Sequence[Client]) -> None:
+        try:
+            await room.play()
+            trace = room.trace()
+            try:  # stored before anyone hears the result, so none that was heard can be lost
+                ratings = await self.on_disk(self.ledger.save, trace, room.entrants(trace))
+                room.finish(trace, ratings, saved=True)
+            except sqlite3.Error as error:
+                log.error("Game %s could not be saved: %s.", room.id, error)
+                room.finish(trace, [], saved=False)
+        except Exception:
+            log.exception("The rules of %s failed in game %s.", room.setup.game.name, room.id)
+            room.abandon()
+        finally:
+            self.workers.forget(room.id)
+            for client in clients:
+                if self._rooms.get(client) is room:
+                    del self._rooms[client]
+                    if not client.link:
+                        self._clients.pop(client.name, None)

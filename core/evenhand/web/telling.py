@@ -1,0 +1,137 @@
+"""The games that a report links to: a typical one, the closest, the most lopsided, a near miss."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bot import Bot
+from evenhand.engine.bridge import interpreted, table_for
+from evenhand.engine.game import Game
+from evenhand.engine.match import Match, Played
+from evenhand.engine.records import Array
+from evenhand.engine.runner import Runner, seconds_per_game
+from evenhand.files import write_bytes
+from evenhand.loading import load_bot
+from evenhand.traces import Trace, record, replay
+
+FOLDER = "replays"
+SECONDS, FEWEST, MOST = 0.5, 20, 1000  # for the games to choose from
+STEPS_SEARCHED = 2000  # a near miss is looked for by recording games, which is slow
+
+
+def _margins(played: Played) -> Array:
+    """The best score's lead over the next; for a lone player, the score."""
+    ranked = np.sort(played.scores, axis=1)
+    return ranked[:, -1] - (ranked[:, -2] if played.game.players > 1 else 0)
+
+
+def _last_behind(trace: Trace) -> float:
+    """How far through the game its winner last trailed."""
+    steps, winner = trace["steps"], trace["winner"]
+    behind = [n for n, step in enumerate(steps, 1) if step["scores"][winner] < max(step["scores"])]
+    return behind[-1] / len(steps) if behind else 0.0
+
+
+class _Sample:
+    """Some games of one match, and the telling ones among them, by number."""
+
+    def __init__(self, game: Game, match: Match, seed: int, games: int) -> None:
+        self.game, table = game, table_for(game)
+        self._played = played = Runner(table, match).play([table], [seed], 0, games)
+        self._margins, self._won = _margins(played), played.wins.any(axis=1)
+        slow = interpreted(table)
+        self.trace = cache(lambda number: record(slow, match, seed, int(number)))
+
+    def typical(self) -> Array:
+        played = self._played
+        oddness = sum(
+            np.abs(values - np.median(values)) / (values.std() or 1)
+            for values in (played.actions, self._margins, self._won.astype(float))
+        )
+        return np.argsort(oddness, kind="stable")
+
+    def closest(self) -> Array:
+        """Of the games that had a winner, by margin, and then the longest."""
+        order = np.lexsort((-self._played.actions, self._margins))
+        return order[self._won[order]]
+
+    def near_misses(self, taken: Sequence[int]) -> list[int]:
+        """Losses that came nearest to a win: the lead was lost late, or the goal was in sight."""
+        alone = self.game.players == 1
+        losses = np.argsort(-self._margins, kind="stable")
+        order = losses[~self._won[losses]] if alone else self.closest()
+        room = max(2, int(STEPS_SEARCHED / max(self._played.actions.mean(), 100)))
+        numbers = [int(n) for n in order if n not in taken][:room]
+        if alone:
+            table = table_for(self.game, compiled=False)
+            return sorted(numbers, key=lambda n: -table.evaluate(self._end(table, n), 0))
+        if not self.game.running_score:
+            return []
+        late = {number: _last_behind(self.trace(number)) for number in numbers}
+        return sorted((n for n in numbers if late[n] > 0.5), key=lambda n: -late[n])
+
+    def _end(self, table: Game, number: int) -> Any:
+        return replay(table, self.trace(number)).state
+
+    def chosen(self) -> dict[str, int]:
+        alone, found = self.game.players == 1, dict[str, int]()
+
+        def take(title: str, numbers: Any) -> None:
+            if len(numbers):
+                found[title] = int(numbers[0])
+
+        take("A typical game", self.typical())
+        take("The narrowest win" if alone else "The closest game", self.closest())
+        take("The easiest win" if alone else "The most lopsided game", self.closest()[::-1])
+        take("A near miss", self.near_misses(list(found.values())))
+        return found
+
+
+def _outcome(trace: Trace, near_miss: bool) -> str:
+    steps, winner = len(trace["steps"]), trace["winner"]
+    length = f"{steps:,} action{'s' * (steps != 1)}"
+    if not trace["finished"]:
+        return f"Stopped at the turn cap, after {length}."
+    if len(trace["scores"]) == 1:
+        return f"{'Lost' if winner is None else 'Won'} after {length}."
+    scores = " to ".join(f"{score:g}" for score in sorted(trace["scores"], reverse=True))
+    text = f"{'A draw' if winner is None else f'Player {winner + 1} wins'}, {scores}, in {length}"
+    if near_miss:
+        text += f", and is still behind after {round(_last_behind(trace) * steps):,}"
+    return f"{text}."
+
+
+def telling_games(
+    game: Game, bots: Sequence[Bot | str], seed: int, folder: Path, label: str = ""
+) -> list[dict[str, Any]]:
+    """Write replays and traces of telling games under a study's folder, and describe them.
+
+    A report links to what its summary has under "replays". `label` tells several sets apart.
+    """
+    from evenhand.web.replay import replay_page
+
+    match = Match([load_bot(bot, game) for bot in bots])
+    games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
+    sample, found = _Sample(game, match, seed, games), []
+    for title, number in sample.chosen().items():
+        trace, heading = sample.trace(number), f"{label}: {title.lower()}" if label else title
+        words = re.findall(r"\w+", f"{label[:60]} {title.partition(' ')[2]}".lower())
+        stem = f"{FOLDER}/{'-'.join(words)}"
+        write_bytes(folder / f"{stem}.json", json.dumps(trace).encode())
+        write_bytes(folder / f"{stem}.html", replay_page(trace, game, heading).encode())
+        found.append(
+            {
+                "title": heading,
+                "outcome": _outcome(trace, title == "A near miss" and game.players > 1),
+                "page": f"{stem}.html",
+                "trace": f"{stem}.json",
+                "bots": [str(bot) for bot in match.bots],
+                "among": games,
+            }
+        )
+    return found

@@ -1,0 +1,122 @@
+"""Reading a trace, and setting up its game again. Nothing in a trace can name a file to load."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from evenhand.engine.game import Game
+from evenhand.engine.streams import MAX_SEATS
+from evenhand.errors import InputError
+from evenhand.files import read_versioned
+from evenhand.loading import find_class, open_game, unprepared
+from evenhand.params import declared, kind_of
+from evenhand.registry import registry
+from evenhand.traces import TRACE, Departure, Trace, header
+
+_FIX = "Record the game again."
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class _Moment(_Strict):
+    chance: dict[str, list[int]]
+    scores: list[float]
+    shown: str
+
+
+class _Step(_Moment):
+    seat: int = Field(ge=0)
+    action: int
+    said: str
+    when: dict[str, int | str] = {}
+
+
+class _Seat(_Strict):
+    kind: Literal["person", "bot", "house"]
+    stand_in_moves: int
+
+
+class _Trace(_Strict):
+    game: str
+    rules: dict[str, Any]
+    design: dict[str, Any] | None
+    bots: list[str] = Field(min_length=1, max_length=MAX_SEATS)
+    start: _Moment
+    steps: list[_Step]
+    scores: list[float]
+    winner: int | None = Field(ge=0)
+    finished: bool
+    metrics: dict[str, Any] = {}
+    table: str = ""
+    seats: list[_Seat] = []
+
+
+def read_trace(path: Path) -> Trace:
+    trace = read_versioned(path, *TRACE)
+    try:
+        _Trace.model_validate(trace)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = " ".join(str(key + 1 if isinstance(key, int) else key) for key in first["loc"])
+        cause = f"the trace is damaged ({first['msg'].lower()})"
+        raise InputError(cause, _FIX, path, place) from None
+    players, moments = len(trace["bots"]), [trace["start"], *trace["steps"]]
+    seats = [trace["winner"] or 0, *(step["seat"] for step in trace["steps"])]
+    if max(seats) >= players or any(len(m["scores"]) != players for m in (*moments, trace)):
+        raise InputError(f"the trace is damaged (it does not fit {players} seats)", _FIX, path)
+    if moments[-1]["scores"] != trace["scores"]:
+        raise InputError("the trace is cut short: its steps do not reach its result", _FIX, path)
+    return trace
+
+
+def names_file(cls: type, setting: str) -> bool:
+    kind = kind_of(cls, setting)
+    return Path in (kind, *get_args(kind))
+
+
+def plain_rules(cls: type, rules: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored rules options, without those that name a file or that are at their default."""
+    known = declared(cls)
+    for name in rules.keys() - known.keys():
+        raise Departure(f"the rules option {name} does not exist")
+    return {k: v for k, v in rules.items() if not names_file(cls, k) and v != known[k].default}
+
+
+def game_of(
+    stored: Mapping[str, Any],
+    game: str | None = None,
+    design: Path | None = None,
+    rules: Mapping[str, Any] | None = None,
+) -> Game:
+    """The game of a trace's header. Only the caller's arguments can name files."""
+    if game is None and stored["game"] not in {e.cls.name for e in registry().entries["game"]}:
+        fix = "Install its plugin, or name its Python file with --game."
+        raise InputError(f"the game '{stored['game']}' is not installed", fix)
+    cls = find_class("game", game) if game else registry().find("game", stored["game"])
+    if cls.name != stored["game"]:
+        raise InputError(f"the trace is of {stored['game']}, not of {cls.name}", "Correct --game.")
+    options = plain_rules(cls, stored["rules"]) | dict(rules or {})
+    try:
+        table = unprepared(cls, options)
+        try:
+            restored = cls.design_type and cls.design_type.restore(stored["design"], table)
+        except NotImplementedError:
+            restored = None
+        opened = open_game(cls, restored or design, options)
+    except InputError as error:
+        if error.file:
+            raise
+        raise Departure(error.cause) from None
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
+        raise Departure("its design does not fit the game") from None
+    if json.loads(json.dumps(header(opened)["design"])) != stored["design"]:
+        if restored:
+            raise Departure("its design does not fit the game")
+        cause = f"the trace has another design, and {cls.name} cannot restore one from a trace"
+        raise InputError(cause, "Name the design's file with --design.")
+    return opened
