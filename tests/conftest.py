@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 # Set before Numba loads, and inherited by every command that a test starts.
@@ -40,3 +41,13 @@ def cli(capsys, monkeypatch):
         return ending.value.code, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)

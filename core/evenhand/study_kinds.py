@@ -16,6 +16,8 @@ from evenhand.stats.estimates import Estimate
 
 Result = dict[str, Any]
 """What a task returns. Each value is a NumPy array of numbers, or JSON data."""
+Showcases = Mapping[str, tuple[Game, Sequence[Bot]]]
+"""A game and its line-up by label, which may be empty if there is only one."""
 
 
 class Task:
@@ -71,6 +73,10 @@ class StudyKind(Plugin):
     def figures(self, results: Mapping[str, Result]) -> Mapping[str, Estimate]:
         """The main figures, for results.parquet and for comparing the settings of a sweep."""
         return {}
+
+    def showcases(self, results: Mapping[str, Result]) -> Showcases:
+        """The matches whose telling games the report links to."""
+        return {"": (self.table, [self.bot(self.table.default_bot)])}
 
     def page(self, summary: Mapping[str, Any]) -> Page:
         """The report."""

@@ -1,7 +1,5 @@
 """Reports as real Chromium shows them."""
 
-import shutil
-
 import pytest
 
 from evenhand.report.page import write_report
@@ -39,16 +37,6 @@ STUDIES = {
         [],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.mark.parametrize("name", STUDIES)

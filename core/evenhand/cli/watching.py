@@ -79,7 +79,9 @@ def replay(
     stored, options = read_trace(trace), parse_settings(rules)
     try:
         with located(trace):
-            html = replay_page(stored, None if as_recorded else game_of(stored, game, design, options))
+            html = replay_page(
+                stored, None if as_recorded else game_of(stored, game, design, options)
+            )
     except Departure as error:
         error.fix = "Use the release that recorded it, or add --as-recorded to read it as text."
         raise
@@ -100,7 +102,9 @@ def _offers(
             for path in designs or [None]
         ]
     elif designs or rules or bots:
-        raise InputError("--design, --set and --bot need a game", "Write `evenhand serve GAME ...`.")
+        raise InputError(
+            "--design, --set and --bot need a game", "Write `evenhand serve GAME ...`."
+        )
     else:
         offers = list(sample_offers(warnings))
     only = offers[0].game if game else None
@@ -202,7 +206,13 @@ def leaderboard(game: OneGame = None, data: Data = DATA, as_json: AsJson = False
         return
     for key, board in boards.items():
         rows = [
-            [r["name"], KINDS[r["kind"]], f"{r['rating']:.0f}", f"{r['games']:,}", percent(r["win_rate"])]
+            [
+                r["name"],
+                KINDS[r["kind"]],
+                f"{r['rating']:.0f}",
+                f"{r['games']:,}",
+                percent(r["win_rate"]),
+            ]
             for r in board
         ]
         print_table([key, "", "Elo", "Games", "Wins (95% interval)"], rows)
@@ -215,7 +225,9 @@ def _print_comparison(table: dict[str, Any]) -> None:
     first_seat = table["seats"] > 1 and not mixed
     against = f" against {listed(mixed)}" if mixed else " among people" * first_seat
     who = "1 person" if table["players"] == 1 else f"{table['players']} people"
-    print(f"{table['game']}, {table['design']}: {counted(people['games'], 'game')}{against} ({who}).")
+    print(
+        f"{table['game']}, {table['design']}: {counted(people['games'], 'game')}{against} ({who})."
+    )
     sides: dict[str, list[str]] = {}
     for bot in bots:
         gap = bot["people_ahead_by"]
@@ -245,7 +257,9 @@ def compare(
     data: Data = DATA,
     bots: Annotated[
         list[str] | None,
-        typer.Option("--bot", metavar="SPEC", help="To take people's seats; by default the ladder."),
+        typer.Option(
+            "--bot", metavar="SPEC", help="To take people's seats; by default the ladder."
+        ),
     ] = None,
     design: TraceDesign = None,
     games: Games = 1000,

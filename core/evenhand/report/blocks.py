@@ -37,9 +37,16 @@ class Pictures:
 
 
 @dataclass(frozen=True)
+class Links:
+    """Files beside the report: each one's title, path and description."""
+
+    links: Sequence[tuple[str, str, str]]
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[str | Grid | Charts | Pictures]
+    blocks: Sequence[str | Grid | Charts | Pictures | Links]
     folded: bool = False
 
 

@@ -3,6 +3,7 @@
 import base64
 import re
 from importlib import import_module
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,8 @@ from altair.utils.schemapi import debug_mode
 from evenhand.files import read_versioned, write_bytes
 from evenhand.pictures import NOT_XML
 from evenhand.report import sweep
-from evenhand.report.blocks import Charts, Grid, Page, Section
-from evenhand.report.words import Json
+from evenhand.report.blocks import Charts, Grid, Links, Page, Section
+from evenhand.report.words import Json, listed
 from evenhand.studies.layout import SUMMARY, Results
 
 _THEME = {
@@ -38,6 +39,17 @@ def _how_it_was_run(summary: Json) -> Section:
     return Section(
         "How it was run", [Grid(["Setting", "Value"], rows, text_columns=2)], folded=True
     )
+
+
+def _add_replays(page: Page, summary: Json) -> None:
+    blocks: list[str | Links] = []
+    for label, group in groupby(summary.get("replays", ()), lambda game: game["label"]):
+        games = list(group)
+        among = f"{games[0]['among']:,} fresh games played by {listed(games[0]['bots'])}"
+        blocks.append(f"{label}, in {among}:" if label else f"From {among}:")
+        blocks.append(Links([(game["title"], game["page"], game["outcome"]) for game in games]))
+    if blocks:
+        page.sections.insert(1, Section("Games to watch", blocks))
 
 
 def _draw(page: Page, folder: Path) -> dict[str, str]:
@@ -76,6 +88,7 @@ def write_report(folder: Path) -> None:
     summary = read_versioned(folder / "summary.json", *SUMMARY)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
         page = _page(summary, folder)
+        _add_replays(page, summary)
         sweep.add_to(page, summary)
         page.sections.append(_how_it_was_run(summary))
         images = _draw(page, folder / "charts")

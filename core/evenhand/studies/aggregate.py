@@ -18,10 +18,12 @@ from evenhand.studies.run import Run
 from evenhand.studies.sources import core_sources
 from evenhand.studies.steps import Workspace
 from evenhand.studies.tasks import TaskResults, open_planned
+from evenhand.study_kinds import Showcases
+from evenhand.web.telling import write_showcases
 
 RESULTS_VERSION = 1
-Gathered = tuple[Run[Any], list[tuple[Any, ...]], dict[str, Any]]
-"""The first run, the rows of results.parquet, and the kind's part of summary.json."""
+Gathered = tuple[Run[Any], list[tuple[Any, ...]], dict[str, Any], Showcases]
+"""The first run, the rows of results.parquet, the kind's part of summary.json, what to replay."""
 _COLUMNS = {
     "setting": pl.Int64,
     "run": pl.Int64,
@@ -43,6 +45,9 @@ class Summariser(Protocol):
 
     def finish(self, folder: Path) -> dict[str, Any]:
         """Write the kind's own files, and return its part of summary.json."""
+
+    def showcases(self) -> Showcases:
+        """The matches whose telling games the report links to."""
 
 
 def _swept_column(key: str, values: Sequence[Any]) -> pl.Series:
@@ -71,7 +76,7 @@ def _of_built_in(results: Results) -> Gathered:
         first = first or repeats
         rows += [_row(repeats.number, figure) for figure in kind.figures(repeats)]
     assert first is not None
-    return first.run, rows, kind.finish(results.folder)
+    return first.run, rows, kind.finish(results.folder), kind.showcases()
 
 
 def _of_plugin(results: Results) -> Gathered:
@@ -89,12 +94,12 @@ def _of_plugin(results: Results) -> Gathered:
         for name in run.files():
             write_bytes(results.folder / name, Path(folder, name).read_bytes())
     usual = {"warnings": [], "shown_setting": plan["settings"][0]["point"], "plugin": True}
-    return run, rows, usual | own
+    return run, rows, usual | own, run.kind.showcases(TaskResults(results, run))
 
 
 def aggregate(results: Results) -> None:
     plan = results.plan
-    run, rows, own = (_of_built_in if plan["lots"] else _of_plugin)(results)
+    run, rows, own, showcases = (_of_built_in if plan["lots"] else _of_plugin)(results)
     swept = swept_columns([setting["point"] for setting in plan["settings"]])
     table = pl.DataFrame(rows, schema=_COLUMNS, orient="row")
     table = swept.join(table, on="setting", maintain_order="right")
@@ -115,6 +120,11 @@ def aggregate(results: Results) -> None:
             table, plan["study"].get("sweep") or {}, "front" in run.stages
         ),
     }
+    if run.study.replays:
+        summary["replays"], problems = write_showcases(
+            showcases, run.seed("replays"), results.folder
+        )
+        summary["warnings"] += problems
     if design := run.game.design:
         summary["warnings"] += design.warnings()
     with atomic(results.folder / "results.parquet") as partial:

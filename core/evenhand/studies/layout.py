@@ -14,6 +14,7 @@ from typing import Any
 
 CACHE_VERSION = 1
 SUMMARY = ("summary", 1)
+REPLAYS = "replays"
 COMMON_FILES = ("report.html", "summary.json", "results.parquet", "charts")
 
 

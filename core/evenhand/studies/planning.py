@@ -11,7 +11,7 @@ from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.studies import sweeps, tasks
 from evenhand.studies.claims import claimed, hold, refuse_to_overwrite, stored
-from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, Results
+from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, REPLAYS, Results
 from evenhand.studies.lots import Setting, house_runs
 from evenhand.studies.plugin_run import PluginRun
 from evenhand.studies.run import Run, open_run, run_class
@@ -74,7 +74,7 @@ class Plan:
             self._sources |= sources.files
             self._libraries |= sources.libraries
         self._sources |= {path.resolve(): file_digest(path) for path in run.data_files()}
-        self._files |= dict.fromkeys(run.files())
+        self._files |= dict.fromkeys([*run.files(), *[REPLAYS] * run.study.replays])
         if (name := run.study.design) and name not in self._designs:
             data = read_bytes(self.path.parent / name)
             self._designs[name] = hashlib.sha256(data).hexdigest()[:20] + Path(name).suffix, data

@@ -137,7 +137,7 @@ class Run(Generic[S]):
     def fingerprint(self) -> str:
         """A digest of everything but the repeat number that the results depend on."""
         facts = [
-            self.study.model_dump(exclude={"title", "design", "rules", "runs", "sweep"}),
+            self.study.model_dump(exclude={"title", "design", "rules", "runs", "sweep", "replays"}),
             self.game.design.describe() if self.game.design else None,
             [
                 (

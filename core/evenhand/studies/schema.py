@@ -46,6 +46,7 @@ class Study(Model):
     runs: Whole = Field(default=1, ge=1)
     seed: Whole = 1
     sweep: dict[str, Any] = {}
+    replays: bool = True
 
 
 class Bounds(Model):

@@ -63,7 +63,8 @@ def core_sources() -> Sources:
 
 @cache
 def report_sources() -> Sources:
-    paths = [path for path in (CORE / "report").rglob("*.*") if path.suffix != ".pyc"]
+    found = [path for name in ("report", "web") for path in (CORE / name).rglob("*.*")]
+    paths = [path for path in found if path.suffix != ".pyc"]
     libraries = {name: metadata.version(name) for name in ("altair", "vl-convert-python")}
     return _sources({str(path.relative_to(CORE)): path for path in paths}, libraries)
 

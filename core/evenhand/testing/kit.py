@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game
+from evenhand.engine.game import Game, overrides
 from evenhand.engine.kernels import is_kernel
 from evenhand.errors import InputError
 from evenhand.loading import load_bot, load_game
@@ -47,6 +47,8 @@ def checks(
         "replay": game_checks.replays,
         "hidden information": game_checks.hidden_information,
     }
+    if overrides(type(game), "draw"):
+        found["pictures"] = game_checks.pictures
     if is_kernel(type(game)):
         found["compiled against uncompiled"] = game_checks.compiled_play
     named: dict[str, Callable[[], None]] = {

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -143,7 +143,7 @@ def _installed() -> dict[str, type[Game]]:
 
 def sample_offers(warnings: list[str]) -> Iterator[Offer]:
     """Every installed game; those with a design first."""
-    for name, cls in sorted(_installed().items(), key=lambda item: not item[1].design_type):
+    for name in sorted(games := _installed(), key=lambda name: not games[name].design_type):
         try:
             yield Offer(open_game(name, None, {}))
         except InputError as error:

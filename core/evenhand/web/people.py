@@ -62,7 +62,9 @@ class _InTheirSeats(Objective):
             games.by_bot(values)[:, : self._people] if self._people else values[:, :1]
             for values in (games.wins, games.scores)
         )
-        return np.column_stack([wins.any(axis=1), scores.mean(axis=1), games.actions, games.metrics])
+        return np.column_stack(
+            [wins.any(axis=1), scores.mean(axis=1), games.actions, games.metrics]
+        )
 
 
 def _why_not(trace: Trace) -> str:
@@ -126,7 +128,9 @@ class Comparison:
                 if error.file is None:
                     raise
                 warnings.append(f"{len(group.rows):,} of the games are left out: {error}")
-        warnings += [f"{count:,} of the games are left out: they {r}." for r, count in left_out.items()]
+        warnings += [
+            f"{count:,} of the games are left out: they {r}." for r, count in left_out.items()
+        ]
         return {"tables": tables, "warnings": warnings}
 
     def _compare(self, group: _Group, others: list[str]) -> dict[str, Any]:
@@ -135,7 +139,9 @@ class Comparison:
             game = game_of(trace, self.game, self.design)
             # A name in a trace is not loaded unless it is installed or the user gave it.
             if strangers := set(others) - {*Offer(game).bots, *self.bots}:
-                raise InputError(f"the bot {min(strangers)} is not installed", "Name it with --bot.")
+                raise InputError(
+                    f"the bot {min(strangers)} is not installed", "Name it with --bot."
+                )
         for path, each in group.checked:
             with located(path):
                 replay(table_for(game, compiled=False), each)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import random
 import secrets
 import time
@@ -247,7 +248,9 @@ class Room:
             action = await self._decide()
             for number, seat in enumerate(self.seats):
                 if seat.client:
-                    seat.heard.append({"seat": play.seat, "said": views.heard(play, action, number)})
+                    seat.heard.append(
+                        {"seat": play.seat, "said": views.heard(play, action, number)}
+                    )
             play.advance(action)
             self._picks = set()
             for number, seat in enumerate(self.seats if not play.over else ()):
@@ -271,10 +274,12 @@ class Room:
             moves = sum(step["seat"] == number for step in trace["steps"])
             left = seat.stand_in_moves > (0 if seat.away else moves / 2)
             won = trace["winner"] == number and not left
-            found.append(Entrant(seat.kind, seat.name, -1 if left else won, won))
+            score = trace["scores"][number] if len(self.seats) > 2 else 0  # as in tournaments
+            standing = -math.inf if left else math.inf if won else score
+            found.append(Entrant(seat.kind, seat.name, standing, won))
         if len(found) == 1:
             lost = not found[0].won
-            found.append(Entrant("design", self.setup.title, lost, lost))
+            found.append(Entrant("design", self.setup.title, math.inf if lost else 0, lost))
         return found
 
     def finish(self, trace: Trace, ratings: Sequence[tuple[float, float]], saved: bool) -> None:
@@ -282,7 +287,11 @@ class Room:
         for number, seat in enumerate(self.seats):
             self._show(number, seat.heard[-1:])
             if seat.client:
-                rating = dict(zip(("before", "after"), ratings[number], strict=True)) if ratings else None
+                rating = (
+                    dict(zip(("before", "after"), ratings[number], strict=True))
+                    if ratings
+                    else None
+                )
                 seat.client.send(
                     "over",
                     id=self.id,

@@ -1,8 +1,7 @@
 """The games that a report links to: a typical one, the closest, the most lopsided, a near miss."""
 
 import json
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,11 +15,12 @@ from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
 from evenhand.engine.runner import Runner, seconds_per_game
 from evenhand.files import write_bytes
-from evenhand.loading import load_bot
+from evenhand.studies.layout import REPLAYS
+from evenhand.study_kinds import Showcases
 from evenhand.traces import Trace, record, replay
+from evenhand.web.replay import replay_page
 
-FOLDER = "replays"
-SECONDS, FEWEST, MOST = 0.5, 20, 1000  # for the games to choose from
+SECONDS, FEWEST, MOST = 0.3, 10, 1000  # for the games to choose from
 STEPS_SEARCHED = 2000  # a near miss is looked for by recording games, which is slow
 
 
@@ -106,32 +106,45 @@ def _outcome(trace: Trace, near_miss: bool) -> str:
     return f"{text}."
 
 
-def telling_games(
-    game: Game, bots: Sequence[Bot | str], seed: int, folder: Path, label: str = ""
-) -> list[dict[str, Any]]:
-    """Write replays and traces of telling games under a study's folder, and describe them.
-
-    A report links to what its summary has under "replays". `label` tells several sets apart.
-    """
-    from evenhand.web.replay import replay_page
-
-    match = Match([load_bot(bot, game) for bot in bots])
+def _telling_games(
+    game: Game, bots: Sequence[Bot], seed: int, folder: Path, label: str, prefix: str
+) -> Iterator[dict[str, Any]]:
+    match = Match(bots)
     games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
-    sample, found = _Sample(game, match, seed, games), []
+    sample = _Sample(game, match, seed, games)
     for title, number in sample.chosen().items():
         trace, heading = sample.trace(number), f"{label}: {title.lower()}" if label else title
-        words = re.findall(r"\w+", f"{label[:60]} {title.partition(' ')[2]}".lower())
-        stem = f"{FOLDER}/{'-'.join(words)}"
+        stem = f"{REPLAYS}/{prefix}{'-'.join(title.split()[1:])}"
+        page = replay_page(trace, game, heading)
         write_bytes(folder / f"{stem}.json", json.dumps(trace).encode())
-        write_bytes(folder / f"{stem}.html", replay_page(trace, game, heading).encode())
-        found.append(
-            {
-                "title": heading,
-                "outcome": _outcome(trace, title == "A near miss" and game.players > 1),
-                "page": f"{stem}.html",
-                "trace": f"{stem}.json",
-                "bots": [str(bot) for bot in match.bots],
-                "among": games,
-            }
-        )
-    return found
+        write_bytes(folder / f"{stem}.html", page.encode())
+        yield {
+            "label": label,
+            "title": title,
+            "outcome": _outcome(trace, title == "A near miss" and game.players > 1),
+            "page": f"{stem}.html",
+            "trace": f"{stem}.json",
+            "bots": list(dict.fromkeys(map(str, bots))),
+            "among": games,
+        }
+
+
+def write_showcases(
+    showcases: Showcases, seed: int, folder: Path
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """Write each match's telling games into a study's folder. Gives them, and any warnings."""
+    index = folder / REPLAYS / ".written"  # only files that a study wrote are ever removed
+    for stale in index.read_text().split() if index.exists() else ():
+        (index.parent / Path(stale).name).unlink(missing_ok=True)
+    found: list[dict[str, Any]] = []
+    warnings = []
+    for number, (label, (game, bots)) in enumerate(showcases.items(), 1):
+        prefix = f"{number}-" * (len(showcases) > 1)
+        try:
+            found.extend(_telling_games(game, bots, seed, folder, label, prefix))
+        except OSError:
+            raise
+        except Exception as error:  # a slip in a game's picture must not cost its study
+            warnings.append(f"Replays could not be made: {type(error).__name__}: {error}")
+    write_bytes(index, "\n".join(each[k] for each in found for k in ("page", "trace")).encode())
+    return found, warnings

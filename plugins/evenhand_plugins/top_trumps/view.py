@@ -54,7 +54,9 @@ def show(game: Any, state: Any) -> str:
     lines = [f"{state.round} of {game.last_round} rounds played"]
     for seat in range(game.players):
         window = ", ".join(_window(game, state, seat))
-        lines.append(f"Player {seat + 1}: {state.piles[seat].size} cards{'; ' if window else ''}{window}")
+        lines.append(
+            f"Player {seat + 1}: {state.piles[seat].size} cards{'; ' if window else ''}{window}"
+        )
     if state.in_pot:
         lines.append("In the middle: " + ", ".join(_names(game, state.pot[: state.in_pot])))
     return "\n".join(lines)

@@ -11,6 +11,7 @@ import polars as pl
 from evenhand.engine.bot import Bot
 from evenhand.engine.records import Array
 from evenhand.files import atomic
+from evenhand.loading import load_bot, variant
 from evenhand.measuring import unfinished_warning
 from evenhand.options_file import write_options
 from evenhand.params import given, summary
@@ -19,6 +20,7 @@ from evenhand.stats.estimates import Estimate
 from evenhand.studies.balance.goals import RESERVED, Goal, against
 from evenhand.studies.balance.run import BY_BOT, BalanceRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
+from evenhand.study_kinds import Showcases
 from evenhand.tables.table import Table
 
 MAX_PLOTTED = 2000
@@ -237,6 +239,15 @@ class Summary:
                 row | {f"rules.{k}": v for k, v in run.bench.rules(case.values).items()}
             )
         return figures
+
+    def showcases(self) -> Showcases:
+        """The best design, played by the first bots that an objective sets against their like."""
+        assert self._winner is not None
+        run, values = self._winner.run, self._winner.values
+        best = variant(run.game, run.bench.design(values), run.bench.rules(values))
+        lineups = sorted(filter(None, map(_bots, run.goals.values())), key=len)
+        bot = lineups[0][0] if lineups else load_bot(best.default_bot, best)
+        return {"The best design": (best, [bot])}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         winner = self._winner

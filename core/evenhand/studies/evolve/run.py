@@ -82,7 +82,7 @@ class EvolveRun(Run[EvolveStudy]):
         cells = zip(self.space.cells, values, strict=True)
         return {cell.column: setting_value(type(self.bot), cell, value) for cell, value in cells}
 
-    def _member(self, values: Array) -> Bot:
+    def member(self, values: Array) -> Bot:
         return configured(type(self.bot), given(self.bot) | self.parameters(values))
 
     def plugins(self) -> Sequence[Plugin]:
@@ -107,7 +107,7 @@ class EvolveRun(Run[EvolveStudy]):
 
     def measures(self, case: Case) -> Mapping[str, Objective]:
         if (key := case.values.tobytes()) not in self._duels:
-            self._duels[key] = {"duel": Duel(self._member(case.values), self.opponent)}
+            self._duels[key] = {"duel": Duel(self.member(case.values), self.opponent)}
         return self._duels[key]
 
     def _contest(self, table: Game, bots: list[Bot], seed: int, members: Sequence[int]) -> Array:
@@ -124,7 +124,7 @@ class EvolveRun(Run[EvolveStudy]):
         rng = np.random.default_rng(self.seed("generation", number))
         if number:
             pool.breed(rng, self.space)
-        bots = [self._member(values) for values in pool.values]
+        bots = [self.member(values) for values in pool.values]
         for round_ in range(self.study.rounds):
             contest = partial(self._contest, table, bots, self.seed("round", number, round_))
             pool.play_round(rng, self._seats, contest)

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.engine.bot import peeking_warnings
+from evenhand.engine.match import Match
 from evenhand.files import write_json
 from evenhand.loading import SAVED_BOT
 from evenhand.measuring import unfinished_warning
 from evenhand.params import given, settings
 from evenhand.studies.evolve.run import EvolveRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
+from evenhand.study_kinds import Showcases
 
 
 def _when_picked(outcome: Outcome) -> float:
@@ -28,6 +30,13 @@ class Summary:
             for number, outcome in enumerate(repeats.outcomes, 1)
             for name, estimate in outcome.scores["final"]["champion"].items()
         ]
+
+    def showcases(self) -> Showcases:
+        assert self._first is not None
+        run, outcome = self._first.run, max(self._first.outcomes, key=_when_picked)
+        assert isinstance(run, EvolveRun)
+        champion = run.member(outcome.cases["final"][0].values)
+        return {"": (run.game, Match.against(champion, run.opponent, run.game).bots)}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         assert self._first is not None

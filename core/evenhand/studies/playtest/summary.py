@@ -9,6 +9,7 @@ from evenhand.stats.estimates import Estimate
 from evenhand.studies.outcomes import Figure, Repeats
 from evenhand.studies.playtest.run import MAIN, PlaytestRun
 from evenhand.studies.run import Case
+from evenhand.study_kinds import Showcases
 
 Found = Mapping[str, Estimate]
 UNCLEAR = "unclear"
@@ -154,6 +155,12 @@ class Summary:
             for case, figures in outcome.scores["start"].items()
             for name, estimate in figures.items()
         ]
+
+    def showcases(self) -> Showcases:
+        assert self._first is not None
+        run, main = self._first.run, self._first.outcomes[0].cases["start"][0]
+        assert isinstance(run, PlaytestRun)
+        return {"": (run.game, run.lineup(main.note))}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         assert self._first is not None

@@ -1,0 +1,206 @@
+"""Play and replays in real Chromium, by mouse clicks. SCREENSHOTS names a folder to look at."""
+
+import json
+import os
+import random
+
+import pytest
+
+from evenhand.report.page import write_report
+from helpers import SMALL_PLAYTEST, run_study, write_deck
+from serving import GAMES, PATIENCE, Server
+
+DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
+TRAP = "<script>window.sprung=1</script>"
+IMAGE = '"><img src=x onerror="sprung=1">'
+READY = "#board.live, #result:not([hidden])"
+# A point at which the mouse really reaches one of the things that can be clicked.
+TARGET = """([luck, eager]) => {
+  const all = [...document.querySelectorAll("#board [data-action], #board [data-pick], #buttons button")];
+  const acting = all.filter((node) => node.dataset.action);
+  const from = eager && acting.length ? acting : all;
+  const node = from[Math.floor(luck * from.length)];
+  node.scrollIntoView({ block: "nearest" });
+  const box = node.getBoundingClientRect();
+  for (const across of [0.5, 0.3, 0.7, 0.1, 0.9]) for (const down of [0.5, 0.3, 0.7, 0.1, 0.9]) {
+    const [x, y] = [box.x + across * box.width, box.y + down * box.height];
+    if (document.elementFromPoint(x, y)?.closest("[data-action], [data-pick], button") === node) return [x, y];
+  }
+  throw new Error(`out of reach: ${node.outerHTML.slice(0, 300)}`);
+}"""
+
+
+@pytest.fixture
+def visit(browser):
+    contexts, problems = [], []
+
+    def opened(url, viewport=DESKTOP, offline=False):
+        contexts.append(browser.new_context(viewport=viewport, offline=offline))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        page.add_init_script("localStorage.setItem('evenhand-pace', '0')")
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+def look(page, name):
+    before = page.viewport_size
+    for device, viewport in (("desktop", DESKTOP), ("phone", PHONE)):
+        page.set_viewport_size(viewport)
+        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{name}-{device}.png", full_page=device == "phone")
+    page.set_viewport_size(before)
+
+
+def sign_in(page, name, game):
+    page.fill("#name", name)
+    page.click("#sign-in button")
+    page.click(f"#games [value={game}]")
+    return page
+
+
+def click_something(page, rng):
+    """False once the game is over."""
+    page.locator(READY).first.wait_for()
+    if page.is_visible("#result"):
+        return False
+    page.mouse.click(*page.evaluate(TARGET, [rng.random(), rng.random() < 0.6]))
+    return True
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, game):
+    page, rng, clicks = sign_in(visit(server.url), f"Ada {game}", game), random.Random(1), 0
+    page.click("#join")
+    while click_something(page, rng):
+        clicks += 1
+        if clicks in (1, 7, 40):
+            page.locator(READY).first.wait_for()
+            look(page, f"{game}-play-{clicks}")
+    assert clicks and "Your rating is" in page.inner_text("#result")
+    assert page.is_hidden("#notice")
+    trace = server.trace(page.get_attribute("#watch", "href").removeprefix("replay/"))
+    assert page.locator("#log li").count() == (steps := len(trace["steps"]))
+    (tmp_path / "t.json").write_text(json.dumps(trace))
+    assert cli("replay", tmp_path / "t.json", "--out", tmp_path / "t.html")[0] == 0
+    page = visit((tmp_path / "t.html").as_uri(), offline=True)
+    page.wait_for_selector("#board > *")
+    start = page.inner_html("#board")
+    page.fill("#scrub", str(steps * 2 // 3))
+    assert page.inner_html("#board") != start
+    look(page, f"{game}-replay")
+    page.keyboard.press("End")
+    assert page.inner_text("#counter") == f"{steps} / {steps}"
+    assert [*map(float, page.locator(".score").all_inner_texts())] == pytest.approx(
+        trace["scores"], abs=0.01
+    )
+
+
+def test_two_browsers_are_matched_and_finish_knights_and_crosses(server, visit):
+    first = sign_in(visit(server.url), "Grace", "knights_and_crosses")
+    first.select_option("#opponent", label="Other people")
+    first.click("#join")
+    first.wait_for_selector("#waiting")
+    second = sign_in(visit(server.url, PHONE), "Alan", "knights_and_crosses")
+    second.wait_for_selector("#open-games :text('Grace')")
+    look(second, "lobby")
+    second.click("#open-games .row:has-text('Grace') button")
+    pages, rng, clicks = [first, second], random.Random(1), 0
+    while not all(page.is_visible("#result") for page in pages):
+        for page in pages:
+            if page.is_visible("#board.live") and click_something(page, rng):
+                clicks += 1
+                if clicks == 6:  # a reload loses neither the seat nor the log
+                    page.reload()
+                    page.wait_for_selector("#log li")
+    assert first.get_attribute("#watch", "href") == second.get_attribute("#watch", "href")
+    assert first.locator("#log li").count() == second.locator("#log li").count() > 4
+    with first.context.expect_page() as opened:
+        first.click("#watch")
+    opened.value.wait_for_selector("#players :text('Alan')")
+    for page in pages:
+        page.click("#again")
+    for page in pages:
+        page.wait_for_selector("#result", state="hidden")
+        page.wait_for_selector("#players :text('Grace')")
+
+
+def test_names_and_cards_stay_text(visit, tmp_path):
+    names = [TRAP, IMAGE, "</svg></text>&amp;", "{{ 1 }}", "a", "b"]
+    write_deck(tmp_path / "deck.csv", [[n, 9 - n] for n in range(6)], names)
+    with Server(tmp_path, "top_trumps", "--design", "deck.csv") as server:
+        other = server.client(IMAGE)
+        other.send("join", game="top_trumps")
+        page = sign_in(visit(server.url), TRAP, "top_trumps")
+        page.click("#open-games button")
+        other.until("view")
+        other.send("leave")
+        while click_something(page, random.Random(1)):
+            pass
+        replay = visit(server.url + page.get_attribute("#watch", "href"))
+        assert TRAP in replay.wait_for_selector("#board svg").text_content()
+        assert all(
+            TRAP in p.inner_text("#players") and IMAGE in p.inner_text("#players")
+            for p in (page, replay)
+        )
+        page.click("#back")
+        assert TRAP in page.wait_for_selector("#ratings tr.me").inner_text()
+        for each in (page, replay):
+            assert each.evaluate("[window.sprung, document.images.length]") == [None, 0]
+            assert each.locator("main script").count() == 0
+
+
+def test_every_control_of_a_replay(visit, cli, here):
+    cli("simulate", "top_trumps", "--bot", "rank", "--games", 1, "--traces", ".")
+    cli("replay", "game-00000.json")
+    trace = json.loads((here / "game-00000.json").read_text())
+    page, last = visit((here / "game-00000.html").as_uri(), offline=True), len(trace["steps"])
+    page.wait_for_selector("#board svg")
+
+    def step():
+        return int(page.inner_text("#counter").split()[0])
+
+    for key, expected in (
+        ("ArrowLeft", 0),
+        ("ArrowRight", 1),
+        ("PageDown", 2),
+        ("PageDown", 4),
+        ("PageUp", 2),
+        ("End", last),
+        ("Home", 0),
+    ):
+        page.keyboard.press(key)
+        assert step() == expected
+    for button, expected in (("#next", 1), ("#end", last), ("#back", last - 1), ("#first", 0)):
+        page.click(button)
+        assert step() == expected
+    hands = [line.split("; ")[1].split(", ") for line in trace["start"]["shown"].split("\n")[1:]]
+    for view, sees in enumerate(([True, True], [True, False], [False, True])):
+        page.select_option("#view", index=view)
+        assert [hand[0] in page.text_content("#board") for hand in hands] == sees
+    page.select_option("#round", label="Round 6")
+    assert step() == 10 and trace["steps"][9]["said"] in page.inner_text("#log .now")
+    page.click("#log li:not(.round) >> nth=2")
+    assert step() == 3
+    page.click("#chart")
+    assert abs(step() - last / 2) <= 2
+    page.select_option("#speed", label="16×")  # noqa: RUF001
+    page.click("#play")
+    page.wait_for_selector(f"#counter:text('{last} / {last}')")
+    assert "wins" in page.inner_text("#status")
+
+
+def test_a_reports_link_opens_its_game(visit, tmp_path):
+    run_study(tmp_path, SMALL_PLAYTEST)
+    write_report(tmp_path / "results/study")
+    page = visit((tmp_path / "results/study/report.html").as_uri(), offline=True)
+    page.click("text=The most lopsided game")
+    assert "totals: 0, 0" in page.wait_for_selector("#board pre").inner_text()
