@@ -1,5 +1,6 @@
 """Traces: recorded games that can still be read after the rules have changed."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -35,10 +36,15 @@ _WORDS = {
 }
 
 
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
 def header(game: Game) -> dict[str, Any]:
     """What a game is played with, as JSON data."""
     design = as_data(game.design.describe()) if game.design else None
-    return {"game": game.name, "rules": as_data(settings(game)), "design": design}
+    rules = as_data(settings(game))
+    return {"game": game.name, "rules": rules, "design": design, "design_digest": digest(design)}
 
 
 class Recording(Play):

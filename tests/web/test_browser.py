@@ -16,15 +16,16 @@ IMAGE = '"><img src=x onerror="sprung=1">'
 READY = "#board.live, #result:not([hidden])"
 # A point at which the mouse really reaches one of the things that can be clicked.
 TARGET = """([luck, eager]) => {
-  const all = [...document.querySelectorAll("#board [data-action], #board [data-pick], #buttons button")];
+  const clickable = "#board [data-action], #board [data-pick], #buttons button";
+  const all = [...document.querySelectorAll(clickable)];
   const acting = all.filter((node) => node.dataset.action);
   const from = eager && acting.length ? acting : all;
   const node = from[Math.floor(luck * from.length)];
   node.scrollIntoView({ block: "nearest" });
-  const box = node.getBoundingClientRect();
-  for (const across of [0.5, 0.3, 0.7, 0.1, 0.9]) for (const down of [0.5, 0.3, 0.7, 0.1, 0.9]) {
+  const [box, shares] = [node.getBoundingClientRect(), [0.5, 0.3, 0.7, 0.1, 0.9]];
+  for (const across of shares) for (const down of shares) {
     const [x, y] = [box.x + across * box.width, box.y + down * box.height];
-    if (document.elementFromPoint(x, y)?.closest("[data-action], [data-pick], button") === node) return [x, y];
+    if (document.elementFromPoint(x, y)?.closest(clickable) === node) return [x, y];
   }
   throw new Error(`out of reach: ${node.outerHTML.slice(0, 300)}`);
 }"""
@@ -88,7 +89,8 @@ def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, g
     assert clicks and "Your rating is" in page.inner_text("#result")
     assert page.is_hidden("#notice")
     trace = server.trace(page.get_attribute("#watch", "href").removeprefix("replay/"))
-    assert page.locator("#log li").count() == (steps := len(trace["steps"]))
+    steps = len(trace["steps"])
+    assert page.locator("#log li").count() == steps
     (tmp_path / "t.json").write_text(json.dumps(trace))
     assert cli("replay", tmp_path / "t.json", "--out", tmp_path / "t.html")[0] == 0
     page = visit((tmp_path / "t.html").as_uri(), offline=True)

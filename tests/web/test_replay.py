@@ -95,10 +95,7 @@ def test_a_damaged_trace_is_refused_or_else_shows_the_very_same_game(cli, here):
         for step in path:
             holder = holder[step]
         holder[key] = rng.choice([None, -1, 7, 2**70, "x", [], [[]], {}, 0.5])
-        if path[:1] != ["design"] or key not in range(3):  # a card that no one saw may be changed
-            assert page(damaged) in (None, right), (path, key)
-        else:
-            page(damaged)
+        assert page(damaged) in (None, right), (path, key)
 
 
 def test_replay_overwrites_only_its_own_pages(cli, here):

@@ -61,7 +61,9 @@ class FaultLog:
 
     def json(self) -> list[dict[str, Any]]:
         """By bot, the commonest first."""
-        return [asdict(f) for f in sorted(self._faults.values(), key=lambda f: (f.bot, -f.count, f.key))]
+        return [
+            asdict(f) for f in sorted(self._faults.values(), key=lambda f: (f.bot, -f.count, f.key))
+        ]
 
 
 _log: ContextVar[FaultLog | None] = ContextVar("faults", default=None)

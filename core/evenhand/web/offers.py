@@ -1,6 +1,5 @@
 """What a server has on offer. Clients choose from these lists, so they never name a file."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -18,7 +17,7 @@ from evenhand.loading import load_bot, open_game
 from evenhand.params import declared, given, kind_of, settings, summary
 from evenhand.registry import registry
 from evenhand.studies.layout import SUMMARY
-from evenhand.traces import header
+from evenhand.traces import digest, header
 from evenhand.web import views
 from evenhand.web.trace_file import names_file, plain_rules
 
@@ -115,8 +114,7 @@ class Offer:
         game = open_game(cls, self.design_file, rules) if changed else self.game
         stored = header(game)
         recipe = self.source | {"header": stored}
-        key = hashlib.sha256(json.dumps(stored, sort_keys=True).encode()).hexdigest()[:16]
-        return Setup(self, changed, game, table_for(game, compiled=False), recipe, key)
+        return Setup(self, changed, game, table_for(game, compiled=False), recipe, digest(stored))
 
 
 def _options(game: Game) -> Iterator[tuple[str, list[Any]]]:

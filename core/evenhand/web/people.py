@@ -1,6 +1,5 @@
 """People's results beside those of bots that take their seats, on the same design."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -20,7 +19,7 @@ from evenhand.measuring import Meter
 from evenhand.objectives import Objective
 from evenhand.progress import Report
 from evenhand.stats.estimates import Estimate, Tally
-from evenhand.traces import Trace, replay
+from evenhand.traces import Trace, digest, replay
 from evenhand.web.offers import Offer
 from evenhand.web.trace_file import game_of, read_trace
 
@@ -118,7 +117,7 @@ class Comparison:
                 continue
             people = [n for n, seat in enumerate(trace["seats"]) if seat["kind"] == "person"]
             others = sorted(bot for n, bot in enumerate(trace["bots"]) if n not in people)
-            table = json.dumps([trace[key] for key in ("game", "rules", "design")], sort_keys=True)
+            table = digest([trace[key] for key in ("game", "rules", "design_digest")])
             groups[table, tuple(trace.get("metrics", ())), *others].add(path, trace, people)
         tables = []
         for (_, _, *others), group in groups.items():

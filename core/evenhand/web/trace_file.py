@@ -1,6 +1,5 @@
 """Reading a trace, and setting up its game again. Nothing in a trace can name a file to load."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -14,7 +13,7 @@ from evenhand.files import read_versioned
 from evenhand.loading import find_class, open_game, unprepared
 from evenhand.params import declared, kind_of
 from evenhand.registry import registry
-from evenhand.traces import TRACE, Departure, Trace, header
+from evenhand.traces import TRACE, Departure, Trace, digest, header
 
 _FIX = "Record the game again."
 
@@ -45,6 +44,7 @@ class _Trace(_Strict):
     game: str
     rules: dict[str, Any]
     design: dict[str, Any] | None
+    design_digest: str
     bots: list[str] = Field(min_length=1, max_length=MAX_SEATS)
     start: _Moment
     steps: list[_Step]
@@ -65,6 +65,8 @@ def read_trace(path: Path) -> Trace:
         place = " ".join(str(key + 1 if isinstance(key, int) else key) for key in first["loc"])
         cause = f"the trace is damaged ({first['msg'].lower()})"
         raise InputError(cause, _FIX, path, place) from None
+    if digest(trace["design"]) != trace["design_digest"]:
+        raise InputError("the trace's design was edited or damaged", _FIX, path)
     players, moments = len(trace["bots"]), [trace["start"], *trace["steps"]]
     seats = [trace["winner"] or 0, *(step["seat"] for step in trace["steps"])]
     if max(seats) >= players or any(len(m["scores"]) != players for m in (*moments, trace)):
@@ -114,7 +116,7 @@ def game_of(
         raise Departure(error.cause) from None
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError):
         raise Departure("its design does not fit the game") from None
-    if json.loads(json.dumps(header(opened)["design"])) != stored["design"]:
+    if header(opened)["design_digest"] != stored["design_digest"]:
         if restored:
             raise Departure("its design does not fit the game")
         cause = f"the trace has another design, and {cls.name} cannot restore one from a trace"
