@@ -49,7 +49,7 @@ async def crowd(server, clients, enough):
                 elif message["type"] == "over":
                     return
                 elif message["type"] == "waiting" and enough(begun, ended):
-                    await send("leave")
+                    await send("cancel")
 
     tasks = [asyncio.create_task(bot(name)) for name in results]
     async with asyncio.timeout(PATIENCE):

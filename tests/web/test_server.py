@@ -232,7 +232,7 @@ def test_a_bot_takes_over_from_one_who_left_and_that_is_a_loss(coin):
 
 
 def test_one_who_ran_out_of_time_can_take_the_seat_back(coin):
-    with Server(coin, "coin.py", "--turn-limit", 2) as server:
+    with Server(coin, "coin.py", "--turn-limit", 3) as server:
         slow, other = server.table("coin")
         assert slow.until("view")["step"] == other.until("view")["step"] == 1
         assert slow.refused("act", step=1, action=0) == "away"

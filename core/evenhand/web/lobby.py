@@ -103,9 +103,12 @@ class Lobby:
             self._room(client).resume(client)
         elif message.type == "leave":
             self._leave(client)
+        elif message.type == "cancel":
+            if client not in self._rooms:  # or it came too late, and must not cost the game
+                self._leave(client)
         elif waiting := self._waiting_with(client):
             self._start(waiting)
-        else:
+        elif client not in self._rooms:
             raise Refusal("unseated", "You are not waiting for a game.")
 
     def _room(self, client: Client) -> Room:

@@ -60,7 +60,7 @@ class Pick(_Message):
 
 
 class Plain(_Message):
-    type: Literal["start", "leave", "resume", "leaderboard"]
+    type: Literal["start", "cancel", "leave", "resume", "leaderboard"]
 
 
 Message = Hello | Join | Act | Pick | Plain

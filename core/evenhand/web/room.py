@@ -187,8 +187,9 @@ class Room:
 
     async def _from_client(self, seat: Seat) -> int | None:
         """Its move, or None once a bot has to stand in."""
-        began, limits = time.monotonic(), self._limits
+        began, others, limits = 0.0, False, self._limits
         while self._chosen is None and seat.client and not seat.away:
+            began = began if others else time.monotonic()  # the clock runs while others wait
             others = self._others_present(seat)
             deadlines = [began + limits.turn] if others else []
             if not seat.client.link:

@@ -321,7 +321,7 @@ $("design").onchange = () => chooseDesign(offer.game);
 $("opponent").onchange = showSeats;
 $("join").onclick = joinAsChosen;
 $("fill").onclick = () => send("start");
-$("cancel").onclick = () => send("leave");
+$("cancel").onclick = () => send("cancel");
 $("leave").onclick = () => confirm("Leave? A bot finishes the game, and it counts as your loss.") && send("leave");
 $("resume").onclick = () => send("resume");
 $("again").onclick = () => join(lastJoin);
