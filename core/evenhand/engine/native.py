@@ -105,7 +105,10 @@ def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
 def _compile(entry: FunctionType, signature: Any, cache: bool) -> Any:
     import numba
 
-    _DISPATCHERS.append(numba.njit([signature], cache=cache, no_cfunc_wrapper=True)(entry))
+    from evenhand.engine.linking import helpers_left_unassembled
+
+    with helpers_left_unassembled():
+        _DISPATCHERS.append(numba.njit([signature], cache=cache, no_cfunc_wrapper=True)(entry))
     return _DISPATCHERS[-1].overloads[signature]
 
 

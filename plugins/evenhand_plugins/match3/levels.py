@@ -138,9 +138,9 @@ class Level:
         return self.on_board(goal) if self.goals[goal] == ALL else int(self.goals[goal])
 
     def priorities(self) -> tuple[str, ...]:
-        """Its tactics; by default what spreads, specials, its goals, and what is in their way."""
+        """Its tactics; by default what spreads, its goals, specials, and what is in the way."""
         spreading = [b.name for b in BLOCKERS if b.spreads and self.holding(b.name)]
-        return self.tactics or (*spreading, "specials", "goals", "blockers", "points")
+        return self.tactics or (*spreading, "goals", "specials", "blockers", "points")
 
     def data(self) -> dict[str, Any]:
         """As the YAML format has it, without what is at its default."""
