@@ -88,9 +88,12 @@ class Meter:
         self._needs: dict[str, list[str]] = {}
         self._runners: dict[str, Runner] = {}
         for label, objective in objectives.items():
-            matches = objective.matches(game)
+            matches = [self.as_played(match) for match in objective.matches(game)]
             self._needs[label] = [match_key(match, game.players) for match in matches]
             self._matches |= zip(self._needs[label], matches, strict=True)
+
+    def as_played(self, match: Match) -> Match:
+        return match
 
     @property
     def matches(self) -> int:
@@ -135,6 +138,11 @@ class Meter:
 
     def values(self, tables: Sequence[Game], seeds: Sequence[int], games: int) -> dict[str, Array]:
         """Each objective's value at each table, with no interval: the search's fast path."""
+        means = self.means(tables, seeds, games)
+        return {label: self.objectives[label].combine(rows, games) for label, rows in means.items()}
+
+    def means(self, tables: Sequence[Game], seeds: Sequence[int], games: int) -> dict[str, Array]:
+        """For each objective and table, the mean of its games' rows."""
         block, sums = self._block, {}
         for start, size in blocks(0, len(tables), max(1, block // games)):
             some = slice(start, start + size)
@@ -143,7 +151,7 @@ class Meter:
                     if label not in sums:
                         sums[label] = np.zeros((len(tables), rows.shape[2]))
                     sums[label][some] += np.einsum("tgi->ti", rows)
-        return {k: self.objectives[k].combine(v / games, games) for k, v in sums.items()}
+        return {label: total / games for label, total in sums.items()}
 
     def tallies(
         self, table: Game, seed: int, first: int, count: int, progress: Report = silent

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+from evenhand.designs import Design
 from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
@@ -89,6 +90,10 @@ class StudyKind(Plugin):
     def bot(self, spec: str) -> Bot:
         """A bot from its SPEC. The code of those loaded in `prepare` is part of the cache key."""
         return self._run.load_bot(spec)
+
+    def variant(self, design: Design | None = None, **rules: Any) -> Game:
+        """`self.table` with another design, or with some rules options changed."""
+        return self._run.variant(design or self.table.design, rules)
 
     def play(
         self, match: Match, games: int, seed: int, first: int = 0, tables: Sequence[Game] = ()

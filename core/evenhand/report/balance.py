@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from evenhand.report import charts
+from evenhand.report import charts, evolved
 from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.report.words import Json, counted, exactly, interval, listed, number
 
@@ -265,6 +265,7 @@ def page(summary: Json) -> Page:
     result.findings += _luck(summary)
     result.sections = [
         _against_baseline(summary),
+        *evolved.sections(summary),
         _front(summary),
         _convergence(summary),
         *_search_against_fresh(summary),

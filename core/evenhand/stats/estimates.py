@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 from statistics import NormalDist
 from typing import Any, Self
 
@@ -140,3 +142,16 @@ class Tally:
 
     def estimate_of(self, function: Callable[[Array], Array], alpha: float = ALPHA) -> Estimate:
         return Estimate.around(*self.error_of(function), self.count, alpha)
+
+    def widest_gap(self, function: Callable[[Array], Array] = lambda means: means) -> Estimate:
+        """Between the means, or the columns of a function of them. All pairs' hold at once."""
+
+        def gap(one: int, other: int, means: Array) -> Array:
+            return function(means)[:, one] - function(means)[:, other]
+
+        values = function(self.means[None])[0]
+        pairs = list(combinations(range(len(values)), 2))
+        gaps = [self.estimate_of(partial(gap, *pair), ALPHA / len(pairs)) for pair in pairs]
+        low = max((max(gap.low, -gap.high) for gap in gaps), default=0)
+        high = max((max(gap.high, -gap.low) for gap in gaps), default=0)
+        return Estimate(float(np.ptp(values)), low, high, self.count)

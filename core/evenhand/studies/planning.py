@@ -55,7 +55,7 @@ class Plan:
                 if (key := ".".join(map(str, error.keys))) in point:
                     error.keys = ("sweep", key)
             raise
-        if type(run) is not self._kind:
+        if not isinstance(run, self._kind):
             cause = f"{run.game.name} has a {run.study.kind} study of its own"
             raise InputError(cause, "Give it a study file of its own.")
         self._note_files(run)

@@ -11,8 +11,9 @@ from pydantic import ConfigDict
 
 from evenhand.designs import Design
 from evenhand.engine.bot import Bot
+from evenhand.engine.game import Game
 from evenhand.errors import about, unknown
-from evenhand.loading import build, load_bot
+from evenhand.loading import build, load_bot, variant
 from evenhand.params import Plugin, declared, settings
 from evenhand.studies.run import Run
 from evenhand.studies.schema import Study
@@ -47,6 +48,9 @@ class PluginRun(Run[PluginStudy]):
     def load_bot(self, spec: str) -> Bot:
         self._loaded.append(load_bot(spec, self.game, self.folder))
         return self._loaded[-1]
+
+    def variant(self, design: Design | None, rules: dict[str, Any]) -> Game:
+        return variant(self.game, design, rules)
 
     def plugins(self) -> Sequence[Plugin]:
         return [self.kind, *self._bots]

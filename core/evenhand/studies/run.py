@@ -69,6 +69,11 @@ class Run(Generic[S]):
         """A study's mapping with shorthand and defaults written out, for a sweep to reach into."""
         return data
 
+    @classmethod
+    def refined(cls, study: Any) -> type["Run[Any]"]:
+        """The class that runs this study, where its settings call for a subclass."""
+        return cls
+
     def open(self) -> Game:
         return open_game(self.study.game, self.study.design, self.study.rules, self.folder)
 
@@ -134,6 +139,10 @@ class Run(Generic[S]):
             yield queue[0]
             queue = queue[1:] + [v for v in settings(queue[0]).values() if isinstance(v, Plugin)]
 
+    def fingerprinted(self) -> Any:
+        """JSON data that the results depend on, beyond the study, its design and its plugins."""
+        return None
+
     def fingerprint(self) -> str:
         """A digest of everything but the repeat number that the results depend on."""
         facts = [
@@ -148,6 +157,7 @@ class Run(Generic[S]):
                 for plugin in self._in_use()
             ],
             core_sources().digest,
+            self.fingerprinted(),
         ]
         return hashlib.sha256(json.dumps(facts, default=_identity).encode()).hexdigest()[:24]
 
@@ -209,7 +219,8 @@ def run_class(data: Any, folder: Path) -> type[Run[Any]]:
 
 def open_run(data: dict[str, Any], folder: Path, repeat: int = 0) -> Run[Any]:
     kind = run_class(data, folder)
-    return kind(validated(kind.model, data), folder, repeat)
+    study = validated(kind.model, data)
+    return kind.refined(study)(study, folder, repeat)
 
 
 def affordable(seconds: float, each: float, least: int = 100, most: int = 100_000) -> int:

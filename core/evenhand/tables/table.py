@@ -182,6 +182,26 @@ class Table:
         """Each row's name; empty where it has none."""
         return [str(text) for text in self._naming.texts] if self._naming else [""] * len(self)
 
+    def named(self, wanted: Mapping[str, Sequence[str]]) -> list[Column]:
+        """The columns with these titles, in any case, or with one of the others listed for each."""
+        known, found = {column.name.casefold(): column for column in self.columns}, []
+        for title, others in wanted.items():
+            present = [known[name] for name in (title.casefold(), *others) if name in known]
+            if not present:
+                fix = f"Name the columns {', '.join(wanted)}."
+                raise InputError(f"has no column '{title}'", fix, self.path)
+            found.append(present[0])
+        return found
+
+    def distinct(self, column: Column) -> list[str]:
+        """A column of names, or an error at the first that is missing or repeated."""
+        names = [str(text) for text in column.texts]
+        for row, name in enumerate(names):
+            if not name or name in names[:row]:
+                cause = f"'{name}' is listed twice" if name else "the name is missing"
+                raise self.error(row, column, cause, "Give each a name of its own.")
+        return names
+
     def error(self, row: int, column: Column, cause: str, fix: str) -> InputError:
         """An error that names a cell as a spreadsheet shows it."""
         across = "row" if self._layout.turned else "column"

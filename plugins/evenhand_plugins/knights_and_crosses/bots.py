@@ -7,7 +7,6 @@ import numpy as np
 from evenhand import Bot, Record, array, kernel, param
 from evenhand_plugins.knights_and_crosses.board import (
     CELLS,
-    EVERY_CELL,
     LINES,
     Board,
     finishing,
@@ -48,14 +47,9 @@ def merit(total: float) -> float:
 class Weights(Record):
     """What each cell of a board is worth to the bot, and each line's sum."""
 
+    board: Board
     cell = array("float64", CELLS)
     line = array("float64", NO_LINE + 1)
-
-    def clear(self) -> None:
-        for cell in range(CELLS):
-            self.cell[cell] = 0.0
-        for line in range(NO_LINE + 1):
-            self.line[line] = 0.0
 
     def total(self) -> float:
         total = 0.0
@@ -101,7 +95,7 @@ class Evaluator(Bot):
     tried: Weights
 
     def effort(self, length: float) -> float:
-        return 12.0
+        return 8.0
 
     def choose(self, game: KnightsAndCrosses, state: State, moves: Sequence[int]) -> int:
         if game.discarding(state):
@@ -136,6 +130,7 @@ class Evaluator(Bot):
         """The value of the position after a card, its best targets and the best placement."""
         trial, weights = self.trial, self.tried
         trial.become(state)
+        weights.become(self.now)
         game.resolve(trial, PLAY, object_of(action))
         self.weigh(trial.board, weights)
         while trial.phase == RESOLVING:
@@ -144,7 +139,7 @@ class Evaluator(Bot):
             else:
                 self.best_pick(game, trial, weights)
                 game.resolve(trial, PICK, self.best_cell)
-                weights.put(self.best_cell, self.worth(trial.board, self.best_cell))
+                self.weigh(trial.board, weights)
         return weights.total() + self.best_placement(trial, weights) + self.hands(trial)
 
     def hands(self, state: State) -> float:
@@ -168,8 +163,12 @@ class Evaluator(Bot):
         return 0.0
 
     def weigh(self, board: Board, weights: Weights) -> None:
-        weights.clear()
-        cells = EVERY_CELL & ~board.free()
+        """Bring the weights up to date. Few cells change from one look to the next."""
+        was = weights.board
+        cells = int((board.pieces[0] ^ was.pieces[0]) | (board.pieces[1] ^ was.pieces[1]))
+        cells |= (board.shielded ^ was.shielded) | board.frozen | board.rocky
+        cells |= was.frozen | was.rocky
+        was.become(board)
         while cells:
             weights.put(first_of(cells), self.worth(board, first_of(cells)))
             cells &= cells - 1

@@ -18,10 +18,13 @@ MAX_ELITES = 5
 USUAL_DECK, MIN_DECK, MAX_DECK = 20, 4, 64
 MAX_CARDS = 48
 MAX_EFFECTS = 6
-REACH = 3  # how far a search may raise an amount
 SAMPLES = Path(__file__).parent / "samples"
-HEADER = ("Card", "Class", "Copies", "Effects")
-_ALSO_NAMED = {"Card": ("name", "card name"), "Class": ("rarity",), "Copies": ("count", "quantity")}
+COLUMNS = {
+    "Card": ("name", "card name", "cards"),
+    "Class": ("rarity",),
+    "Copies": ("count", "quantity", "qty"),
+    "Effects": ("effect", "text"),
+}
 
 
 @dataclass(frozen=True)
@@ -48,29 +51,14 @@ class Card:
         return replace(self, rarity=rarity, copies=copies, effects=effects)
 
 
-def _columns(table: Table) -> list[Any]:
-    by_name = {column.name.lower(): column for column in table.columns}
-    found = []
-    for title in HEADER:
-        names = (title.lower(), title.lower().removesuffix("s"), *_ALSO_NAMED.get(title, ()))
-        if not (present := [by_name[name] for name in names if name in by_name]):
-            fix = f"Name the columns {', '.join(HEADER)}."
-            raise InputError(f"has no column '{title}'", fix, table.path)
-        found.append(present[0])
-    return found
-
-
 def _read_cards(table: Table) -> Iterator[Card]:
-    names, classes, copies, effects = _columns(table)
+    names, classes, copies, effects = table.named(COLUMNS)
     if len(table) > MAX_CARDS:
         cause = f"has {len(table)} cards; the limit is {MAX_CARDS}"
         raise InputError(cause, "Remove some.", table.path)
     elites = 0
-    for row, count in enumerate(number.value for number in table.numbers(copies)):
-        name, rarity = names.texts[row], classes.texts[row].lower()
-        if not name or name in names.texts[:row]:
-            cause = f"a second card is named '{name}'" if name else "the card has no name"
-            raise table.error(row, names, cause, "Give each card a name of its own.")
+    for row, name in enumerate(table.distinct(names)):
+        count, rarity = table.numbers(copies)[row].value, classes.texts[row].lower()
         if rarity not in CLASSES:
             error = unknown("class", classes.texts[row], CLASSES)
             raise table.error(row, classes, f"{name} has an {error.cause}", error.fix)
@@ -135,9 +123,12 @@ class CardList(Design):
 
     def write(self, path: Path) -> None:
         if self.table is None:
-            Table.write_new(path, HEADER, [card.row() for card in self.cards])
+            Table.write_new(path, list(COLUMNS), [card.row() for card in self.cards])
             return
-        columns, pairs = _columns(self.table), zip(_read_cards(self.table), self.cards, strict=True)
+        columns, pairs = (
+            self.table.named(COLUMNS),
+            zip(_read_cards(self.table), self.cards, strict=True),
+        )
         edits = {
             (row, column.index): new
             for row, (before, card) in enumerate(pairs)
@@ -151,12 +142,12 @@ class CardList(Design):
         return {"cards": [dict(zip(keys, card.row(), strict=True)) for card in self.cards]}
 
     def notes(self) -> list[str]:
-        notes = [f"{len(self.cards)} cards, in a deck of {self.size}."]
+        notes = [*super().notes(), f"{len(self.cards)} cards, in a deck of {self.size}."]
         return notes + [f"{card.name}: {card.text or 'no effect'}." for card in self.cards]
 
     def warnings(self) -> list[str]:
-        usual = self.size == USUAL_DECK
-        return [] if usual else [f"The deck has {self.size} cards, not the usual {USUAL_DECK}."]
+        odd = [f"The deck has {self.size} cards, not the usual {USUAL_DECK}."]
+        return super().warnings() + odd * (self.size != USUAL_DECK)
 
     def pictures(self, game: Any) -> dict[str, Picture]:
         return {card.name: art.card_face(card) for card in self.dealt}
@@ -170,7 +161,7 @@ class CardList(Design):
             for effect in (effect for effect in card.effects if effect.counted):
                 seen[effect.label] += 1
                 label = effect.label + " again" * (seen[effect.label] - 1)
-                cells.append(Cell(card.name, label, 1, min(effect.amount + REACH, MAX_AMOUNT), 1))
+                cells.append(Cell(card.name, label, 1, MAX_AMOUNT, 1))
         return cells
 
     def values(self) -> Array:
@@ -186,11 +177,15 @@ class CardList(Design):
         """The deck keeps its size, and a card changes class only to allow more copies."""
         classes = np.cumsum([0, *(len(card.numbers()) for card in self.dealt[:-1])])
         copies, own = classes + 1, self.values()
+        # A study's own bounds cannot lift the game's limits, or take a card out.
+        cells = self.cells()
+        ends = [cell.low for cell in cells], [cell.high for cell in cells]
+        values, low, high = (np.clip(each, *ends) for each in (values, low, high))
         least, most = low[copies], np.minimum(high[copies], high[classes] + 1)
         for row in values:
             counts = np.minimum(row[copies], most)
-            # Seeded by the row, so that no card is always the one to give way.
-            order = np.random.default_rng(row.astype(int)).random(len(counts))
+            # Scrambled by the row, so that no card is always the one to give way.
+            order = np.sin(copies * (row @ np.arange(len(row)))) * 1e4 % 1
             while extra := counts.sum() - self.size:
                 movable = np.flatnonzero(counts > least if extra > 0 else counts < most)
                 if not len(movable):

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
-from itertools import combinations
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -39,10 +37,6 @@ def _check_seat(seat: int, game: Game) -> None:
         raise InputError(f"there is no seat {seat}", f"Use 0 to {game.players - 1}.")
 
 
-def _gap(one: int, other: int, means: Array) -> Array:
-    return means[:, one] - means[:, other]
-
-
 class SeatBalance(Mirror):
     """The gap in win rate between the best seat and the worst. Lower is more even."""
 
@@ -55,12 +49,7 @@ class SeatBalance(Mirror):
         return np.ptp(means, axis=1)
 
     def estimate(self, tally: Tally) -> Estimate:
-        """The largest of all pairs' gaps, whose intervals are widened to hold at once."""
-        pairs = list(combinations(range(len(tally.sums)), 2))
-        gaps = [tally.estimate_of(partial(_gap, *pair), 0.05 / len(pairs)) for pair in pairs]
-        low = max((max(gap.low, -gap.high) for gap in gaps), default=0)
-        high = max((max(gap.high, -gap.low) for gap in gaps), default=0)
-        return Estimate(float(np.ptp(tally.means)), low, high, tally.count).clipped(0, 1)
+        return tally.widest_gap().clipped(0, 1)
 
 
 class SeatShare(Mirror):

@@ -78,6 +78,12 @@ class BalanceRun(Run[BalanceStudy]):
                 ).default_objectives
         return data | full
 
+    @classmethod
+    def refined(cls, study: BalanceStudy) -> type[Run[Any]]:
+        from evenhand.studies.balance.evolving import EvolvingRun
+
+        return EvolvingRun if study.evolve else cls
+
     def open(self) -> Game:
         game = unprepared(self.study.game, self.study.rules, self.folder)
         if self.study.design is None and game.design_type:
@@ -261,6 +267,10 @@ class BalanceRun(Run[BalanceStudy]):
         for n, row in enumerate(self._drawn("probes", PROBES, 1)):
             final.append(Case(f"random {n}", self.seed("probe", n), games, row))
         return final
+
+    def extras(self, cases: Sequence[Case], scores: Scores) -> dict[str, Any]:
+        """More for summary.json, from the final stage."""
+        return {}
 
 
 RUN = BalanceRun

@@ -42,6 +42,23 @@ class Search(Model):
     finalists: Literal["population", "front"] = "population"
 
 
+class Rival(Model):
+    design: str | None = None
+    rules: dict[str, Any] = {}
+
+
+class Evolving(Model):
+    cycles: Whole = Field(default=4, ge=1, le=1000)
+    designs: Whole = Field(default=100, ge=20, le=10_000)
+    finalists: Whole = Field(default=3, ge=1, le=100)
+    bots: Whole = Field(default=2, ge=1, le=20)
+    population: Whole = Field(default=60, ge=4, le=10_000)
+    generations: Whole = Field(default=12, ge=1, le=100_000)
+    rounds: Whole = Field(default=3, ge=1, le=10_000)
+    games: Whole = Field(default=12, ge=1, le=100_000)
+    rivals: dict[str, Rival] = {}
+
+
 class BalanceStudy(Study):
     objectives: dict[str, dict[str, Any]] = {}
     optimizer: dict[str, Any] = {}
@@ -53,8 +70,14 @@ class BalanceStudy(Study):
     tune: dict[str, Bounds] | None = None
     search: Search = Field(default_factory=Search)
     compare_bots: list[str] | None = None
+    evolve: Evolving | None = None
 
     _lists = field_validator("objectives", "tune", mode="before")(named)
+
+    @field_validator("evolve", mode="before")
+    @classmethod
+    def _switch(cls, value: Any) -> Any:
+        return {} if value is True else None if value is False else value
 
     @field_validator("optimizer", mode="before")
     @classmethod

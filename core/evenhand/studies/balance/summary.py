@@ -18,7 +18,7 @@ from evenhand.params import given, summary
 from evenhand.stats.comparisons import mean_of, signal_and_noise
 from evenhand.stats.estimates import Estimate
 from evenhand.studies.balance.goals import RESERVED, Goal, against
-from evenhand.studies.balance.run import BY_BOT, BalanceRun
+from evenhand.studies.balance.run import BY_BOT, REFERENCE, BalanceRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
 from evenhand.study_kinds import Showcases
 from evenhand.tables.table import Table
@@ -114,7 +114,8 @@ class _Winner:
         for name in (name for name in self.best if BY_BOT in name):
             label, bot = name.split(BY_BOT)
             goal = replace(self.goals[label], baseline=self.baseline[name])
-            row = {"objective": label, "bot": bot, "searched": bot == str(_bots(goal)[0])}
+            searched = bot == str(_bots(goal)[0]) and not self.run.study.evolve
+            row = {"objective": label, "bot": bot, "searched": searched}
             row |= {"best": self.best[name].json(), "baseline": self.baseline[name].json()}
             # A bot set against itself shows nothing, so it has no verdict.
             judged = goal.has_target and bot not in map(str, _bots(goal)[1:])
@@ -305,12 +306,15 @@ class Summary:
             "front": shown[:MAX_PLOTTED],
             "convergence": {name: series[steps].tolist() for name, series in history.items()},
             "design": winner.design(),
+            **run.extras(winner.outcome.cases["final"], winner.outcome.scores["final"]),
         }
 
 
 def _games_played(run: BalanceRun, outcome: Outcome) -> int:
     later = [case for stage in ("front", "final") for case in outcome.cases[stage]]
+    later += [case for case in outcome.cases["start"] if case.name == REFERENCE]
     played = sum(
         games * meter.matches for case in later for games, meter in run.meters(case).items()
     )
+    played += sum(case.note.get("evolving", 0) for case in later)
     return int(outcome.history["games"][-1]) + played

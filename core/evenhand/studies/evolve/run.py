@@ -120,14 +120,33 @@ class EvolveRun(Run[EvolveStudy]):
         played = Runner(table, Match(lineup)).play([table], [seed], first, self._games)
         return played.by_bot(standings(played))
 
-    def _generation(self, table: Game, pool: Pool, number: int) -> list[float]:
-        rng = np.random.default_rng(self.seed("generation", number))
+    def _rate(self, table: Game, pool: Pool, number: int, *purpose: object) -> list[Bot]:
+        """Breed the next generation, and have it play its rounds."""
+        rng = np.random.default_rng(self.seed(*purpose, "generation", number))
         if number:
             pool.breed(rng, self.space)
         bots = [self.member(values) for values in pool.values]
         for round_ in range(self.study.rounds):
-            contest = partial(self._contest, table, bots, self.seed("round", number, round_))
+            contest = partial(
+                self._contest, table, bots, self.seed(*purpose, "round", number, round_)
+            )
             pool.play_round(rng, self._seats, contest)
+        return bots
+
+    def evolved(self, table: Game, seed: int) -> tuple[Array, int]:
+        """The survivors' median, which is less luck than their best; and the games played."""
+        study, rng = self.study, np.random.default_rng(seed)
+        pool = Pool(
+            self.space.draw(rng, study.population, self.space.low), Elo.of(study.population)
+        )
+        for number in range(study.generations):
+            self._rate(table, pool, number, seed)
+        tables = study.generations * study.rounds * (study.population // self._seats)
+        middle = np.quantile(pool.values[pool.survivors()], 0.5, axis=0, method="nearest")
+        return middle, tables * self._games
+
+    def _generation(self, table: Game, pool: Pool, number: int) -> list[float]:
+        bots = self._rate(table, pool, number)
         # Ratings are relative to the pool, so a fixed opponent shows whether the pool improves.
         yardstick = Meter(table, {"": Duel(bots[pool.ranked()[0]], self.opponent)})
         share = yardstick.values([table], [self.seed("yardstick")], max(20, self._fresh // 20))[""][

@@ -1,0 +1,123 @@
+"""The starting monsters: a table with a row for each, giving name, element, attack and defence."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from evenhand import Array, Cell, Design, InputError, Picture, Table, unknown
+from evenhand_plugins.monsters_of_darwin import art
+from evenhand_plugins.monsters_of_darwin.genes import (
+    ATTACK,
+    DEFENCE,
+    ELEMENTS,
+    FOUNDERS,
+    HIGHEST,
+    KINDS,
+    LOWEST,
+)
+
+SAMPLE = Path(__file__).parent / "samples" / "monsters.csv"
+COLUMNS = {"Name": ("monster", "card"), "Element": (), "Attack": (), "Defence": ("defense",)}
+STATS = {"Attack": ATTACK, "Defence": DEFENCE}
+
+
+def _elements(table: Table, column: Any, names: list[str]) -> list[str]:
+    elements = [text.lower() for text in column.texts]
+    for row, (name, element) in enumerate(zip(names, elements, strict=True)):
+        if element not in ELEMENTS:
+            error = unknown("element", element, ELEMENTS)
+            raise table.error(row, column, f"{name} has an {error.cause}", error.fix)
+        if elements[:row].count(element) == FOUNDERS // KINDS:
+            cause = f"{name} is a third {element} monster"
+            raise table.error(row, column, cause, "Give each element two.")
+    return elements
+
+
+def _stat(table: Table, column: Any, gene: int) -> list[int]:
+    values = [number.value for number in table.numbers(column)]
+    for row, value in enumerate(values):
+        if value % 1 or not LOWEST[gene] <= value <= HIGHEST[gene]:
+            fix = f"Give a whole number from {LOWEST[gene]} to {HIGHEST[gene]}."
+            raise table.error(row, column, f"{column.name} cannot be {value:g}", fix)
+    return [int(value) for value in values]
+
+
+@dataclass(frozen=True, eq=False)
+class Monsters(Design):
+    names: list[str]
+    elements: list[str]
+    stats: Array
+    """A row of attack and defence for each."""
+    table: Table | None = None
+
+    @classmethod
+    def read(cls, path: Path, game: Any) -> Self:
+        table = Table.read(path)
+        name, element, attack, defence = table.named(COLUMNS)
+        if len(table) != FOUNDERS:
+            raise InputError(f"has {len(table)} monsters", f"List exactly {FOUNDERS}.", path)
+        names = table.distinct(name)
+        stats = np.array([_stat(table, attack, ATTACK), _stat(table, defence, DEFENCE)]).T
+        return cls(names, _elements(table, element, names), stats, table)
+
+    @classmethod
+    def sample(cls, game: Any) -> Self:
+        return cls.read(SAMPLE, game)
+
+    @classmethod
+    def restore(cls, described: dict[str, Any], game: Any) -> Self:
+        stats = np.array([described["attack"], described["defence"]]).T
+        return cls(described["monsters"], described["elements"], stats)
+
+    def describe(self) -> dict[str, Any]:
+        attack, defence = self.stats.T.tolist()
+        return {
+            "monsters": self.names,
+            "elements": self.elements,
+            "attack": attack,
+            "defence": defence,
+        }
+
+    def _rows(self) -> list[list[Any]]:
+        rows = zip(self.names, self.elements, self.stats.tolist(), strict=True)
+        return [[name, element, *stats] for name, element, stats in rows]
+
+    def write(self, path: Path) -> None:
+        if self.table is None:
+            Table.write_new(path, list(COLUMNS), self._rows())
+            return
+        edits = {
+            (row, column.index): float(new)
+            for column, values in zip(self.table.named(COLUMNS)[2:], self.stats.T, strict=True)
+            for row, (old, new) in enumerate(zip(self.table.numbers(column), values, strict=True))
+            if old.value != new
+        }
+        self.table.write(path, edits)
+
+    def chromosomes(self) -> Array:
+        looks = np.tile(np.arange(FOUNDERS)[:, None], ATTACK)
+        return np.column_stack([looks, self.stats, [ELEMENTS.index(e) for e in self.elements]])
+
+    def notes(self) -> list[str]:
+        rows = ["{}: {}, attack {}, defence {}.".format(*row) for row in self._rows()]
+        return super().notes() + rows
+
+    def pictures(self, game: Any) -> dict[str, Picture]:
+        return {n: art.card_face(n, g) for n, g in zip(self.names, self.chromosomes(), strict=True)}
+
+    def cells(self) -> list[Cell]:
+        spans = [(stat, int(LOWEST[gene]), int(HIGHEST[gene])) for stat, gene in STATS.items()]
+        return [Cell(name, *span, 1) for name in self.names for span in spans]
+
+    def values(self) -> Array:
+        return self.stats.ravel().astype(float)
+
+    def with_values(self, values: Array) -> Self:
+        return replace(self, stats=np.rint(values).astype(int).reshape(self.stats.shape))
+
+    def repair(self, values: Array, low: Array, high: Array) -> Array:
+        """A study's own bounds cannot take a gene out of its range."""
+        genes = list(STATS.values()) * FOUNDERS
+        return np.clip(values, LOWEST[genes], HIGHEST[genes])
