@@ -10,13 +10,25 @@ from typing import Any, ClassVar
 import numpy as np
 
 from evenhand.engine import watching
-from evenhand.engine.bot import Seat, fresh, listens
+from evenhand.engine.bot import Bot, Seat, fresh, listens
 from evenhand.engine.game import OVER, UNFINISHED, Game, Moves, overrides
-from evenhand.engine.kernels import kernel
+from evenhand.engine.kernels import is_kernel, kernel
 from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
 from evenhand.engine.native import native
 from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
-from evenhand.engine.records import Array, Record, address, addresses, array, class_of, layout, pack
+from evenhand.engine.records import (
+    Array,
+    Packed,
+    Record,
+    address,
+    addresses,
+    array,
+    class_of,
+    layout,
+    pack,
+    packed_blank,
+    zeroed,
+)
 from evenhand.engine.streams import (
     FIRST_NAMED,
     INTERVENTION,
@@ -214,22 +226,29 @@ def _play_all(
     return -1
 
 
+def prepacked(bot: Bot, game: Game) -> Bot:
+    """The bot, ready for many short matches. It must not be changed afterwards."""
+    if isinstance(game, Packed) and is_kernel(type(bot)):
+        vars(bot)["_packed"] = pack(fresh(bot, class_of(game)))
+    return bot
+
+
 class CompiledDriver:
     """One match, ready to be played at any tables of one game."""
 
     def __init__(self, game: Game, match: Match) -> None:
         cls: Any = class_of(game)
         chance = chance_class(cls.streams)
-        self._job = job = pack(Job())
+        self._job = job = zeroed(Job)
         for name in ("rotate", "part", "held", "banned_action", "banned_part", "watched"):
             setattr(job, name, getattr(match, name))
         job.kinds, job.metrics = kinds_of_action(game), len(game.metrics)
         job.streams = len(cls.streams)
         self._alive: list[Record] = []  # compiled code holds only their addresses
         for player, bot in zip(job.lineup, match.lineup(game.players), strict=False):
-            blank = fresh(bot, cls)
-            kind: type = type(blank)
-            self._alive += [pack(blank), pack(blank)]
+            blank = vars(bot).get("_packed") or pack(fresh(bot, cls))
+            kind = class_of(blank)
+            self._alive += [zeroed(kind), blank]
             player.bot, player.blank = map(address, self._alive[-2:])
             player.reset_size = layout(kind).reset_size
             player.choose = native(choose, kind, cls, cls.state, Moves).address
@@ -237,7 +256,7 @@ class CompiledDriver:
             if listens(kind):
                 player.listen = native(listen, kind, cls, cls.state, int, int, int).address
                 job.listeners = True
-        self._records = [pack(cls.state()), pack(cls.state()), pack(chance())]
+        self._records = [zeroed(cls.state), packed_blank(cls.state), zeroed(chance)]
         bans = match.banned_action >= 0 or match.banned_part >= 0
         extras = bans or job.watched or job.listeners or any(bot.deviation for bot in match.bots)
         records = (Job if extras else PlainJob, cls, cls.state, cls.state, chance)

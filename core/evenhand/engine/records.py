@@ -201,6 +201,17 @@ def pack(record: R) -> R:
     return view
 
 
+def zeroed(cls: type) -> Any:
+    """A packed record of nothing but zeros, at next to no cost."""
+    return _view(cls, np.zeros(layout(cls).size // 8, np.int64).view(np.uint8))
+
+
+@cache
+def packed_blank(cls: type) -> Any:
+    """A new record, packed. It is shared, so it must only be read."""
+    return pack(cls())
+
+
 def address(record: Any) -> int:
     return record._address
 

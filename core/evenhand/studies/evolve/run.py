@@ -12,6 +12,7 @@ from evenhand.contests import standings
 from evenhand.designs import Space
 from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
+from evenhand.engine.compiled_driver import prepacked
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match
 from evenhand.engine.records import Array
@@ -125,7 +126,7 @@ class EvolveRun(Run[EvolveStudy]):
         rng = np.random.default_rng(self.seed(*purpose, "generation", number))
         if number:
             pool.breed(rng, self.space)
-        bots = [self.member(values) for values in pool.values]
+        bots = [prepacked(self.member(values), table) for values in pool.values]
         for round_ in range(self.study.rounds):
             contest = partial(
                 self._contest, table, bots, self.seed(*purpose, "round", number, round_)
