@@ -1,6 +1,7 @@
 """What several test files need."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from evenhand.studies.steps import Steps
 from evenhand.studies.tasks import work
 
 ROOT = Path(__file__).parents[1]
+AUDITED_GAMES = int(os.environ.get("EVENHAND_AUDITED_GAMES", 20_000))
 EVENHAND = [sys.executable, "-m", "evenhand"]
 SMALL_BALANCE = {
     "kind": "balance",
