@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from evenhand import NOBODY, OVER, Array, Game, Record, Stream, array, kernel, param
+from evenhand_plugins.knights_and_crosses import art, view
 from evenhand_plugins.knights_and_crosses import effects as fx
-from evenhand_plugins.knights_and_crosses import view
 from evenhand_plugins.knights_and_crosses.board import EVERY_CELL, count_of, finishing, first_of
 from evenhand_plugins.knights_and_crosses.design import MAX_CARDS, MAX_DECK, MAX_EFFECTS, CardList
 from evenhand_plugins.knights_and_crosses.state import (
@@ -44,6 +44,7 @@ class KnightsAndCrosses(Game):
     state = State
     streams = ("deal",)
     design_type = CardList
+    colours = art.SEAT_COLOURS
     effort = 2.0
     default_bot = "evaluator"
     ladder = ("random", "evaluator")

@@ -24,7 +24,7 @@ def decide(position, spec="evaluator"):
 def value(marks, own_cards):
     """The published evaluation, written the obvious way. Counters of 2 thaw on the bot's turn."""
     worth = {"k": 10, "K": 15, "x": -11, "X": -16.5, "*": 0.6, "#": 0.8, ".": 0}
-    cells = np.array([worth[mark] for mark in marks])
+    cells = np.array([worth[mark] for mark in marks], float)
     cells[[c for c in (5, 6, 9, 10) if marks[c] in "kKxX"]] *= 1.2
     return sum(cells[line].sum() * abs(cells[line].sum()) for line in LINES) + 80 * own_cards
 
@@ -49,7 +49,8 @@ def test_a_placement_is_the_best_by_the_obvious_evaluation():
 
 def test_the_recorded_value_is_the_gain_over_the_best_plain_placement():
     marks = list("k*.#.xx..K......")
-    after = max(placed([*marks[:cell], ".", *marks[cell + 1 :]], 0) for cell in (5, 6))
+    hit = [[*marks[:cell], ".", *marks[cell + 1 :]] for cell in (5, 6)]
+    after = placed(max(hit, key=lambda board: value(board, 0)), 0)
     action, gain = decide(Position("".join(marks), ["Fire Blast"]))
     assert action == "play Fire Blast" and gain == pytest.approx(after - placed(marks, 1))
 
@@ -70,8 +71,8 @@ def test_the_value_of_its_own_cards_has_an_effect():
 
 def test_the_value_of_the_enemys_cards_has_an_effect():
     position = Position("x... .... .... ....", ["Reckless"], their_deck=["Frost"] * 2)
-    assert decide(position, "evaluator:own_card=1,enemy_card=1")[0] == "play Reckless"
-    assert decide(position, "evaluator:own_card=100,enemy_card=100")[0].startswith("place")
+    low, high = (decide(position, f"evaluator:enemy_card={cost}") for cost in (1, 21))
+    assert low[0] == high[0] == "play Reckless" and low[1] - high[1] == pytest.approx(2 * 20)
 
 
 @pytest.mark.parametrize("card", ["Summer", "Sabotage"])
