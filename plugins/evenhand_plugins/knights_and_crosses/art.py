@@ -1,6 +1,7 @@
 """Cards, pieces and symbols. A symbol is drawn about its centre, some 60 units across."""
 
 import math
+import re
 import textwrap
 from typing import Any
 
@@ -113,7 +114,8 @@ def draw_card(at: Picture, card: Any) -> None:
     at.text(middle, 25, name, min(20, 210 / len(name)), "middle", fill="white", font_weight=600)
     symbol = next((_SYMBOLS[e.kind] for e in card.effects if e.kind in _SYMBOLS), _cards)
     symbol(at.group(middle, 70, 0.95))
-    lines = [line for effect in card.effects for line in textwrap.wrap(str(effect), 15)]
+    texts = [re.sub(r" (?=\d+$)", "\xa0", str(effect)) for effect in card.effects]
+    lines = [line for text in texts for line in textwrap.wrap(text, 13)]
     size = min(16, 76 / max(len(lines), 1))
     top = 150 - (len(lines) - 1.5) * size * 1.12 / 2
     for row, line in enumerate(lines):

@@ -233,7 +233,7 @@ class KnightsAndCrosses(Game):
 
     observe = view.observe
     say = view.say
-    announce = view.say
+    announce = view.announce
     show = view.show
     when = view.when
     draw = view.draw
