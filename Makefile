@@ -6,6 +6,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --edi
 
 all full paper: .venv/base
 	$(BIN)/snakemake -j 8 $@
+	@echo "Open results/index.html, which links every report."
 
 test: .venv/dev
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
@@ -18,7 +19,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 benchmarks: .venv/bench
-	set -e; for name in games search memory planning paper; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in games knights search memory planning paper; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
 	rm -rf .venv .snakemake

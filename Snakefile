@@ -27,19 +27,24 @@ localrules:
     paper,
 
 
-rule all:
-    input:
-        studies.reports("all"),
+if studies.single:
 
+    rule all:
+        input:
+            studies.reports("all"),
 
-rule full:
-    input:
-        studies.reports("full"),
+else:
+    for target in ("all", "full", "paper"):
 
-
-rule paper:
-    input:
-        studies.reports("paper"),
+        rule:
+            name:
+                target
+            input:
+                studies.reports(target),
+            log:
+                f"results/.{target}.log",
+            shell:
+                JOB + " index results"
 
 
 rule generate:

@@ -3,12 +3,17 @@ studies:
   all:
     - config/studies/top_trumps_new_deck.yaml
     - config/studies/top_trumps_animals.yaml
+    - config/studies/knights_playtest.yaml
+    - config/studies/monsters_campaign.yaml
   full:
     - config/studies/top_trumps_close.yaml
     - config/studies/top_trumps_playtest.yaml
     - config/studies/pig_head_start.yaml
     - config/studies/pig_evolve.yaml
     - config/studies/pig_tournament.yaml
+    - config/studies/knights_evolve.yaml
+    - config/studies/knights_balance.yaml
+    - config/studies/monsters_balance.yaml
   paper:
     - config/studies/paper_rq1_published.yaml
     - config/studies/paper_rq1_text.yaml

@@ -1,13 +1,11 @@
 """Writing report.html, and each of its charts as SVG and PNG."""
 
-import base64
 import re
 from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import vl_convert
 from altair.utils.schemapi import debug_mode
 
@@ -15,6 +13,7 @@ from evenhand.files import read_versioned, write_bytes
 from evenhand.pictures import NOT_XML
 from evenhand.report import sweep
 from evenhand.report.blocks import Charts, Grid, Links, Page, Section
+from evenhand.report.rendering import render, svg_address
 from evenhand.report.words import Json, listed
 from evenhand.studies.layout import SUMMARY, Results
 
@@ -23,10 +22,6 @@ _THEME = {
     "axis": {"gridColor": "#e8ebee", "labelFontSize": 11, "titleFontSize": 12, "labelLimit": 220},
     "legend": {"labelFontSize": 11, "labelLimit": 220},
 }
-
-
-def _address(svg: str) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
 def _how_it_was_run(summary: Json) -> Section:
@@ -70,7 +65,7 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
         write_bytes(folder / f"{stem}.svg", svg.encode())
         write_bytes(folder / f"{stem}.png", vl_convert.svg_to_png(svg, scale=2))
         written += [f"{stem}.svg", f"{stem}.png"]
-        images[name] = _address(svg)
+        images[name] = svg_address(svg)
     write_bytes(index, "\n".join(written).encode())
     return images
 
@@ -92,13 +87,4 @@ def write_report(folder: Path) -> None:
         sweep.add_to(page, summary)
         page.sections.append(_how_it_was_run(summary))
         images = _draw(page, folder / "charts")
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters["address"] = _address
-    html = pages.get_template("report.html").render(page=page, summary=summary, images=images)
-    write_bytes(folder / "report.html", html.encode())
+    write_bytes(folder / "report.html", render(page, summary, images).encode())

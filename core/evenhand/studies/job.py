@@ -13,7 +13,11 @@ from evenhand.studies.layout import Results
 
 def _do(step: str, folder: str, *arguments: str) -> None:
     results = Results(Path(folder))
-    if step == "aggregate":
+    if step == "index":
+        from evenhand.report.index import write_index
+
+        write_index(Path(folder))
+    elif step == "aggregate":
         from evenhand.studies.aggregate import aggregate
 
         aggregate(results)

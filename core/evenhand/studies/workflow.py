@@ -21,11 +21,11 @@ class Studies:
     """Either the studies of config.yaml, or the one that `evenhand run` has planned here."""
 
     def __init__(self, config: dict[str, Any], main_process: bool) -> None:
-        self._single = bool(config.get("planned"))
+        self.single = bool(config.get("planned"))
         self._groups: dict[str, list[str]] = config.get("studies", {})
-        self._plans = main_process and not self._single
-        self.prefix = "" if self._single else "results/{study}/"
-        self.folder = "." if self._single else "results/{wildcards.study:q}"
+        self._plans = main_process and not self.single
+        self.prefix = "" if self.single else "results/{study}/"
+        self.folder = "." if self.single else "results/{wildcards.study:q}"
         self.results = cache(self._results)
 
     def _path(self, name: str) -> Path:
@@ -50,7 +50,7 @@ class Studies:
 
     def reports(self, group: str) -> Callable[[Any], list[str]]:
         def planned(wildcards: Any) -> list[str]:
-            names = [None] if self._single else [Path(p).stem for p in self._groups.get(group, [])]
+            names = [None] if self.single else [Path(p).stem for p in self._groups.get(group, [])]
             return [str(self.results(name).folder / "report.html") for name in names]
 
         return planned

@@ -1,0 +1,27 @@
+"""A page's blocks as HTML."""
+
+import base64
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+
+from evenhand.report.blocks import Page
+from evenhand.report.words import Json
+
+
+def svg_address(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def render(page: Page, summary: Json | None = None, images: Mapping[str, str] | None = None) -> str:
+    """`images` has the address of each chart."""
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["address"] = svg_address
+    return pages.get_template("report.html").render(page=page, summary=summary, images=images)

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from evenhand import InputError, load_game
+from evenhand.engine.bridge import table_for
+from evenhand.loading import load_bot, load_objective
+from evenhand.measuring import Meter
+from evenhand.report.page import write_report
+from evenhand.stats.estimates import Tally
+from evenhand.studies.evolve.stand_ins import TURN, StandIns
+from helpers import run_study
+
+CARDS = """Card,Class,Copies,Effects
+Spark,basic,3,damage 1
+Guard,basic,3,shield 1
+Chill,basic,3,freeze 1
+Meteor,rare,2,destroy enemy 8
+"""
+STUDY = {
+    "kind": "balance",
+    "game": "knights_and_crosses",
+    "design": "cards.csv",
+    "objectives": {"part_spread": {"at_most": "60%"}, "edits": {}},
+    "games": 60,
+    "fresh_games": 400,
+    "final_games": 1500,
+    "optimizer": {"population": 30, "evaluations": 3000},
+    "compare_bots": [],
+    "replays": False,
+}
+EVOLVE = {"cycles": 2, "designs": 60, "finalists": 2, "bots": 1, "population": 20, "generations": 4}
+
+
+def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
+    (tmp_path / "cards.csv").write_text(CARDS)
+    (tmp_path / "other.csv").write_text(CARDS.replace("enemy 8", "enemy 7; draw 1"))
+    rivals = {"rivals": {"other": {"design": "other.csv"}}}
+    summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals})
+    assert summary["targets_met"]
+    assert any(change.startswith("Meteor: destroy enemy") for change in summary["design"]["changes"])
+    designs = {design["name"]: design for design in summary["evolved"]["designs"]}
+    spread = {name: design["objectives"]["part_spread"] for name, design in designs.items()}
+    assert spread["best"] == summary["best"]["part_spread"]
+    assert spread["best"]["high"] < spread["other"]["low"]
+    bots = [json.dumps(bot) for design in designs.values() for bot in design["bots"]]
+    assert len(set(bots)) == 6
+    assert load_game("knights_and_crosses", tmp_path / "results/study/best.csv").design.size == 11
+    write_report(tmp_path / "results/study")
+    assert "With freshly evolved bots" in (tmp_path / "results/study/report.html").read_text()
+
+
+def test_stand_ins_take_turns_by_deal_however_the_games_are_cut():
+    game = load_game("pig")
+    table, bots = table_for(game), [load_bot(f"hold:at={at}", game) for at in (20, 5, 30)]
+    length = {"": load_objective("target_length:bot=(hold:at=20)", game)}
+    meter = StandIns(game, length, bots[0], bots[1:])
+    whole = meter.tallies(table, 1, 0, 2 * TURN)[""]
+    cut = [meter.tallies(table, 1, *span)[""] for span in ((0, 7), (7, 2 * TURN - 7))]
+    each = [
+        Meter(game, {"": load_objective(f"target_length:bot=({bot})", game)}).tallies(table, 1, first, TURN)[""]
+        for bot, first in zip(bots[1:], (0, TURN), strict=True)
+    ]
+    assert whole.sums == Tally.total(cut).sums == Tally.total(each).sums
+
+
+def test_evolving_needs_an_objective_with_a_bot(tmp_path):
+    (tmp_path / "cards.csv").write_text(CARDS)
+    with pytest.raises(InputError, match=r"evolve.*an objective that names a bot"):
+        run_study(tmp_path, STUDY | {"objectives": {"edits": {}}, "evolve": True})
