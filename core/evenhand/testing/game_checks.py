@@ -180,6 +180,18 @@ def _future(game: Game, state: Any, steps: int) -> list[Any]:
     return seen
 
 
+def _check_announcement(play: Play, other: Any, seat: int, where: str) -> None:
+    moves: list[int] = []
+    if seat != play.seat:
+        play.game.legal(other, moves)
+    for action in sorted({*moves} & {*play.moves})[-1:]:
+        require(
+            play.game.announce(other, action, seat) == play.game.announce(play.state, action, seat),
+            f"What seat {seat} hears of action {action} changed with a redeal {where}. Have "
+            "announce() tell only what that seat may know.",
+        )
+
+
 def hidden_information(trial: Trial) -> None:
     game = trial.table
     hides, redeals = (overrides(type(game), name) for name in ("observe", "redeal"))
@@ -194,6 +206,7 @@ def hidden_information(trial: Trial) -> None:
                 f"What seat {seat} observes changed with a redeal {where}. Either observe() "
                 "shows something hidden, or redeal() moves something visible.",
             )
+            _check_announcement(play, other, seat, where)
         other = redealt(game, play.state, play.seat, where)
         moves: list[int] = []
         game.legal(other, moves)

@@ -8,7 +8,7 @@ from typing import Any
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import NOBODY, Game, hides
 from evenhand.pictures import NOT_XML, SEAT_COLOURS, Shape
-from evenhand.stepping import Play
+from evenhand.stepping import Play, as_data
 from evenhand.traces import Trace, replay
 from evenhand.web import pages, views
 
@@ -37,12 +37,14 @@ class Gallery:
         return number
 
 
-def _drawn(trace: Trace, game: Game, gallery: Gallery) -> list[dict[str, Any]]:
-    table = table_for(game, compiled=False)
+def _drawn(trace: Trace, game: Game) -> dict[str, Any]:
+    table, gallery = table_for(game, compiled=False), Gallery()
     seats = [NOBODY, *range(game.players if hides(game) and game.players > 1 else 0)]
     found: list[dict[str, Any]] = [{"seat": seat, "frames": [], "log": []} for seat in seats]
+    stages = []
 
     def watch(play: Play) -> None:
+        stages.append({} if play.over else as_data(table.when(play.state)))
         for view in found:
             seat, step = view["seat"], len(play.actions)
             picture = table.draw(play.state, seat)
@@ -52,12 +54,14 @@ def _drawn(trace: Trace, game: Game, gallery: Gallery) -> list[dict[str, Any]]:
                 view["log"].append(views.heard(play, trace["steps"][step]["action"], seat))
 
     replay(table, trace, watch)
-    return found
+    return {"views": found, "when": stages, "shapes": gallery.shapes, "colours": game.colours}
 
 
-def _as_recorded(trace: Trace) -> list[dict[str, Any]]:
+def _as_recorded(trace: Trace) -> dict[str, Any]:
     frames = [moment["shown"] for moment in (trace["start"], *trace["steps"])]
-    return [{"seat": NOBODY, "frames": frames, "log": [step["said"] for step in trace["steps"]]}]
+    view = {"seat": NOBODY, "frames": frames, "log": [step["said"] for step in trace["steps"]]}
+    stages = [step.get("when", {}) for step in trace["steps"]]
+    return {"views": [view], "when": stages, "colours": SEAT_COLOURS}
 
 
 def _rounds(trace: Trace) -> list[tuple[str, int]]:
@@ -73,14 +77,11 @@ def _rounds(trace: Trace) -> list[tuple[str, int]]:
 
 def replay_page(trace: Trace, game: Game | None, heading: str = "") -> str:
     """Every step is played again and checked. Without a game, it shows the trace's own words."""
-    gallery, steps = Gallery(), trace["steps"]
+    steps = trace["steps"]
     data = {
-        "views": _drawn(trace, game, gallery) if game else _as_recorded(trace),
-        "shapes": gallery.shapes,
+        **(_drawn(trace, game) if game else _as_recorded(trace)),
         "names": trace["bots"],
-        "colours": game.colours if game else SEAT_COLOURS,
         "seats": [step["seat"] for step in steps],
-        "when": [step.get("when", {}) for step in steps],
         "rounds": _rounds(trace),
         "scores": [moment["scores"] for moment in (trace["start"], *steps)],
         "result": views.result(trace["bots"], trace["winner"], trace["finished"]),

@@ -1,6 +1,7 @@
 """What one seat is shown: the game's picture, or else its text."""
 
 import json
+import re
 from typing import Any
 
 from evenhand.engine.game import NOBODY, Game, hides
@@ -12,7 +13,8 @@ _SMALL_WORDS = {"and", "of", "the"}
 
 def title(name: str) -> str:
     """As in "Knights and Crosses", from knights_and_crosses."""
-    return " ".join(w if w in _SMALL_WORDS else w.capitalize() for w in name.split("_"))
+    words = re.findall(r"\d+|[^\d_]+", name)
+    return " ".join(word if word in _SMALL_WORDS else word.capitalize() for word in words)
 
 
 def about(cls: type) -> str:

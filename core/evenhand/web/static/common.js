@@ -42,5 +42,5 @@ function playerRow(seat, colour, name, score, moving) {
 }
 
 function logRow(seat, colour, said) {
-  return element("li", {}, dot(colour), element("b", {}, `Player ${seat + 1} `), said);
+  return element("li", {}, dot(colour), element("b", {}, `Player ${seat + 1}: `), said);
 }

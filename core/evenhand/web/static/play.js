@@ -21,6 +21,7 @@ function notify(text) {
 
 function showScreen(name) {
   for (const screen of SCREENS) $(screen).hidden = screen !== name;
+  $("who").hidden = !me || name === "game";
   if (name !== "game") {
     clearTimeout(table?.timer);
     table = null;
@@ -186,7 +187,7 @@ function showView(view) {
   const button = (label, choice) => element("button", { onclick: () => choose(choice) }, label);
   const moveButtons = moves.map((move) => button(move.say, move));
   const buttons = picture ? view.buttons.map((each) => button(each.label, each)) : moveButtons;
-  const goesBack = view.buttons?.some((each) => each.pick?.length === 0);
+  const goesBack = view.buttons?.some((each) => each.pick?.length === 0 || each.label === "Cancel");
   if (view.picked?.length && !goesBack) buttons.push(button("Cancel", { pick: [] }));
   $("buttons").replaceChildren(...buttons);
   $("moves").replaceChildren(...(picture ? moveButtons : []));
@@ -239,6 +240,7 @@ function showResult({ winner, result, rating, replay }) {
   $("watch").href = replay ?? "";
   $("again").hidden = !lastJoin;
   $("result").hidden = false;
+  $("result").scrollIntoView({ block: "nearest" });
   $("leave").hidden = true;
   document.title = "Evenhand";
 }
@@ -252,7 +254,6 @@ const handlers = {
     sessionStorage.setItem("evenhand-name", me);
     lastJoin = JSON.parse(sessionStorage.getItem("evenhand-join"));
     $("me").textContent = me;
-    $("who").hidden = false;
     const games = new Map(offers.map((each) => [each.game, each]));
     $("games").replaceChildren(
       ...[...games.values()].map(({ game, title, about }) =>

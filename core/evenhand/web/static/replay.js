@@ -76,7 +76,7 @@ function show(wanted) {
   step = Math.max(0, Math.min(last, wanted));
   const frame = view.frames[step];
   showBoard(typeof frame === "number" && svgOf(frame), frame);
-  const latest = step ? `Player ${game.seats[step - 1] + 1} ${view.log[step - 1]}` : "The start";
+  const latest = step ? `Player ${game.seats[step - 1] + 1}: ${view.log[step - 1]}` : "The start";
   $("status").textContent = $("status").title = step === last ? game.result : latest;
   $("stage").textContent = step === last ? "Game over" : stage(game.when[step]) || "Score";
   $("scrub").value = step;
