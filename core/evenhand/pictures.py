@@ -1,8 +1,9 @@
 """Pictures that plugins draw for reports, replays and play. Text in them always stays text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from html import escape
 from typing import Any
 
@@ -18,7 +19,7 @@ def _value(value: Any) -> str:
     return escape(NOT_XML.sub("", text))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Shape:
     tag: str
     attributes: dict[str, Any]
@@ -51,6 +52,23 @@ class Shape:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+class Stamp(Shape):
+    """A group that is finished, and that many pictures share."""
+
+    @cached_property
+    def _svg(self) -> str:
+        return super().svg()
+
+    def svg(self) -> str:
+        return self._svg
+
+
+@lru_cache(2048, typed=True)
+def _stamp(draw: Callable[..., None], *values: Hashable) -> Stamp:
+    draw(part := Picture(), *values)
+    return Stamp("g", {}, part)
 
 
 @dataclass(frozen=True)
@@ -105,6 +123,13 @@ class Picture:
         moved = f"translate({x:.1f} {y:.1f}) scale({scale:g})" if x or y or scale != 1 else None
         self._add("g", part, **{"transform": moved} | style)
         return part
+
+    def stamp(self, draw: Callable[..., None], *values: Hashable) -> None:
+        """What `draw(part, *values)` draws, which is kept for the next picture with those values.
+
+        It must depend on nothing else. Use it for a board or a card: a replay has many pictures.
+        """
+        self.shapes.append(_stamp(draw, *values))
 
     def button(self, label: str, action: int | None = None, pick: Pick | None = None) -> None:
         """A button under the picture, for what has no place in it."""

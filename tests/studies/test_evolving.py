@@ -38,7 +38,9 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     rivals = {"rivals": {"other": {"design": "other.csv"}}}
     summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals})
     assert summary["targets_met"]
-    assert any(change.startswith("Meteor: destroy enemy") for change in summary["design"]["changes"])
+    assert any(
+        change.startswith("Meteor: destroy enemy") for change in summary["design"]["changes"]
+    )
     designs = {design["name"]: design for design in summary["evolved"]["designs"]}
     spread = {name: design["objectives"]["part_spread"] for name, design in designs.items()}
     assert spread["best"] == summary["best"]["part_spread"]
@@ -58,7 +60,9 @@ def test_stand_ins_take_turns_by_deal_however_the_games_are_cut():
     whole = meter.tallies(table, 1, 0, 2 * TURN)[""]
     cut = [meter.tallies(table, 1, *span)[""] for span in ((0, 7), (7, 2 * TURN - 7))]
     each = [
-        Meter(game, {"": load_objective(f"target_length:bot=({bot})", game)}).tallies(table, 1, first, TURN)[""]
+        Meter(game, {"": load_objective(f"target_length:bot=({bot})", game)}).tallies(
+            table, 1, first, TURN
+        )[""]
         for bot, first in zip(bots[1:], (0, TURN), strict=True)
     ]
     assert whole.sums == Tally.total(cut).sums == Tally.total(each).sums

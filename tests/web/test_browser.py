@@ -13,6 +13,7 @@ from serving import GAMES, PATIENCE, Server
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 TRAP = "<script>window.sprung=1</script>"
 IMAGE = '"><img src=x onerror="sprung=1">'
+SHORTER = {"catan": {"players": "3", "victory_points": "5"}}
 READY = "#board.live, #result:not([hidden])"
 # A point at which the mouse really reaches one of the things that can be clicked.
 TARGET = """([luck, eager]) => {
@@ -73,13 +74,16 @@ def click_something(page, rng):
     page.locator(READY).first.wait_for()
     if page.is_visible("#result"):
         return False
-    page.mouse.click(*page.evaluate(TARGET, [rng.random(), rng.random() < 0.6]))
+    page.mouse.click(*page.evaluate(TARGET, [rng.random(), rng.random() < 0.8]))
     return True
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, game):
     page, rng, clicks = sign_in(visit(server.url), f"Ada {game}", game), random.Random(1), 0
+    for option, value in {} if os.environ.get("SCREENSHOTS") else SHORTER.get(game, {}).items():
+        page.evaluate("document.getElementById('rules').open = true")
+        page.select_option(f"[name={option}]", value)
     page.click("#join")
     while click_something(page, rng):
         clicks += 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import NOBODY, Game, hides
-from evenhand.pictures import NOT_XML, SEAT_COLOURS, Shape
+from evenhand.pictures import NOT_XML, SEAT_COLOURS, Shape, Stamp
 from evenhand.stepping import Play, as_data
 from evenhand.traces import Trace, replay
 from evenhand.web import pages, views
@@ -22,6 +22,13 @@ class Gallery:
         self._numbers: dict[Any, int] = {}
 
     def add(self, shape: Shape) -> int:
+        if type(shape) is not Stamp:
+            return self._look_up(shape)
+        if shape not in self._numbers:
+            self._numbers[shape] = self._look_up(shape)
+        return self._numbers[shape]
+
+    def _look_up(self, shape: Shape) -> int:
         inside = shape.inside
         content = inside if isinstance(inside, str) else tuple(map(self.add, inside.shapes))
         key: Any = (shape.tag, content, *shape.attributes.items())

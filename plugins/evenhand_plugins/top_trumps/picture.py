@@ -54,7 +54,7 @@ def _label(deck: Any, category: int) -> str:
 def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) -> None:
     """With `playable`, each value leads its category."""
     face.rect(0, 0, CARD, _card_height(deck), rx=12, fill=PAPER)
-    _head(face, deck.names[card], HEAD)
+    face.stamp(_head, deck.names[card], HEAD)
     for category, value in enumerate(deck.numbers[card]):
         action = card * MAX_CATEGORIES + category if playable else None
         row = face.group(0, HEAD + 4 + category * ROW, action=action)
@@ -95,7 +95,7 @@ def _played(place: Picture, game: Any, action: int, best: bool) -> None:
     card, category = divmod(int(action), MAX_CATEGORIES)
     deck = game.design
     place.rect(0, 0, CARD, PLAYED, rx=12, fill=PAPER)
-    _head(place, deck.names[card], 60)
+    place.stamp(_head, deck.names[card], 60)
     _text(place, CARD / 2, 88, _label(deck, category), CARD - 20, 20, align="middle", fill=INK)
     value = figure(deck.numbers[card, category])
     _text(place, CARD / 2, 130, value, CARD - 40, 38, align="middle", fill=INK, font_weight=700)

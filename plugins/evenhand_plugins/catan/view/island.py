@@ -77,14 +77,22 @@ def _hex(land: Picture, tile: int, terrain: int, number: int) -> None:
             face.circle((pip - (pips - 1) / 2) * 5.4, 27, 1.9, fill=colour)
 
 
-def draw(land: Picture, board: Board) -> None:
+def _island(
+    land: Picture, ports: tuple[tuple[int, int], ...], hexes: tuple[tuple[int, int], ...]
+) -> None:
     land.rect(-WIDTH / 2, -HEIGHT / 2, WIDTH, HEIGHT, fill=art.SEA)
-    for port in range(board.ports):
-        _port(land, int(board.port_kind[port]), nodes_in(board.port_nodes[port]))
+    for kind, nodes in ports:
+        _port(land, kind, nodes_in(nodes))
     for point in HEX_POINTS:
         land.polygon(hexagon(*point, SIDE + 6), fill=art.SAND)
-    for tile in range(HEXES):
-        _hex(land, tile, int(board.terrain[tile]), int(board.number[tile]))
+    for tile, (terrain, number) in enumerate(hexes):
+        _hex(land, tile, terrain, number)
+
+
+def draw(land: Picture, board: Board) -> None:
+    ports = zip(board.port_kind[: board.ports].tolist(), board.port_nodes.tolist(), strict=False)
+    hexes = zip(board.terrain[:HEXES].tolist(), board.number.tolist(), strict=False)
+    land.stamp(_island, tuple(ports), tuple(hexes))
 
 
 def plan(board: Board) -> Picture:

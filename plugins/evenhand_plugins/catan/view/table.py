@@ -16,17 +16,19 @@ COLUMNS = {"Points": 172, "Cards": 474, "Knights": 562, "Road": 650}
 CARD_LABELS = ("Knight", "Point", "Roads", "Plenty", "Mono")
 
 
-def _pieces(pieces: Picture, state: State) -> None:
-    for edge, owner in enumerate(state.road_owner.tolist()):
+def _pieces(
+    pieces: Picture, roads: tuple[int, ...], buildings: tuple[int, ...], cities: int
+) -> None:
+    for edge, owner in enumerate(roads):
         if owner != NOBODY:
             (x1, y1), (x2, y2) = (NODE_POINTS[node] for node in ENDS[edge])
             dx, dy = (x2 - x1) / 6, (y2 - y1) / 6
             for colour, width in ((art.INK, 12), (art.SEATS[owner], 8)):
                 ends = x1 + dx, y1 + dy, x2 - dx, y2 - dy
                 pieces.line(*ends, stroke=colour, stroke_width=width, stroke_linecap="round")
-    for seat in range(state.seats):
-        for node in nodes_in(state.players[seat].buildings):
-            art.building(pieces.group(*NODE_POINTS[node]), seat, bool(state.cities >> node & 1))
+    for seat, nodes in enumerate(buildings):
+        for node in nodes_in(nodes):
+            art.building(pieces.group(*NODE_POINTS[node]), seat, bool(cities >> node & 1))
 
 
 def _headings(sheet: Picture) -> None:
@@ -75,7 +77,7 @@ def _hand(hand: Picture, state: State, seat: int, clicks: controls.Controls) -> 
     for kind in range(KINDS):
         held = count(player.hand, kind)
         face = hand.group(39 + 64 * kind, 54, tip=RESOURCES[kind], **clicks.on_resource(kind))
-        controls.card(face, kind, held)
+        face.stamp(controls.card, kind, int(held))
     held_cards = [(kind, held) for kind, held in enumerate(counts(player.cards)) if held]
     for place, (kind, held) in enumerate(held_cards):
         click = clicks.on_card(kind)
@@ -98,13 +100,14 @@ def _hand(hand: Picture, state: State, seat: int, clicks: controls.Controls) -> 
 
 
 def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Picture:
-    """Each part that changes at its own pace is a group of its own."""
     bottom = SHEET + 38 + ROW * (state.seats + 1)
     canvas = Picture(WIDTH, bottom + (HAND if seat != NOBODY else 6))
     canvas.rect(0, 0, WIDTH, canvas.height, fill=art.PAPER)
     centre = WIDTH / 2, TOP + island.HEIGHT / 2
     island.draw(canvas.group(*centre), state.board)
-    _pieces(canvas.group(*centre), state)
+    buildings = tuple(int(player.buildings) for player in state.players[: state.seats])
+    roads = tuple(state.road_owner.tolist())
+    canvas.group(*centre).stamp(_pieces, roads, buildings, int(state.cities))
     x, y = HEX_POINTS[state.robber]
     art.robber(canvas.group(centre[0] + x - 33, centre[1] + y + 4, tip="The robber"))
     dice = canvas.group(WIDTH - 76, TOP + 32)
@@ -113,7 +116,7 @@ def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Pict
             art.die(dice.group(44 * place, 0), face)
     task = words.prompt(state, seat)
     canvas.text(14, 31, task, 24, font_weight=700, fill=art.INK)
-    _headings(canvas.group(0, SHEET))
+    canvas.group(0, SHEET).stamp(_headings)
     for other in range(state.seats):
         open_ = seat in (other, NOBODY) or state.step == ENDED
         _player(canvas.group(0, SHEET + 38 + ROW * other, fill=art.INK), state, other, open_)
