@@ -34,6 +34,10 @@ class Cell:
     def shown(self, value: float) -> float | str:
         return self.labels[int(value)] if self.labels else value
 
+    def changed(self, old: float | str, new: float | str) -> str:
+        old, new = (value if isinstance(value, str) else f"{value:.12g}" for value in (old, new))
+        return f"{self.row}: change {self.column} from {old} to {new}."
+
 
 class Design:
     """A deck, a card list, a level or a board. It is never changed in place.
@@ -83,14 +87,14 @@ class Design:
         """The design drawn for reports, by caption: a board, or each card."""
         return {}
 
+    def printed(self, game: Any) -> list[Picture]:
+        """What `evenhand print` puts on each card of 63 by 88 mm, with every copy."""
+        return []
+
     def changes(self, before: Self) -> list[str]:
         """How it differs from the design that a search started with, in sentences."""
-
-        def word(cell: Cell, value: float) -> str:
-            return str(cell.shown(value)) if cell.labels else f"{value:.12g}"
-
         return [
-            f"{cell.row}: change {cell.column} from {word(cell, old)} to {word(cell, new)}."
+            cell.changed(cell.shown(old), cell.shown(new))
             for cell, old, new in zip(self.cells(), before.values(), self.values(), strict=True)
             if old != new
         ]

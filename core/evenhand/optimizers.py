@@ -29,14 +29,20 @@ class Problem(Protocol):
     rng: np.random.Generator
     """Renewed for each generation, so that a resumed search makes the same draws."""
 
-    def measure(self, values: Array) -> Array:
-        """Scores for rows of values, from this generation's games. Each row is one evaluation."""
+    def measure(self, values: Array, effort: int = 1) -> Array:
+        """Scores for rows of values, from this generation's games. Each row is one evaluation.
+
+        `effort` multiplies the games and the evaluations that they count as, and has its own deals.
+        """
 
     def costs(self, scores: Array) -> Array:
-        """The scores turned so that lower is better."""
+        """The scores turned so that lower is better. On a ladder: the edits, and all the rest."""
 
     def shortfall(self, scores: Array) -> Array:
         """How far each row is from meeting all targets; 0 if it meets them."""
+
+    def satisfied(self, scores: Array) -> Array:
+        """Whether each row leaves nothing to gain but fewer edits."""
 
     def refreshed(self, population: Population) -> Array:
         """The survivors' scores, comparable with this generation's; measured again if need be."""

@@ -79,6 +79,13 @@ class StudyKind(Plugin):
         """The matches whose telling games the report links to."""
         return {"": (self.table, [self.bot(self.table.default_bot)])}
 
+    def check(self, games: int | None) -> Mapping[str, tuple[Estimate, float, float]] | None:
+        """For `evenhand check`: the design's figures, each with the least and most that it may be.
+
+        None leaves the check to the study's `objectives`, or else the game's own.
+        """
+        return None
+
     def page(self, summary: Mapping[str, Any]) -> Page:
         """The report."""
         raise NotImplementedError

@@ -35,24 +35,26 @@ def _playable(games: int) -> int:
 Games = Annotated[int, typer.Option(metavar="N", help="How many to play.", callback=_playable)]
 
 
-def parse_settings(settings: Sequence[str] | None) -> dict[str, str]:
+def parse_settings(settings: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
     rules = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         if not equals:
-            raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place="--set")
+            raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place=flag)
         rules[key.strip()] = value.strip()
     return rules
 
 
-def game_from(name: str, design: Path | None, settings: Sequence[str] | None) -> Game:
+def game_from(
+    name: str, design: Path | None, settings: Sequence[str] | None, quiet: bool = False
+) -> Game:
     try:
         game = open_game(name, design, parse_settings(settings))
     except InputError as error:
         if error.keys[:1] == ("rules",):
             error.file, error.place = None, "--set"
         raise
-    warn(game.design.warnings() if game.design else ())
+    warn(game.design.warnings() if game.design and not quiet else ())
     return game
 
 

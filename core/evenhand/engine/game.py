@@ -97,6 +97,14 @@ class Game(Plugin, Record):
         `load` for each candidate, which is far quicker.
         """
 
+    def default_study(self) -> dict[str, Any]:
+        """Keys for the study that `evenhand balance` writes, where the usual ones do not suit."""
+        return {}
+
+    def alternatives(self) -> dict[str, dict[str, Any]]:
+        """Rules options for a balance study to try and perhaps suggest, by their words."""
+        return {}
+
     def setup(self, state: Any, chance: Any) -> None:
         """Turn a blank state into the start of a game."""
 

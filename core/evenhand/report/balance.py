@@ -1,27 +1,20 @@
 """The report of a balance study."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from evenhand.report import charts, evolved
+from evenhand.report import charts, evolved, ladder
 from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
-from evenhand.report.words import Json, counted, exactly, interval, listed, number
+from evenhand.report.words import Json, counted, exactly, interval, limits, listed
 
 MAX_PAIRS = 6
+MAX_ROWS = 100  # of a longer design, only the changed rows are shown
 MAX_CHANGES = 40  # more are easier to read in the grid
 
 
 def _target(facts: Json) -> str:
-    low, high = (
-        number(facts[end])
-        + (f" ({facts['percent'][end]:g}% of yours)" if end in facts["percent"] else "")
-        for end in ("at_least", "at_most")
-    )
-    if low and high:
-        return f"{low} to {high}"
-    return (
-        f"at least {low}" if low else f"at most {high}" if high else f"{facts['better']} is better"
-    )
+    return limits(facts) or f"{facts['better']} is better"
 
 
 def _guides(facts: Json) -> list[float | None]:
@@ -74,7 +67,10 @@ def _verdict(summary: Json) -> Page:
         before = summary["design"]["rules_before"]
         changes = [f"{name} to {value} (it was {before[name]})" for name, value in rules.items()]
         page.findings.append(f"Set {listed(changes)}.")
-    page.findings += [_change(summary, label) for label in summary["objectives"]]
+    if summary["ladder"]:
+        page.verdict = ladder.verdict(summary, missed) or page.verdict
+    aims = [label for label, facts in summary["objectives"].items() if not facts["counts_edits"]]
+    page.findings += [_change(summary, label) for label in aims]
     against = "random designs" if summary["from_nothing"] else "your design"
     page.findings.append(
         f"These compare it with {against}, on games that played no part in finding it. It is saved"
@@ -224,13 +220,14 @@ def _design(summary: Json) -> list[Section]:
     rows = [
         [row["name"], *(cell(row, column) for column in design["columns"])]
         for row in design["rows"]
+        if row["before"] or len(design["rows"]) <= MAX_ROWS
     ]
     changed, cells = (sum(len(row[key]) for row in design["rows"]) for key in ("before", "values"))
     text = f"{changed:,} of {counted(cells, 'value')} changed."
     if summary["from_nothing"]:
         text = f"Values are rounded here; {summary['best_file']} has them in full."
     blocks: list[str | Grid | Pictures] = [text]
-    if 0 < len(design["changes"]) <= MAX_CHANGES:
+    if 0 < len(design["changes"]) <= MAX_CHANGES and not summary["ladder"]:
         blocks.append(Grid(["What to change"], [[change] for change in design["changes"]]))
     before = {f"{caption}, before": svg for caption, svg in design["pictures_before"].items()}
     blocks += [Pictures(design["pictures"] | before), Grid(["", *design["columns"]], rows)]
@@ -262,14 +259,17 @@ def _under_each_bot(summary: Json) -> list[Section]:
 
 def page(summary: Json) -> Page:
     result = _verdict(summary)
-    result.findings += _luck(summary)
-    result.sections = [
-        _against_baseline(summary),
-        *evolved.sections(summary),
-        _front(summary),
-        _convergence(summary),
-        *_search_against_fresh(summary),
-        *_design(summary),
-        *_under_each_bot(summary),
-    ]
+    result.findings += ladder.findings(summary) + _luck(summary)
+    measured = [_against_baseline(summary), *evolved.sections(summary)]
+    search = [_front(summary), _convergence(summary), *_search_against_fresh(summary)]
+    if summary["ladder"]:  # the fix comes first, and how it was found is there for the asking
+        result.sections = [*ladder.sections(summary), *_design(summary), *measured]
+        result.sections += [*_under_each_bot(summary), *(replace(s, folded=True) for s in search)]
+    else:
+        result.sections = [*measured, *search, *_design(summary)]
+        result.sections += [*_under_each_bot(summary), *ladder.sections(summary)]
+    if notes := summary["design"]["notes"]:
+        result.sections.append(
+            Section("How your file was read", [Grid([""], [[n] for n in notes])], True)
+        )
     return result

@@ -15,7 +15,8 @@ from evenhand.report import sweep
 from evenhand.report.blocks import Charts, Grid, Links, Page, Section
 from evenhand.report.rendering import render, svg_address
 from evenhand.report.words import Json, listed
-from evenhand.studies.layout import SUMMARY, Results
+from evenhand.studies.claims import WRITTEN, remove_result, stored
+from evenhand.studies.layout import PLAYTEST, SUMMARY, Results
 
 _THEME = {
     "view": {"stroke": None},
@@ -52,9 +53,7 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
     charts = [
         b.charts for section in page.sections for b in section.blocks if isinstance(b, Charts)
     ]
-    index = folder / ".written"  # only files that a report wrote are ever removed
-    for stale in index.read_text().split() if index.exists() else ():
-        (folder / Path(stale).name).unlink(missing_ok=True)
+    remove_result(folder)
     images: dict[str, str] = {}
     written: list[str] = []
     for name, chart in (item for each in charts for item in each.items()):
@@ -66,11 +65,11 @@ def _draw(page: Page, folder: Path) -> dict[str, str]:
         write_bytes(folder / f"{stem}.png", vl_convert.svg_to_png(svg, scale=2))
         written += [f"{stem}.svg", f"{stem}.png"]
         images[name] = svg_address(svg)
-    write_bytes(index, "\n".join(written).encode())
+    write_bytes(folder / WRITTEN, "\n".join(written).encode())
     return images
 
 
-def _page(summary: Json, folder: Path) -> Page:
+def page_of(summary: Json, folder: Path) -> Page:
     if not summary.get("plugin"):
         return import_module(f"evenhand.report.{summary['kind']}").page(summary)
     from evenhand.studies.steps import Workspace
@@ -79,10 +78,25 @@ def _page(summary: Json, folder: Path) -> Page:
     return open_planned(Workspace(Results(folder)), 0, 0).kind.page(summary)
 
 
+def _quote_playtest(page: Page, folder: Path) -> None:
+    """Add the findings of the playtest that `evenhand balance` ran, if it was of this design."""
+    studies = [stored(Results(f).plan_file).get("settings") for f in (folder, folder / PLAYTEST)]
+    subjects = [
+        [each[0]["study"].get(key) for key in ("design", "rules")] for each in studies if each
+    ]
+    summary = stored(folder / PLAYTEST / "summary.json")
+    if summary and len(subjects) == 2 and subjects[0] == subjects[1]:
+        found = page_of(summary, folder / PLAYTEST)
+        findings = Grid([found.verdict], [[finding] for finding in found.findings])
+        link = Links([("The whole playtest", f"{PLAYTEST}/report.html", "with its charts")])
+        page.sections.insert(2, Section("How your design plays now", [findings, link]))
+
+
 def write_report(folder: Path) -> None:
     summary = read_versioned(folder / "summary.json", *SUMMARY)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
-        page = _page(summary, folder)
+        page = page_of(summary, folder)
+        _quote_playtest(page, folder)
         _add_replays(page, summary)
         sweep.add_to(page, summary)
         page.sections.append(_how_it_was_run(summary))

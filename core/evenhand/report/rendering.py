@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -14,8 +15,7 @@ def svg_address(svg: str) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
-def render(page: Page, summary: Json | None = None, images: Mapping[str, str] | None = None) -> str:
-    """`images` has the address of each chart."""
+def fill(template: str, **values: Any) -> str:
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
@@ -24,4 +24,9 @@ def render(page: Page, summary: Json | None = None, images: Mapping[str, str] | 
         lstrip_blocks=True,
     )
     pages.filters["address"] = svg_address
-    return pages.get_template("report.html").render(page=page, summary=summary, images=images)
+    return pages.get_template(template).render(**values)
+
+
+def render(page: Page, summary: Json | None = None, images: Mapping[str, str] | None = None) -> str:
+    """`images` has the address of each chart."""
+    return fill("report.html", page=page, summary=summary, images=images)

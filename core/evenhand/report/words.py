@@ -33,10 +33,26 @@ def interval(estimate: Json, scale: float = 1, unit: str = "", sign: str = "") -
     if estimate["low"] is None or estimate["high"] is None:
         return f"{number(mean)}{unit} (too few games for an interval)"
     if estimate["high"] - estimate["low"] < 1e-9:
-        return f"{number(mean)}{unit}"
+        return f"{sign * (mean > 0)}{number(mean)}{unit}"
     places = _decimals(estimate, scale)
     mean, low, high = (f"{estimate[k] * scale:{sign}z,.{places}f}" for k in ("mean", "low", "high"))
     return f"{mean}{unit} ({low} to {high})"
+
+
+def limits(target: Json) -> str:
+    """As in "at most 0.55", from `at_least`, `at_most` and perhaps `percent`."""
+    shares = target.get("percent", {})
+    low, high = (
+        number(target[end]) + (f" ({shares[end]:g}% of yours)" if end in shares else "")
+        for end in ("at_least", "at_most")
+    )
+    return (
+        f"{low} to {high}"
+        if low and high
+        else f"at least {low}"
+        if low
+        else high and f"at most {high}"
+    )
 
 
 def percent(estimate: Json) -> str:

@@ -1,7 +1,8 @@
 """Taking a results folder: one live run at a time, and never a file that is the user's."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from filelock import FileLock, Timeout
 from evenhand.errors import InputError
 from evenhand.studies.layout import Results
 
+WRITTEN = ".written"  # in a folder of results, lists the files that a study wrote
 _LOCKS: dict[Path, FileLock] = {}
 
 
@@ -39,11 +41,32 @@ def hold(results: Results) -> None:
         raise InputError("another run is writing these results", fix, results.folder) from None
 
 
+def remove_result(path: Path) -> None:
+    """Remove a study's file, or those that it wrote into a folder."""
+    if not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    index = path / WRITTEN
+    for name in [*index.read_text().split(), WRITTEN] if index.exists() else ():
+        (path / Path(name).name).unlink(missing_ok=True)
+    with suppress(OSError):
+        path.rmdir()
+
+
+def clear_outdated(results: Results, names: Container[str], inputs: set[Path]) -> None:
+    """Remove the files that an earlier study wrote and this one does not, unless it reads them."""
+    for name in claimed(results):
+        path = results.folder / name
+        read = any(path.resolve() in (file, file.parent) for file in inputs)
+        if name not in names and name == path.name != ".." and not read:
+            remove_result(path)
+
+
 def refuse_to_overwrite(results: Results, names: Iterable[str], inputs: set[Path]) -> None:
     owned = claimed(results)
     for name in names:
         path = results.folder / name
-        if path.resolve() in inputs:
+        if any(path.resolve() in (file, file.parent) for file in inputs):
             fix = "Copy it elsewhere and name the copy, or choose another folder with --out."
             raise InputError("is an input of this study, which would overwrite it", fix, path)
         if path.exists() and name not in owned:

@@ -15,6 +15,7 @@ from typing import Any
 CACHE_VERSION = 1
 SUMMARY = ("summary", 1)
 REPLAYS = "replays"
+PLAYTEST = "playtest"  # where `evenhand balance` puts the playtest that its report quotes
 COMMON_FILES = ("report.html", "summary.json", "results.parquet", "charts")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.studies import sweeps, tasks
-from evenhand.studies.claims import claimed, hold, refuse_to_overwrite, stored
+from evenhand.studies.claims import clear_outdated, hold, refuse_to_overwrite, stored
 from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, REPLAYS, Results
 from evenhand.studies.lots import Setting, house_runs
 from evenhand.studies.plugin_run import PluginRun
@@ -85,6 +85,7 @@ class Plan:
         refuse_to_overwrite(results, self._files, inputs | set(self._sources))
         try:
             hold(results)
+            clear_outdated(results, self._files, inputs | set(self._sources))
             for name, data in self._designs.values():
                 copy = results.cache / "designs" / name
                 if not copy.exists() or copy.read_bytes() != data:
@@ -106,7 +107,7 @@ class Plan:
             "format_version": CACHE_VERSION,
             "name": self.path.stem,
             "study": self._data,
-            "owned": sorted({*claimed(results), *self._files}),
+            "owned": sorted(self._files),
             "versions": self._libraries,
             "report": report_sources().digest,
             "lots": sorted(set(homes.values())),

@@ -60,7 +60,7 @@ class YamlFile:
         if isinstance(node, yaml.SequenceNode):
             return [self._build(item, (*keys, index)) for index, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
-            return node.value if node.style else _plain(node.value)
+            return node.value if node.style else plain(node.value)
         mapping: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         for key, value in node.value:
@@ -96,7 +96,7 @@ class YamlFile:
                 raise
 
 
-def _plain(text: str) -> Any:
+def plain(text: str) -> Any:
     if text.lower() in _WORDS:
         return _WORDS[text.lower()]
     if not _NUMBER.fullmatch(text) or len(text) > 40:

@@ -52,23 +52,25 @@ class Figures:
             raise self._blame(row, cause, fix)
 
     def _decimal_mark(self, usual: str) -> str:
-        """The option decides, then the column's own cells, then the rest of the file."""
-        marks = {self._options.decimal} if self._options.decimal else {".", ","}
+        """The column's own cells decide, then the option, then the rest of the file."""
+        marks = {".", ","}
         for row, cell in self._cells.items():
             if not marks & cell.readings.keys():
-                other = "read.decimal says" if self._options.decimal else "the cells above it"
-                cause = f"'{self._texts[row]}' has another decimal mark than {other}"
+                cause = f"'{self._texts[row]}' has another decimal mark than the cells above it"
                 raise self._blame(row, cause, "Use one decimal mark throughout.")
             marks &= cell.readings.keys()
-        if len(marks) == 1 or usual:
-            return marks.pop() if len(marks) == 1 else usual
+        if len(marks) == 1 or self._options.decimal:
+            return marks.pop() if len(marks) == 1 else self._options.decimal
+        ragged = usual and any(usual not in cell.digits for cell in self._cells.values())
         for row, cell in self._cells.items():
             point, comma = (spelled(cell.readings[mark].value) for mark in ".,")
-            if point != comma:
+            # Beside whole numbers, 1.500 is unlikely to be one and a half, whatever the rest says.
+            odd = ragged and usual in cell.digits and cell.digits.endswith("0")
+            if point != comma and (odd or not usual):
                 raise self._blame(
                     row, f"'{self._texts[row]}' could be {point} or {comma}", _EITHER_MARK
                 )
-        return "."
+        return usual or "."
 
     def _common_unit(self) -> tuple[str, dict[str, float]]:
         cells = list(self._cells.values())

@@ -97,19 +97,19 @@ def _lies_sideways(grid: Grid) -> tuple[bool, bool]:
     head, *rest = zip(*columns, strict=True)
     if any(_says_ways(row[0], row[1:]) for row in rest[:3]):
         return False, True
-    if any(_says_ways(column[0], column[1:]) for column in (*columns[1:4], *columns[-2:])):
+    if any(_says_ways(column[0], column[1:]) for column in columns):
         return True, True
     across, down = [row[1:] for row in rest], [column[1:] for column in columns[1:]]
-    height, width = len(across), len(down)
+    height, width = len(across), sum(map(_numeric, down))
     if all(map(_YEAR.fullmatch, head[1:])):
         return False, True
     mixed_rows, mixed_columns = _mixture(across), _mixture(down)
-    if mixed_columns < mixed_rows:
-        return False, True
     if width > height and 4 * mixed_rows < mixed_columns >= width - 1:
         return True, True
     by_row, by_column = _spread(across), _spread(down)
-    if 2 * by_column < by_row or not any(map(_numeric, across)):
+    if 2 * by_column < by_row or not width:
+        return False, True
+    if mixed_columns < mixed_rows and not (width >= WIDE and 2 * by_row < by_column):
         return False, True
     if vocabulary.CATEGORY.fullmatch(head[0]) and width >= height:
         return True, True
@@ -225,6 +225,7 @@ class Layout:
                     continue
             ways = {c: vocabulary.lower_wins(cells[c], expected=True) for c in numeric}
             said = {c: way for c, way in ways.items() if way is not None}
+            said = {c: way for c, way in said.items() if cells[c] != "-" or "+" in figures}
             if self.header is not None and cells == grid[self.header]:
                 self.notes.append(f"The header is repeated in {self.row_name(row)}.")
             elif (
@@ -239,7 +240,8 @@ class Layout:
                 and not self.rows
                 and (not label or vocabulary.REMARK.fullmatch(label))
             ):
-                self.lower_wins = said | self.lower_wins
+                # Among units, `min` is minutes.
+                self.lower_wins = {c: said[c] for c in said if len(cells[c]) > 3} | self.lower_wins
                 self.units = {c: cells[c] for c in numeric if 0 < len(cells[c]) < 10} | self.units
                 self.notes.append(f"Units or descriptions are in {self.row_name(row)}.")
             elif sum(map(bool, cells)) == 1 and len(used) > 2 and not self.sheet.keyed:

@@ -51,7 +51,8 @@ def places(value: float) -> int:
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CHF|JPY)"
 _QUANTITY = re.compile(
-    rf"(?P<about>(?:[~≈<>≤≥]|ca?\.|approx\.?|AD) ?)?(?P<sign>[+-]?)(?P<currency>{_CURRENCY} ?)?"
+    r"(?P<about>(?:[~≈<>≤≥]|ca?\.|approx\.?|about|AD)"
+    rf" ?)?(?P<sign>[+-]?)(?P<currency>{_CURRENCY} ?)?"
     r"(?P<digits>[+-]?[.,]?\d(?:[\d.,' ]*\d)?(?:\.$)?(?:[eE][+-]?\d+)?)"
     r"(?P<unit>\+? ?(?:(?:[^\W\d_]|[%‰°$€£¥₹₩₽★'\"])(?:[^\W\d_]|[ ./°$€£¥]){0,24}[23]?)?"
     r"(?: ?/ ?\d+ ?[a-z]{0,3})?)(?P<remark>\*{0,3}|\[\w{1,3}\])"
@@ -110,6 +111,8 @@ def _typed(text: str) -> Quantity | None:
     if not parts or not (found := readings(parts["sign"] + parts["digits"])):
         return None
     after = parts["unit"]
+    if len(found) > 1 and re.fullmatch(r" ?B\.?C\.?(E\.?)?", after):  # years have no thousandths
+        found = dict.fromkeys(".,", max(found.values(), key=lambda number: number.value))
     if "²" in text or "³" in text:  # NFKC made them digits
         after = after.translate(str.maketrans("23", "²³"))
     return Quantity(found, parts["sign"] + parts["digits"], parts["currency"] or "", after)

@@ -156,6 +156,11 @@ class Table:
                 f"'{name}' is read as text, for cells such as '{odd[:40]}'. To have it read as"
                 f" numbers, give {option('numbers', name)}."
             )
+        if numbers and not label and vocabulary.TOTAL.fullmatch(name):
+            self._doubts.append(
+                f"'{name}' is read as a quantity of its own. If it only sums up the others, give"
+                f" {option('ignore', name)}."
+            )
         return Column(name, index, texts, numbers and not label, label, bool(lower))
 
     def _is_label(self, index: int, name: str, texts: list[str]) -> bool:
@@ -232,7 +237,7 @@ class Table:
 
     def unit(self, column: Column) -> str:
         """What a column's numbers are in, if the file says."""
-        stated = self._layout.units.get(column.index) or self._sheet.units.get(column.name, "")
+        stated = self._stated_unit(column)
         currency = next(
             (q.before.strip() for q in map(quantity, column.texts) if q and q.before), ""
         )
@@ -240,6 +245,20 @@ class Table:
         return (
             " ".join(filter(None, [{CLOCK: "s", FEET: "in"}.get(unit, unit), currency])) or stated
         )
+
+    def shown(self, row: int, column: Column, value: float) -> str:
+        """A value as a cell would show it, with the unit that the file states for its column."""
+        figures, text = self._figures_of(column), column.texts[row]
+        if value != figures.numbers[row].value:
+            text = figures.spell(row, value)
+        elif isinstance(text, Exact) and text.shown is not None:
+            text = f"{value:.{text.shown}f}{figures.unit}"
+        cell = quantity(text)
+        bare = cell and not (cell.unit or cell.before)
+        return f"{text} {self._stated_unit(column) if bare else ''}".strip()
+
+    def _stated_unit(self, column: Column) -> str:
+        return self._layout.units.get(column.index) or self._sheet.units.get(column.name, "")
 
     def notes(self) -> list[str]:
         """How the file and each of its columns were read."""

@@ -1,6 +1,7 @@
 """Words that people put in tables to say what a row or column is, in the usual languages."""
 
 import re
+import unicodedata
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -42,6 +43,7 @@ def about_winning(heading: str) -> bool:
 
 def lower_wins(text: str, expected: bool = False) -> bool | None:
     """What a cell says of the way that wins, if anything. Vague words count only if `expected`."""
+    text = unicodedata.normalize("NFKC", text).rstrip(".!")
     for answer, plain, vague in ((True, _LOWER, _LOW), (False, _HIGHER, _HIGH)):
         said = rf"(?<![^\W_])({plain}|{vague}){_WINS}|[{'↓▼' if answer else '↑▲'}]"
         alone = f"{plain}|{vague}" if expected else plain

@@ -149,6 +149,12 @@ class CardList(Design):
         odd = [f"The deck has {self.size} cards, not the usual {USUAL_DECK}."]
         return super().warnings() + odd * (self.size != USUAL_DECK)
 
+    def printed(self, game: Any) -> list[Picture]:
+        faces = [Picture(art.CARD_WIDTH, art.CARD_HEIGHT) for _ in self.cards]
+        for face, card in zip(faces, self.cards, strict=True):
+            art.draw_card(face, card)
+        return [f for f, card in zip(faces, self.cards, strict=True) for _ in range(card.copies)]
+
     def pictures(self, game: Any) -> dict[str, Picture]:
         return {card.name: art.card_face(card) for card in self.dealt}
 

@@ -104,6 +104,9 @@ class Monsters(Design):
         rows = ["{}: {}, attack {}, defence {}.".format(*row) for row in self._rows()]
         return super().notes() + rows
 
+    def printed(self, game: Any) -> list[Picture]:
+        return list(self.pictures(game).values())
+
     def pictures(self, game: Any) -> dict[str, Picture]:
         return {n: art.card_face(n, g) for n, g in zip(self.names, self.chromosomes(), strict=True)}
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from evenhand import Array, Cell, Design, InputError, Table, unknown
+from evenhand import Array, Cell, Design, InputError, Picture, Table, unknown
 
 MAX_CARDS = 1024
 MAX_CATEGORIES = 32
@@ -49,8 +49,7 @@ class Deck(Design):
         cells = [table.numbers(column) for column in columns]
         numbers = np.array([[cell.value for cell in column] for column in cells]).T
         steps = [
-            _step(c, max(n.decimals for n in each))
-            for c, each in zip(numbers.T, cells, strict=True)
+            _step(c, [n.decimals for n in each]) for c, each in zip(numbers.T, cells, strict=True)
         ]
         ranges = [(c.min(), c.max(), step) for c, step in zip(numbers.T, steps, strict=True)]
         names = [name or f"Card {row}" for row, name in enumerate(table.names, 1)]
@@ -112,6 +111,18 @@ class Deck(Design):
         names, categories = described["cards"], described["categories"]
         return cls(names, categories, described["lower_wins"], numbers, ranges)
 
+    def written(self, card: int) -> list[str]:
+        """A card's values as its file spells them, with any unit that the file gives elsewhere."""
+        if not (table := self.table):
+            return [f"{value:.4g}" for value in self.numbers[card]]
+        columns = [column for column in table.columns if column.numeric]
+        return [table.shown(card, *pair) for pair in zip(columns, self.numbers[card], strict=True)]
+
+    def printed(self, game: Any) -> list[Picture]:
+        from evenhand_plugins.top_trumps.picture import printed_card  # which imports this module
+
+        return [printed_card(self, card) for card in range(len(self.names))]
+
     @property
     def unique_names(self) -> list[str]:
         twice = {name for name, count in Counter(self.names).items() if count > 1}
@@ -146,8 +157,11 @@ class Deck(Design):
         return notes
 
 
-def _step(values: Array, decimals: int) -> float:
-    """A column's precision: its last decimal, or the round number that all its values are in."""
+def _step(values: Array, places: list[int]) -> float:
+    """A column's precision: the last decimal of nine cells in ten, or a round number."""
+    decimals = sorted(places)[len(places) * 9 // 10]
+    if not decimals and np.ptp(values) < ROUND_EVIDENCE:
+        decimals = max(places)
     if decimals == 0 and len(set(values)) >= ROUND_EVIDENCE:
         return next(
             step

@@ -1,6 +1,7 @@
 """Top Trumps drawn: the piles, the cards on the table, and a seat's window."""
 
 import math
+import textwrap
 import zlib
 from typing import Any
 
@@ -12,6 +13,7 @@ WIDTH, MARGIN, GAP = 720, 12, 12
 ACROSS = 3  # cards side by side
 CARD = (WIDTH - 2 * MARGIN - (ACROSS - 1) * GAP) // ACROSS
 HEAD, ROW, PLAYED = 76, 38, 146  # heights: a card's head, each value, and a card on the table
+PRINTED = 319  # the height of a card on paper
 FELT, SHADE, PAPER, STRIPE = "#17493c", "#10382e", "#fffdf7", "#f1ecdf"
 INK, FADED, PALE, GOLD = "#22272e", "#8b8f94", "#cfe5dc", "#ffd43b"
 SUITS = ("#9c3d54", "#3d5a98", "#a85a1c", "#5f4b9a", "#1f7480", "#5b7327", "#8a4a86", "#6b5440")
@@ -64,6 +66,37 @@ def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) 
         taken = min(len(written) * 13, 110)
         _text(row, 10, 26, _label(deck, category), CARD - 26 - taken, 20, fill=ink)
         _text(row, CARD - 10, 26, written, 104, 20, align="end", fill=ink, font_weight=700)
+
+
+def printed_card(deck: Any, card: int) -> Picture:
+    """In a playing card's proportions, with each value as the deck's file has it."""
+    face, count = Picture(CARD, PRINTED), len(deck.categories)
+    face.rect(0.5, 0.5, CARD - 1, PRINTED - 1, rx=12, fill=PAPER, stroke=FADED)
+    _head(face, deck.names[card], HEAD)
+    step = min(48.0, (PRINTED - HEAD - 12) / count)
+    size = int(min(15, step * 0.7))
+    for category, written in enumerate(deck.written(card)):
+        row = face.group(0, HEAD + 6 + category * step)
+        row.rect(4, 0, CARD - 8, step, rx=min(6, step / 4), fill=STRIPE if category % 2 else PAPER)
+        taken = min(len(written) * size * 0.68, 95)
+        room, small, middle = CARD - 26 - taken, min(size, 12), step / 2
+        lines = textwrap.wrap(_label(deck, category), int(room / (LETTER * small)))
+        lines = [lines[0], " ".join(lines[1:])] if lines[1:] and step > 26 else [" ".join(lines)]
+        for index, line in enumerate(lines):
+            baseline = middle + small * (0.35 + 1.1 * index - 0.55 * (len(lines) - 1))
+            _text(row, 10, baseline, line, room, small, fill=INK)
+        _text(
+            row,
+            CARD - 10,
+            middle + size * 0.35,
+            written,
+            95,
+            size,
+            align="end",
+            fill=INK,
+            font_weight=700,
+        )
+    return face
 
 
 def _card_height(deck: Any) -> int:

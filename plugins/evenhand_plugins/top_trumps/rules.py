@@ -147,6 +147,31 @@ class TopTrumps(Game):
         self.actions = [f"lead {category}" for category in deck.categories]
         self.metrics = ["rounds", "ties", "pot_left", *(f"led {c}" for c in deck.categories)]
 
+    def default_study(self) -> dict[str, Any]:
+        """Targets that a few edits can reach on a real deck, and games to suit its size."""
+        scale = min(1, 30 / self.last_round)
+        return {
+            "objectives": {
+                "dominated_pairs": {"at_most": "10%"},
+                "closeness": {"bot": "rank", "at_most": "75%"},
+                "fairness": {"smart": "rank", "at_least": 0.4, "games": 10},
+                "category_use": {"bot": "rank", "at_least": "90%"},
+            },
+            "games": max(20, int(50 * scale)),
+            "optimizer": {"population": 200, "evaluations": max(12_000, int(140_000 * scale))},
+            "fresh_games": int(30_000 * scale),
+            "final_games": int(100_000 * scale),
+        }
+
+    def alternatives(self) -> dict[str, dict[str, Any]]:
+        lower = self.design.lower_wins
+        return {
+            f"Let the {'higher' if category in lower else 'lower'} value win in {category}": {
+                "lower_wins": sorted({*lower} ^ {category})
+            }
+            for category in self.design.categories
+        }
+
     def load(self, values: Array) -> None:
         cards, width = self.deck_size, self.width
         padded = -(-cards // 16) * 16  # whole vectors compare faster; NaN neither wins nor loses

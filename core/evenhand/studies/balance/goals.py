@@ -20,9 +20,11 @@ from evenhand.studies.balance.schema import Aim, Share
 from evenhand.studies.schema import validated
 
 MAX_OBJECTIVES = 12
-# On a ladder, what a share of a goal with no target, or of a second count of edits, weighs
-# against the same share of a missed target.
-OPEN_WEIGHT, EDIT_WEIGHT = 4.0, 0.03
+# On a ladder, costs are shares of the way from the user's design to each target.
+MARGIN = 0.05  # of that way: a search aims past a target, since the whole interval must meet it
+SURPLUS = 0.1  # what going further still is worth
+OPEN_WAY = 0.25  # the way for a goal with no target, or one that is met: this share of its value
+SIZE_WEIGHT = 0.02  # the cost of each unit of a second count of edits, such as their size
 RESERVED = ("setting", "run", "finalist", "recommended", "meets_targets")  # columns of front.csv
 
 
@@ -135,6 +137,8 @@ class Judge:
         self._scale = np.where(scale > 0, scale, 1)
         self._edits = np.array([goal.counts_edits for goal in goals])
         self._open = ~self._targeted & ~self._edits
+        self._ways, self._missed = self._way(typical)
+        self._margins = MARGIN * np.array([goal.games > 0 for goal in goals])
 
     def costs(self, scores: Array) -> Array:
         return np.column_stack([g.cost(c) for g, c in zip(self._goals, scores.T, strict=True)])
@@ -147,15 +151,30 @@ class Judge:
         # The root makes meeting one more target worth more than nearing one that is far off.
         return np.sqrt(np.maximum(self.misses(scores, scores), 0)).sum(axis=1)
 
+    def _way(self, typical: Array) -> tuple[Array, Array]:
+        """For each goal, how far the user's design has to go; and whether it misses its target."""
+        pairs = zip(self._goals, typical.mean(axis=0), strict=True)
+        own = np.array([goal.baseline.mean if goal.baseline else usual for goal, usual in pairs])
+        gap = np.maximum(self._low - own, own - self._high)
+        width = np.nan_to_num(self._high - self._low, posinf=0)
+        usual = np.where(width > 0, width, OPEN_WAY * np.where(own != 0, np.abs(own), self._scale))
+        return np.where(gap > 0, np.maximum(gap, usual / 4), usual), gap > 0
+
+    def _ahead(self, scores: Array) -> Array:
+        return np.maximum(
+            np.maximum(self._low - scores, scores - self._high) / self._ways + self._margins, 0
+        )
+
     def rungs(self, scores: Array) -> Array:
         """Two costs, whose front is a ladder: the edits, and all the other goals in one number."""
         first = self._edits.argmax()
-        weights = np.where(self._edits, EDIT_WEIGHT, np.where(self._open, OPEN_WEIGHT, 0.0))
-        weights[first] = 0
-        misses = np.maximum(self.misses(scores, scores), 0)
-        misses[:, first] = 0
-        rest = (np.sqrt(misses) + misses).sum(axis=1) + self.costs(scores) / self._scale @ weights
+        weights = np.where(self._open, 1, SURPLUS * self._missed) / self._ways
+        weights[self._edits] = SIZE_WEIGHT * (np.flatnonzero(self._edits) != first)
+        rest = self._ahead(scores)[:, ~self._edits].sum(axis=1) + self.costs(scores) @ weights
         return np.column_stack([scores[:, first], rest])
+
+    def satisfied(self, scores: Array) -> Array:
+        return ~self._ahead(scores)[:, ~self._edits].any(axis=1) & ~self._open.any()
 
     def excess_edits(self, scores: Array) -> Array:
         return np.maximum(self.misses(scores, scores), 0)[:, self._edits].sum(axis=1)

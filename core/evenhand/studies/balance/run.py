@@ -9,20 +9,22 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bot import Bot
+from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game, seated
 from evenhand.engine.records import Array
 from evenhand.errors import InputError, about
-from evenhand.loading import find_class, load_bot, unprepared
+from evenhand.loading import find_class, load_bot, open_game, unprepared
 from evenhand.measuring import UNFINISHED, Meter, Unfinished
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population
 from evenhand.params import Plugin, configured, given
 from evenhand.progress import Report
 from evenhand.stats.estimates import Estimate
+from evenhand.studies.balance import ladder
 from evenhand.studies.balance.goals import Goal, Judge, against, read_goals
 from evenhand.studies.balance.schema import BalanceStudy
 from evenhand.studies.balance.search import Searcher, games_at
-from evenhand.studies.balance.workbench import Workbench
+from evenhand.studies.balance.workbench import Workbench, same_shape
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.run import Case, Run, Scores, affordable
 from evenhand.studies.schema import named
@@ -34,6 +36,7 @@ FIRST_EDITS = 8  # at most, in a first candidate: random edits are seldom worth 
 REFERENCE = (
     "reference"  # the user's design, measured well before the search for targets in per cent
 )
+LADDER = "ladder"  # the folder of the smaller fixes
 BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
 
 
@@ -51,10 +54,11 @@ class BalanceRun(Run[BalanceStudy]):
             if self.from_nothing and (goal.counts_edits or goal.relative):
                 with about("objectives", label):
                     raise InputError("there is no design of yours to compare with", "Name one.")
+        self.climbs = bool(self.edit_goals) and study.search.ladder and not study.evolve
         self.bench = Workbench(self.game, study, self.from_nothing, bool(self.edit_goals))
         with about("optimizer"):
             keys = dict(study.optimizer)
-            name = str(keys.pop("name", "nsga2"))
+            name = str(keys.pop("name", "stepwise" if self.climbs else "nsga2"))
             self.optimizer: Optimizer = find_class("optimizer", name, folder=folder)(**keys)
             if self.optimizer.evaluations < self.optimizer.population:
                 cause = f"{self.optimizer.evaluations} evaluations do not cover one population"
@@ -117,6 +121,7 @@ class BalanceRun(Run[BalanceStudy]):
             "front.csv",
             "best" + (self.game.design.suffix if self.game.design else ".csv"),
             "front_values.parquet",
+            *[LADDER] * bool(self.edit_goals),
         ]
 
     @cached_property
@@ -163,7 +168,30 @@ class BalanceRun(Run[BalanceStudy]):
         return self._measures
 
     def table(self, case: Case) -> Game:
+        if "rules" in case.note:
+            return table_for(self._with_rules(case.note["rules"]))
         return self.bench.tables(case.values[None])[0]
+
+    def _with_rules(self, rules: Mapping[str, Any]) -> Game:
+        """The design is read again, since an option may say how."""
+        return open_game(
+            self.study.game, self.study.design, {**self.study.rules, **rules}, self.folder
+        )
+
+    @cached_property
+    def _alternatives(self) -> list[tuple[str, dict[str, Any]]]:
+        wanted = self.climbs if self.study.suggest is None else self.study.suggest
+        return (
+            ladder.alternatives(self.game, self.bench.tuned)
+            if wanted and not self.from_nothing
+            else []
+        )
+
+    def _suits(self, rules: Mapping[str, Any]) -> bool:
+        try:
+            return same_shape(self._with_rules(rules), self.game)
+        except InputError:
+            return False
 
     def _drawn(self, purpose: str, count: int, farthest: float) -> Array:
         """Random designs, or the user's own and then variations with ever more cells redrawn."""
@@ -198,7 +226,7 @@ class BalanceRun(Run[BalanceStudy]):
             Case(f"candidate {n}", self.seed("search", 0 if common else -n - 1), games, row)
             for n, row in enumerate(values)
         ]
-        if any(goal.relative for goal in self.goals.values()):
+        if self.climbs or self._alternatives or any(goal.relative for goal in self.goals.values()):
             games = self._games(self._final_games)
             cases.append(Case(REFERENCE, self.seed(REFERENCE), games, self.bench.start))
         return cases
@@ -232,13 +260,18 @@ class BalanceRun(Run[BalanceStudy]):
         if own and not (values == cases[0].values).all(axis=1).any():
             values, searched = np.vstack([values, cases[0].values]), np.vstack([searched, first[0]])
             on_front = np.append(on_front, False)
-        seed, games = self.seed("fresh"), self._games(self._fresh_games(len(values)))
+        seed = self.seed("fresh")
+        games = self._games(self._fresh_games(len(values) + len(self._alternatives)))
         finalists = [
             Case(f"design {n}", seed, games, row, {"search": found.tolist(), "front": bool(front)})
             for n, (row, found, front) in enumerate(zip(values, searched, on_front, strict=True))
         ]
         finalists[0].note[REFERENCE] = {label: astuple(e) for label, e in reference.items()}
-        return finalists, history
+        return finalists + [
+            Case(f"rules {n}", seed, games, self.bench.start, {"words": words, "rules": rules})
+            for n, (words, rules) in enumerate(self._alternatives)
+            if self._suits(rules)
+        ], history
 
     def goals_for(self, finalists: Sequence[Case]) -> dict[str, Goal]:
         """The goals as the search that found these had them."""
@@ -254,13 +287,24 @@ class BalanceRun(Run[BalanceStudy]):
         return Judge(list(goals.values()), means).best(rows)
 
     def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
-        chosen = cases[self.best_of([scores[case.name] for case in cases], self.goals_for(cases))]
+        goals, tried = self.goals_for(cases), [case for case in cases if "rules" in case.note]
+        cases = cases[: len(cases) - len(tried)]
+        figures = [scores[case.name] for case in cases]
+        chosen = cases[picked := self.best_of(figures, goals)]
         games = self._games(self._final_games) | dict.fromkeys(self._under_bots, self._side_games)
         games |= dict.fromkeys(self._checks, self._final_games)
         best = Case("best", self.seed("final"), games, chosen.values, {"design": chosen.name})
         final = [best]
         if not self.from_nothing:
             final.append(replace(best, name="baseline", values=self.bench.start, note={}))
+        same_deals = replace(best, games=self._games(self._final_games))
+        for n in ladder.rungs(goals, figures, picked) if self.edit_goals else ():
+            final.append(replace(same_deals, name=f"rung {n}", values=cases[n].values, note={}))
+        own = {label: goal.baseline for label, goal in goals.items() if goal.baseline}
+        for n in (
+            ladder.worth_suggesting(goals, own, [scores[c.name] for c in tried]) if tried else ()
+        ):
+            final.append(replace(tried[n], seed=best.seed, games=same_deals.games))
         games = self._games(self._probe_games)
         if self.from_nothing:  # the random designs are the baseline too
             games |= dict.fromkeys(self._under_bots, max(10, self._side_games // PROBES))

@@ -69,6 +69,7 @@ class BalanceStudy(Study):
     locked: list[Any] = []
     tune: dict[str, Bounds] | None = None
     search: Search = Field(default_factory=Search)
+    suggest: bool | None = None
     compare_bots: list[str] | None = None
     evolve: Evolving | None = None
 

@@ -16,6 +16,7 @@ from evenhand.studies.balance.schema import Search
 from evenhand.studies.balance.workbench import Workbench
 from evenhand.studies.checkpoints import Checkpoint, announce_resume
 
+RECENT = 20
 _LEAP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # NumPy's own distance between PCG64 streams
 
 
@@ -58,19 +59,20 @@ class Searcher:
         self._bits.state = self._origin  # far quicker than seeding a new generator
         self._bits.advance(generation * _LEAP)
 
-    def measure(self, values: Array) -> Array:
+    def measure(self, values: Array, effort: int = 1) -> Array:
         tables = self._bench.tables(values)
         if self._options.common_deals:
-            seeds = [self._seed("search", self._generation)] * len(tables)
+            purpose = (self._generation, effort) if effort > 1 else (self._generation,)
+            seeds = [self._seed("search", *purpose)] * len(tables)
         else:
             first = self._seed("search") + self.evaluations
             seeds = list(range(first, first + len(tables)))
         scores = {label: exact_values(each, tables) for label, each in self._exact.items()}
         for games, meter in self.meters.items():
-            games = games_at(games, self._options.growth, self._done)
+            games = effort * games_at(games, self._options.growth, self._done)
             scores |= meter.values(tables, seeds, games)
             self.games += games * meter.matches * len(tables)
-        self.evaluations += len(tables)
+        self.evaluations += len(tables) * (effort if self.meters else 1)
         rows = np.column_stack([scores[label] for label in self._goals])
         if not np.isfinite(rows).all():
             label = list(self._goals)[np.argwhere(~np.isfinite(rows))[0, 1]]
@@ -81,6 +83,9 @@ class Searcher:
         if self._ladder:  # its lower rungs miss targets, and must survive all the same
             return self._judge.excess_edits(scores)
         return self._judge.shortfall(scores) if self._options.constraints else np.zeros(len(scores))
+
+    def satisfied(self, scores: Array) -> Array:
+        return self._judge.satisfied(scores)
 
     def refreshed(self, population: Population) -> Array:
         again = self._options.remeasure and self.meters
@@ -93,9 +98,9 @@ class Searcher:
         return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
 
     def _affords_another(self, history: list[list[float]]) -> bool:
-        """Whether a generation as dear as the last one fits in the budget."""
-        last = history[-1][0] - (history[-2][0] if len(history) > 1 else 0)
-        return self.evaluations + last <= self._optimizer.evaluations
+        """Whether a generation as dear as the last few fits in the budget."""
+        dearest = np.diff([0, *(entry[0] for entry in history[-RECENT:])])[len(history) > RECENT :]
+        return self.evaluations + dearest.max() <= self._optimizer.evaluations
 
     def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, dict[str, Array]]:
         """The last generation, and the history of all."""

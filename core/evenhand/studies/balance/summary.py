@@ -1,7 +1,7 @@
 """A balance study's results: the recommended design, the fronts, and what to be wary of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ import polars as pl
 
 from evenhand.engine.bot import Bot
 from evenhand.engine.records import Array
-from evenhand.files import atomic
+from evenhand.files import atomic, write_bytes
 from evenhand.loading import load_bot, variant
 from evenhand.measuring import unfinished_warning
 from evenhand.options_file import write_options
@@ -18,12 +18,15 @@ from evenhand.params import given, summary
 from evenhand.stats.comparisons import mean_of, signal_and_noise
 from evenhand.stats.estimates import Estimate
 from evenhand.studies.balance.goals import RESERVED, Goal, against
-from evenhand.studies.balance.run import BY_BOT, REFERENCE, BalanceRun
+from evenhand.studies.balance.run import BY_BOT, LADDER, REFERENCE, BalanceRun
+from evenhand.studies.claims import WRITTEN, remove_result
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
+from evenhand.studies.run import Case
 from evenhand.study_kinds import Showcases
 from evenhand.tables.table import Table
 
 MAX_PLOTTED = 2000
+MAX_PICTURES = 16
 MAX_HISTORY = 200
 NOISE_GAMES = (
     3000  # a spread under the standard error of this many games is out of a search's reach
@@ -73,13 +76,13 @@ class _Winner:
         self.goals = against(self.run.goals, self.baseline)
         self.met = all(goal.met(self.best[label]) for label, goal in self.goals.items())
 
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, values: Array) -> None:
         bench = self.run.bench
-        if design := bench.design(self.values):
+        if design := bench.design(values):
             with atomic(path) as partial:
                 design.write(partial)
         else:
-            write_options(path, given(self.run.game) | bench.rules(self.values))
+            write_options(path, given(self.run.game) | bench.rules(values))
 
     def objectives(self) -> dict[str, Any]:
         described = {}
@@ -105,6 +108,7 @@ class _Winner:
                 "games": self.best[label].count,
                 "spread_between_designs": spread,
                 "noise": noise,
+                "counts_edits": goal.counts_edits,
                 "only_noise": bool(goal.games and spread <= noise and gain < REAL_GAIN * noise),
             }
         return described
@@ -113,14 +117,46 @@ class _Winner:
         rows = []
         for name in (name for name in self.best if BY_BOT in name):
             label, bot = name.split(BY_BOT)
-            goal = replace(self.goals[label], baseline=self.baseline[name])
+            goal = self.goals[label]
             searched = bot == str(_bots(goal)[0]) and not self.run.study.evolve
             row = {"objective": label, "bot": bot, "searched": searched}
             row |= {"best": self.best[name].json(), "baseline": self.baseline[name].json()}
-            # A bot set against itself shows nothing, so it has no verdict.
-            judged = goal.has_target and bot not in map(str, _bots(goal)[1:])
+            # A bot set against itself shows nothing, so it has no verdict; nor has a share of
+            # the baseline, which may be out of any design's reach under another bot.
+            judged = goal.has_target and not goal.relative and bot not in map(str, _bots(goal)[1:])
             rows.append(row | {"met": goal.met(self.best[name]) if judged else None})
         return rows
+
+    def _finals(self, kind: str) -> list[tuple[Case, dict[str, Any]]]:
+        cases = [case for case in self.outcome.cases["final"] if case.name.startswith(kind)]
+        return [(c, _json(self.outcome.scores["final"][c.name], self.goals)) for c in cases]
+
+    def ladder(self, folder: Path) -> list[dict[str, Any]]:
+        """Write the smaller fixes. They were measured on the same deals as the pick."""
+        if not self.run.edit_goals:
+            return []
+        remove_result(folder / LADDER)
+        bench, rungs = self.run.bench, []
+        for case, figures in self._finals("rung") + self._finals("best"):
+            edits = figures[self.run.edit_goals[0]]["mean"]
+            file = self.run.files()[1]
+            if case.name != "best":
+                file = f"{LADDER}/edits-{edits:.3g}{Path(file).suffix}"
+                self.write(folder / file, case.values)
+            rungs.append(
+                {
+                    "edits": edits,
+                    "file": file,
+                    "figures": figures,
+                    "changes": bench.changes(case.values),
+                }
+            )
+        names = "\n".join(Path(rung["file"]).name for rung in rungs[:-1])
+        write_bytes(folder / LADDER / WRITTEN, names.encode())
+        return rungs
+
+    def suggestions(self) -> list[dict[str, Any]]:
+        return [case.note | {"figures": figures} for case, figures in self._finals("rules")]
 
     def design(self) -> dict[str, Any]:
         """The design as a grid, with each value beside the one that it replaces."""
@@ -140,9 +176,14 @@ class _Winner:
         best, edited = bench.design(self.values), design and not self.run.from_nothing
         drawn = {k: p.svg() for k, p in best.pictures(self.run.game).items()} if best else {}
         was = {k: p.svg() for k, p in design.pictures(self.run.game).items()} if edited else {}
+        if len(drawn) > MAX_PICTURES:  # of a deck, only the cards that changed
+            changed = [k for k in drawn if drawn[k] != was.get(k)]
+            drawn = {k: drawn[k] for k in changed[:MAX_PICTURES]}
+            was = {k: svg for k, svg in was.items() if k in drawn}
         return {
             "columns": columns,
             "rows": rows,
+            "notes": design.notes() if edited else [],
             "rules_before": bench.rules(bench.start),
             "changes": best.changes(design) if best and edited else [],
             "pictures": drawn,
@@ -219,7 +260,7 @@ class Summary:
     ) -> list[Figure]:
         figures, goals = [], run.goals_for(outcome.cases["front"])
         for case in outcome.cases["front"]:
-            if not (case.note["front"] or case.name == _picked(outcome)):
+            if not (case.note.get("front") or case.name == _picked(outcome)):
                 continue
             fresh = outcome.scores["front"][case.name]
             row: dict[str, Any] = {
@@ -261,7 +302,7 @@ class Summary:
             keys = pl.DataFrame([{k: row[k] for k in RESERVED[:3]} for row in self._front])
             values = pl.Series("values", self._values, pl.List(pl.Float64))
             keys.with_columns(values).write_parquet(partial, metadata={"format_version": "1"})
-        winner.write(folder / run.files()[1])
+        winner.write(folder / run.files()[1], winner.values)
 
         objectives, by_bot = winner.objectives(), winner.by_bot()
         front = [row for row in self._front if row["setting"] == winner.repeats.number]
@@ -307,6 +348,8 @@ class Summary:
             "convergence": {name: series[steps].tolist() for name, series in history.items()},
             "design": winner.design(),
             **run.extras(winner.outcome.cases["final"], winner.outcome.scores["final"]),
+            "ladder": winner.ladder(folder),
+            "suggestions": winner.suggestions(),
         }
 
 

@@ -61,6 +61,13 @@ def _locked(lock: Any, cells: Sequence[Cell], rows: set[str], columns: set[str])
     return [i for i, cell in enumerate(cells) if [cell.row, cell.column] == list(map(str, lock))]
 
 
+def same_shape(one: Game, other: Game) -> bool:
+    """Whether the same objectives and matches fit both."""
+    return all(
+        getattr(one, name) == getattr(other, name) for name in ("players", "metrics", "parts")
+    )
+
+
 class Workbench:
     """A row of values holds the design's cells, then the rules options that are tuned."""
 
@@ -98,7 +105,7 @@ class Workbench:
 
     def _check_shape(self, name: str, value: Any) -> None:
         other = variant(self.game, self.game.design, {name: value})
-        if any(getattr(other, n) != getattr(self.game, n) for n in ("players", "metrics", "parts")):
+        if not same_shape(other, self.game):
             raise InputError(f"{name} changes the seats, parts or metrics", "Sweep it instead.")
 
     @cached_property
@@ -111,6 +118,16 @@ class Workbench:
 
     def design(self, values: Array) -> Design | None:
         return self.game.design and self.game.design.with_values(values[: self._split])
+
+    def changes(self, values: Array) -> list[str]:
+        """How a row differs from the user's design and rules, in sentences."""
+        design, before = self.design(values), self.rules(self.start)
+        rules = [
+            f"Set {k} to {v}, from {before[k]}."
+            for k, v in self.rules(values).items()
+            if v != before[k]
+        ]
+        return (design.changes(self.game.design) if design else []) + rules
 
     def tables(self, values: Array) -> list[Game]:
         """A table for each row. They are valid until the next call."""
