@@ -5,7 +5,11 @@ studies:
     - config/studies/top_trumps_animals.yaml
     - config/studies/knights_playtest.yaml
     - config/studies/monsters_campaign.yaml
+    - config/studies/match3_pack.yaml
   full:
+    - config/studies/match3_coral.yaml
+    - config/studies/match3_coral_tactics.yaml
+    - config/studies/match3_curve.yaml
     - config/studies/top_trumps_close.yaml
     - config/studies/top_trumps_playtest.yaml
     - config/studies/pig_head_start.yaml

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -50,6 +50,9 @@ class Design:
         """A design that keeps its file's `Table` as `table` gets its type, notes and warnings."""
         table = getattr(self, "table", None)
         return table if isinstance(table, Table) else None
+
+    other_suffixes: ClassVar[tuple[str, ...]] = ()
+    """File types beside `suffix` that `write` can write, as the path asks."""
 
     @property
     def suffix(self) -> str:

@@ -31,11 +31,11 @@ class _Everything(Objective):
 
 
 def simulation_summary(
-    table: Game, match: Match, seed: int, games: int, progress: Report = silent
+    table: Game, match: Match, seed: int, games: int, progress: Report = silent, first: int = 0
 ) -> dict[str, Any]:
     """What `evenhand simulate --json` prints."""
     meter = Meter(table, {"": _Everything(match)})
-    tally, players = meter.tallies(table, seed, 0, games, progress)[""], table.players
+    tally, players = meter.tallies(table, seed, first, games, progress)[""], table.players
 
     def result(column: int) -> dict[str, Any]:
         return {

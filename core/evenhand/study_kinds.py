@@ -52,6 +52,9 @@ class StudyKind(Plugin):
     game: ClassVar[str | None] = None
     """The one game that it studies, or None for all. With one, it may replace a built-in kind."""
 
+    declines: ClassVar[tuple[str, ...]] = ()
+    """Keys of the built-in kind that it replaces. A study that has one gets the built-in."""
+
     table: Any
     """The game, with the study's design and rules options."""
     _run: Any

@@ -170,15 +170,15 @@ def replay(game: Game, trace: Trace, watch: Callable[[Play], None] = lambda play
 
 
 def write_traces(
-    table: Game, match: Match, seed: int, games: int, folder: Path, progress: Report
+    table: Game, match: Match, seed: int, games: int, folder: Path, progress: Report, first: int = 0
 ) -> None:
     if games > MAX_TRACES:
         raise InputError(f"{games:,} traces are over the limit of {MAX_TRACES:,}", "Lower --games.")
-    paths = [folder / f"game-{number:05}.json" for number in range(games)]
+    paths = [folder / f"game-{number:05}.json" for number in range(first, first + games)]
     if taken := next((path for path in paths if path.exists()), None):
         raise InputError("would be overwritten", "Choose an empty folder for --traces.", taken)
     table = interpreted(table)
-    for number, path in enumerate(paths):
+    for number, path in enumerate(paths, first):
         text = json.dumps(record(table, match, seed, number), ensure_ascii=False)
         try:
             write_bytes(path, text.encode())
@@ -186,4 +186,4 @@ def write_traces(
             raise InputError(
                 f"cannot be written ({error.strerror})", "Choose another folder.", folder
             ) from None
-        progress((number + 1) / games)
+        progress((number + 1 - first) / games)

@@ -18,6 +18,7 @@ app = typer.Typer(
 app.add_typer(designing.app)
 app.command("list")(catalogue.list_plugins)
 app.command()(catalogue.show)
+app.command()(catalogue.convert)
 app.command()(playing.simulate)
 app.command()(playing.evaluate)
 app.command()(playing.tournament)

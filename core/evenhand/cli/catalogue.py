@@ -1,6 +1,9 @@
-"""`list` and `show`."""
+"""`list`, `show` and `convert`."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
 
 from evenhand.cli.common import (
     AsJson,
@@ -12,6 +15,8 @@ from evenhand.cli.common import (
     print_table,
     warn,
 )
+from evenhand.errors import InputError
+from evenhand.files import atomic
 from evenhand.params import declared, settings, summary
 from evenhand.registry import Entry, plural, registry
 from evenhand.report.words import exactly
@@ -56,6 +61,32 @@ def list_plugins(as_json: AsJson = False) -> None:
             for item in items
         ]
         print_table([kind.capitalize(), "For", "Package", "", "Settings"], rows)
+
+
+def convert(
+    game: GameName,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Its suffix chooses the format.")],
+    design: DesignFile = None,
+    rules: Settings = None,
+) -> None:
+    """Write a design, or a game's sample, to a new file in any format that the game writes."""
+    found = game_from(game, design, rules).design
+    if found is None:
+        raise InputError(f"{game} has no design", "Choose a game that has one.")
+    if out.exists():
+        raise InputError("would be overwritten", "Remove it, or choose another name.", out)
+    if out.suffix.lower() not in (suffixes := [found.suffix, *found.other_suffixes]):
+        raise InputError(
+            "is not a format of this design", f"Use {' or '.join(dict.fromkeys(suffixes))}.", out
+        )
+    try:
+        with atomic(out) as partial:
+            found.write(partial)
+    except OSError as error:
+        raise InputError(
+            f"cannot be written ({error.strerror})", "Choose another folder.", out
+        ) from None
+    print(f"Wrote {out}")
 
 
 def show(

@@ -31,6 +31,7 @@ from evenhand.report.words import counted, interval, percent
 from evenhand.simulation import simulation_summary
 from evenhand.specs import format_spec, parse_spec
 from evenhand.studies.balance.schema import Aim
+from evenhand.studies.schema import MAX_GAMES
 from evenhand.traces import write_traces
 
 Bots = Annotated[
@@ -46,6 +47,9 @@ def simulate(
     rules: Settings = None,
     games: Games = 10_000,
     seed: Seed = 1,
+    first: Annotated[
+        int, typer.Option(min=0, max=MAX_GAMES, metavar="N", help="The seed's game to start with.")
+    ] = 0,
     fixed_seats: Annotated[
         bool, typer.Option("--fixed-seats", help="Do not rotate the bots.")
     ] = False,
@@ -60,8 +64,8 @@ def simulate(
         match = Match(load_lineup(bots or ["random"], loaded), rotate=not fixed_seats)
     table = table_for(loaded)
     if traces:
-        write_traces(table, match, seed, games, traces, Progress("Recording"))
-    result = simulation_summary(table, match, seed, games, Progress("Playing"))
+        write_traces(table, match, seed, games, traces, Progress("Recording"), first)
+    result = simulation_summary(table, match, seed, games, Progress("Playing"), first)
     warn(peeking_warnings(match.bots))
     if as_json:
         print_json(result)

@@ -94,6 +94,7 @@ def _of_plugin(results: Results) -> Gathered:
         for name in run.files():
             write_bytes(results.folder / name, Path(folder, name).read_bytes())
     usual = {"warnings": [], "shown_setting": plan["settings"][0]["point"], "plugin": True}
+    own["seeds"] = {"study": run.study.seed} | own.get("seeds", {})
     return run, rows, usual | own, run.kind.showcases(TaskResults(results, run))
 
 

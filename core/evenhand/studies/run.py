@@ -212,7 +212,7 @@ def run_class(data: Any, folder: Path) -> type[Run[Any]]:
     if data["kind"] not in (*KINDS, *offered):
         with about("kind"):
             raise unknown("kind", data["kind"], {*KINDS, *offered})
-    if data["kind"] in offered:
+    if data["kind"] in offered and not data.keys() & set(offered[data["kind"]].declines):
         return _plugin_run(offered[data["kind"]])
     return import_module(f"evenhand.studies.{data['kind']}.run").RUN
 

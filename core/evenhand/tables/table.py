@@ -18,7 +18,7 @@ from evenhand.tables.layout import Layout
 from evenhand.tables.numbers import CLOCK, FEET, Exact, Number, quantity, spelled
 from evenhand.tables.options import Options, option, requested
 from evenhand.tables.sheet import Sheet, Unworked
-from evenhand.tables.workbook import OLD_OFFICE, ZIP, read_grids, read_workbook
+from evenhand.tables.workbook import OLD_OFFICE, ZIP, edited_grids, read_grids, read_workbook
 
 MAX_WARNINGS = 12
 
@@ -81,6 +81,17 @@ class Table:
     def grids(path: Path) -> dict[str, list[list[str]]]:
         """Each visible sheet of a workbook as rows of text, for files that are not one table."""
         return read_grids(path, read_bytes(path))
+
+    @staticmethod
+    def edited_grids(
+        path: Path, edits: Mapping[str, Mapping[tuple[int, int], str | float]]
+    ) -> bytes:
+        """A copy of a workbook with new, marked values, by sheet and (row, column)."""
+        texts = {
+            title: {at: v if isinstance(v, str) else Exact(spelled(v)) for at, v in cells.items()}
+            for title, cells in edits.items()
+        }
+        return edited_grids(path, read_bytes(path), texts)
 
     @staticmethod
     def write_new(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -100,6 +100,16 @@ def read_grids(path: Path, data: bytes) -> dict[str, list[list[str]]]:
         return {sheet.title: _grid(path, _stored(path, sheet)) for sheet in shown}
 
 
+def edited_grids(path: Path, data: bytes, edits: Mapping[str, Mapping[Place, str]]) -> bytes:
+    from evenhand.tables.workbook_edits import patched
+
+    with _opened(path, data) as book:
+        parts = {title: book[title]._worksheet_path for title in edits}
+    for title, cells in edits.items():
+        data = patched(data, parts[title], cells)
+    return data
+
+
 @dataclass
 class Workbook(Sheet):
     data: bytes = b""

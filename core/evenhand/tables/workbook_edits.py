@@ -104,6 +104,11 @@ def patched(data: bytes, part: str, edits: Mapping[Place, str]) -> bytes:
     marker = _Marker(files[_STYLES]) if _STYLES in files else None
     rows, cells = _cells_of(sheet)
     for (row, column), text in edits.items():
+        if row not in rows:
+            below = [number for number in rows if number > row]
+            holder = _children(sheet.documentElement, "sheetData")[0]
+            added = _add(holder, "row", r=str(row + 1))
+            rows[row] = holder.insertBefore(added, rows[min(below)] if below else None)
         if (row, column) not in cells:
             later = [place for place in cells if place[0] == row and place[1] > column]
             cell = _add(rows[row], "c", r=f"{get_column_letter(column + 1)}{row + 1}")

@@ -1,8 +1,10 @@
 """Match-3: a level tester and tuner."""
 
-from evenhand import Bot, Game, hookimpl
+from evenhand import Bot, Game, StudyKind, hookimpl
 from evenhand_plugins.match3.bots import Tactics
 from evenhand_plugins.match3.rules.game import Match3
+from evenhand_plugins.match3.studies.balance import Balance
+from evenhand_plugins.match3.studies.playtest import Playtest
 
 
 @hookimpl
@@ -13,3 +15,8 @@ def evenhand_games() -> list[type[Game]]:
 @hookimpl
 def evenhand_bots() -> list[type[Bot]]:
     return [Tactics]
+
+
+@hookimpl
+def evenhand_studies() -> list[type[StudyKind]]:
+    return [Playtest, Balance]

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand import SearchBot, array, kernel
+from evenhand import Bot, array, kernel
 from evenhand_plugins.match3.levels import MAX_TACTICS
 from evenhand_plugins.match3.rules.foresight import foresee, progress, way_to_go
+from evenhand_plugins.match3.rules.state import State
 
 
 @kernel
-class Tactics(SearchBot):
+class Tactics(Bot):
     """Takes the best move for the first of the level's tactics that any move serves.
 
     It sees what a swap clears at once, and no cascade or new piece. Later tactics break ties.
@@ -17,13 +18,14 @@ class Tactics(SearchBot):
 
     game = "match3"
 
+    trial: State
     best = array("int64", MAX_TACTICS)
 
     def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
         choice, ties, distance = moves[0], 0, way_to_go(game, state)
+        trial = self.trial
         for action in moves:
-            self.imagine(game, state)
-            trial = self.trials[0]
+            trial.become(state)
             foresee(game, trial, action, distance)
             lead = 0 if ties else 1
             for rank in range(game.priorities):

@@ -43,25 +43,28 @@ class Pack(Design):
     source: Path | None = None
     """The file that it was read from, if that is in a format that can be written."""
     remarks: tuple[str, ...] = ()
+    chosen: str = ""
+    """The level that the rules name, whose move limit a general search may change."""
+
+    other_suffixes = tuple(_FORMATS)
 
     @property
-    def suffix(self) -> str:  # type: ignore[override]
+    def suffix(self) -> str:
         return self.source.suffix.lower() if self.source else ".yaml"
 
     @classmethod
     def read(cls, path: Path, game: Any = None) -> Self:
         try:
             reading = _format(path).read(path)
-            return cls(
-                parse_all(reading.drafts), path if reading.writable else None, reading.remarks
-            )
+            source, chosen = path if reading.writable else None, getattr(game, "level", "")
+            return cls(parse_all(reading.drafts), source, reading.remarks, chosen)
         except InputError as error:
             error.file = path
             raise
 
     @classmethod
     def sample(cls, game: Any = None) -> Self:
-        return cls.read(SAMPLE)
+        return cls.read(SAMPLE, game)
 
     def write(self, path: Path) -> None:
         """As the path's suffix says. In the source's format, only what changed is touched."""
@@ -113,18 +116,21 @@ class Pack(Design):
         return [f"{new.name}: change {edit}." for old, new in pairs for edit in edits(old, new)]
 
     def cells(self) -> Sequence[Cell]:
-        return [Cell(level.name, "moves", 1, MAX_MOVES, 1) for level in self.levels]
+        level = self.find(self.chosen)
+        return [Cell(level.name, "moves", 1, min(2 * level.moves, MAX_MOVES), 1)]
 
     def values(self) -> Array:
-        return np.array([level.moves for level in self.levels], float)
+        return np.array([self.find(self.chosen).moves], float)
 
     def with_values(self, values: Array) -> Self:
-        pairs = zip(self.levels, values.tolist(), strict=True)
-        return replace(self, levels=tuple(replace(old, moves=int(moves)) for old, moves in pairs))
+        old = self.find(self.chosen)
+        new = replace(old, moves=int(values[0]))
+        return replace(self, levels=tuple(new if level is old else level for level in self.levels))
 
     def notes(self) -> list[str]:
         return [
-            f"{level.name}: {level.size[0]} rows of {level.size[1]}, {len(level.colours)} colours;"
+            f"{level.name}: {level.size[0]} rows of {level.size[1]}, {len(level.colours)} colours,"
+            f" {level.moves} moves;"
             f" goals {', '.join(f'{name} {level.count(name):,}' for name in level.goals)};"
             f" tactics {', '.join(level.priorities())}."
             for level in self.levels

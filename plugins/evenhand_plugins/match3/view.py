@@ -164,15 +164,15 @@ def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...]) -> Picture:
     known = facts(game, state)
     canvas = _Canvas(game, 62 + 52 * -(-len(known["left"]) // GOALS_IN_A_ROW))
     picture, bold = canvas.picture, {"fill": "white", "font_weight": 700}
-    picture.text(EDGE, 42, game.played.name[:20], 26, **bold)
+    picture.text(EDGE, 42, game.played.name[:18], 26, **bold)
     canvas.ground()
     picture.text(WIDTH - EDGE, 42, _status(game, state), 26, "end", **bold | {"fill": art.GLOW})
-    picture.text(WIDTH / 2 + 50, 42, f"{known['score']:,}", 24, "middle", fill="white", tip="score")
+    picture.text(WIDTH / 2 + 35, 42, f"Score {known['score']:,}", 22, "middle", fill="white")
     for index, (name, left) in enumerate(known["left"].items()):
         row, column = divmod(index, GOALS_IN_A_ROW)
         part = picture.group(EDGE + 165 * column, 60 + 52 * row, tip=f"{name} to go")
         art.icon(part.group(scale=0.42), name)
-        part.text(50, 31, f"{left:,}" if left else "✓", 26, **bold)
+        part.text(50, 31, f"{left:,} to go" if left else "done", 22 if left < 1000 else 20, **bold)
     canvas.pieces(state.board)
     if seat == 0 and game.turn(state) != OVER:
         _clicks(canvas, state, picked)

@@ -1,5 +1,6 @@
 """The game: one level of a pack, played until its goals are met or its moves run out."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from evenhand import NOBODY, OVER, Array, Game, Picture, Stream, array, kernel, param
@@ -15,7 +16,6 @@ from evenhand_plugins.match3.rules.state import (
     ACROSS,
     CELLS,
     DOWN,
-    TOP_LEFT,
     Board,
     State,
     cell_at,
@@ -112,13 +112,7 @@ class Match3(Game):
         return total / self.goals
 
     def setup(self, state: State, chance: Any) -> None:
-        board, start = state.board, self.start
-        for cell in range(TOP_LEFT, self.end):
-            board.put(cell, start.kind[cell], start.colour[cell], start.layers[cell])
-            board.locked[cell], board.coating[cell] = start.locked[cell], start.coating[cell]
-            board.ice[cell], board.sand[cell] = start.ice[cell], start.sand[cell]
-        for index in range(len(start.buried)):
-            board.buried[index] = start.buried[index]
+        state.board.become(self.start)
         settle(self, state, state.moves, chance.deal)  # as step 0, which scores nothing
         make_playable(self, state, chance.deal)
 
@@ -205,6 +199,9 @@ class Match3(Game):
 
     def draw(self, state: State, seat: int, picked: tuple[int, ...] = ()) -> Picture:
         return view.draw(self, state, seat, picked)
+
+    def choices(self) -> dict[str, Sequence[Any]]:
+        return {"level": [level.name for level in self.design.levels]}
 
     def when(self, state: State) -> dict[str, int | str]:
         return {"move": int(state.moves) + 1}

@@ -218,7 +218,7 @@ levels:
   - name: Coral and divers
     notes: Clear the coral first, or it walls the divers in.
     moves: 30
-    colours: 5
+    colours: [4, 4, 4, 4, 4, 1]
     goals: {divers: all}
     tactics: [coral, specials, divers, points]
     board: |
@@ -227,9 +227,9 @@ levels:
       . . . . . . . . .
       . . . . . . . . .
       . . . . . . . . .
-      . . . . . . . . .
-      . . . . . . . . .
-      C . C . C . C . C
+      C . . . . . . . C
+      C C . . C . . C C
+      C C C . C . C C C
       C C C C C C C C C
 
   - name: Kraken

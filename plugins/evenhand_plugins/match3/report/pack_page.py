@@ -1,0 +1,180 @@
+"""The report of a pack of levels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from evenhand import Charts, Grid, Marked, Page, Section, charts, words
+from evenhand_plugins.match3.report import curves, level_page
+
+Json = Mapping[str, Any]
+MOST_FINDINGS, MOST_DETAILED = 8, 100
+_FLAGS = {
+    "impossible": "impossible level",
+    "spike": "spike",
+    "pure luck": "pure-luck level",
+    "free win": "free win",
+}
+_SKILL_COLOURS = ["#08306b", "#2f7fc1", "#86bce0", "#1b9e77", "#66a61e", "#a6761d"]
+
+
+def _in_points(estimate: Json) -> str:
+    return words.interval(estimate, 100, " points")
+
+
+def _curve(summary: Json) -> Any:
+    levels, skills = summary["levels"], summary["skills"]
+    names = {0: "careful (deviation 0)", 1: "random (deviation 1)"}
+    rows = [
+        {"name": level["name"], "group": names.get(skill, f"deviation {skill:g}"), **row}
+        for skill in skills
+        for level in levels
+        for row in level["by_deviation"]
+        if row["deviation"] == skill
+    ]
+    flagged = [
+        {"name": v["name"], "mean": v["win_rate"]["mean"], "flag": ", ".join(v["flags"])}
+        for v in levels
+        if v["flags"]
+    ]
+    return curves.over_levels(
+        rows, [*(_SKILL_COLOURS * 4)[: len(skills) - 1], charts.GREY], flagged
+    )
+
+
+def _grid(summary: Json) -> Grid:
+    header = [
+        "Level",
+        "Flags",
+        "Goal missed most",
+        "Moves",
+        "Win rate",
+        "Careful",
+        "Random",
+        "Attempts",
+        "Near misses",
+    ]
+    rows: list[list[str | Marked]] = [
+        [
+            level["name"],
+            Marked(", ".join(level["flags"]), "bad"),
+            level["goals"][0]["goal"] if level["losses"] else "",
+            str(level["moves"]),
+            words.percent(level["win_rate"]),
+            *(words.percent(level["by_deviation"][end]) for end in (0, -1)),
+            words.interval(level["attempts"]["average"]) if level["attempts"] else "",
+            words.percent(level["near_misses"]) if level["losses"] else "",
+        ]
+        for level in summary["levels"]
+    ]
+    return Grid(header, rows, 3)
+
+
+def _fit_finding(fit: Json) -> str:
+    text = (
+        f"Your players are most like deviation {words.interval(fit['deviation'])}. On levels left"
+        f" out of the fit, the bot is off by {_in_points(fit['error'])} on average; guessing the"
+        f" players' mean is off by {_in_points(fit['error_of_guessing'])}."
+    )
+    if not fit["beats_guessing"]:
+        return f"{text} So it is not shown to predict them: add levels, or check the tactics."
+    if fit["deviation"]["mean"] in (0, 1):
+        better = (
+            "better than the bot's best"
+            if fit["deviation"]["mean"] == 0
+            else "worse than random moves"
+        )
+        return f"{text} That is the end of the range, so they may be {better}."
+    return f"{text} Set `deviation: {fit['deviation']['mean']:.2f}` to rate and tune for them."
+
+
+def _calibration(fit: Json) -> list[Section]:
+    dots = [
+        {"x": 100 * v["predicted"], "y": 100 * v["players"], "group": "", "size": 50}
+        for v in fit["levels"]
+    ]
+    chart = charts.scatter(
+        dots, "predicted from the other levels (%)", "players' win rate (%)", diagonal=True
+    )
+    rows = [
+        [
+            v["name"],
+            f"{v['players']:.0%}",
+            f"{v['predicted']:.0%}",
+            f"{100 * (v['predicted'] - v['players']):+z.0f}",
+        ]
+        for v in sorted(fit["levels"], key=lambda v: -abs(v["predicted"] - v["players"]))
+    ]
+    rows += [[name, "no data", f"{rate:.0%}", ""] for name, rate in fit["forecast"].items()]
+    grid = Grid(["Level", "Players", "Predicted", "Error, in points"], rows)
+    return [
+        Section(
+            "The bot against your players",
+            [_fit_finding(fit), Charts({"players against the bot": chart})],
+        ),
+        Section("Each level's prediction", [grid], folded=True),
+    ]
+
+
+def _details(study: Any, summary: Json) -> list[Section]:
+    pairs = list(zip(study.levels, summary["levels"], strict=True))
+    kept = {
+        level.name
+        for level, _ in sorted(pairs, key=lambda pair: not pair[1]["flags"])[:MOST_DETAILED]
+    }
+    return [
+        Section(
+            f"{level.name}: {words.percent(rated['win_rate'])}",
+            [
+                " ".join(level_page.findings(rated)),
+                level_page.pictures(study, level, rated, 300),
+                level_page.goals_grid(rated),
+            ],
+            folded=True,
+        )
+        for level, rated in pairs
+        if level.name in kept
+    ]
+
+
+def page(study: Any, summary: Json) -> Page:
+    levels, fit = summary["levels"], summary["calibration"]
+    flagged = [(flag, level) for flag in _FLAGS for level in levels if flag in level["flags"]]
+    counts = {noun: sum(flag == each for each, _ in flagged) for flag, noun in _FLAGS.items()}
+    found = words.listed([words.counted(count, noun) for noun, count in counts.items() if count])
+    result = Page(
+        f"These {len(levels):,} levels have"
+        f" {found or 'no spike, and none is impossible or pure luck'}.",
+        "bad" if flagged else "good",
+    )
+    result.findings = [
+        f"{v['name']}: {flag}. {level_page.flag_text(v, flag)}"
+        for flag, v in flagged[:MOST_FINDINGS]
+    ]
+    if len(flagged) > MOST_FINDINGS:
+        result.findings.append(f"The table below flags {len(flagged) - MOST_FINDINGS} more.")
+    hardest, *_, easiest = sorted(levels, key=lambda level: level["win_rate"]["mean"])
+    deviations = {level["deviation"] for level in levels}
+    skill = (
+        f"deviation {deviations.pop():g}" if len(deviations) == 1 else "each level's own deviation"
+    )
+    result.findings.append(
+        f"At {skill}, win rates run from {words.percent(hardest['win_rate'])} on {hardest['name']}"
+        f" to {words.percent(easiest['win_rate'])} on {easiest['name']}, in {levels[0]['runs']:,}"
+        " runs each."
+    )
+    result.findings += [_fit_finding(fit)] if fit else []
+    more = (
+        f"A spike takes {study.spike:g} times the attempts of the levels around it. On a pure-luck"
+        " level, random moves win four fifths as often as careful play. For one level's full"
+        " report, add `rules: {level: NAME}` to the study."
+    )
+    result.sections = [
+        Section(
+            "The difficulty curve",
+            [Charts({"difficulty curve": _curve(summary)}), level_page.PROXY],
+        ),
+        *(_calibration(fit) if fit else ()),
+        Section("Every level", [_grid(summary), more]),
+        *_details(study, summary),
+    ]
+    return result
