@@ -71,7 +71,7 @@ def checked(cls: type, name: str, value: Any) -> Any:
     spec, hint = declared(cls)[name], kind_of(cls, name)
     if isinstance(hint, type) and issubclass(hint, Plugin):
         return value
-    if list in map(get_origin, (hint, *get_args(hint))) and isinstance(value, str):
+    if any(get_origin(kind) is list for kind in (hint, *get_args(hint))) and isinstance(value, str):
         value = [item.strip() for item in value.split(",") if item.strip()]
     if hint is str and type(value) is int:
         value = str(value)

@@ -42,7 +42,8 @@ def _pattern(separator: str) -> re.Pattern[str]:
 def _rows(
     text: str, separator: str, at: int = 0, limit: Path | None = None
 ) -> Iterator[list[Field]]:
-    pattern, row = _pattern(separator), []
+    pattern = _pattern(separator)
+    row: list[Field] = []
     while at < len(text) or row:
         if not (found := pattern.match(text, at)):
             raise _Unclosed

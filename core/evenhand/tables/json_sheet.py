@@ -54,7 +54,7 @@ def _value_in(node: Any) -> Leaf | None:
 
 
 def _title_of(node: dict[str, Any]) -> str | None:
-    words = {k.lower(): v for k, v in _flat(node) for k in k[-1:] if k.lower() not in _VALUE}
+    words = {k[-1].lower(): v for k, v in _flat(node) if k[-1].lower() not in _VALUE}
     return next((words[key].text for key in (*_TITLE, *words) if key in words), None)
 
 

@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Mapping
 from typing import Any
 
-from defusedxml.minidom import parseString
+from defusedxml.minidom import parse
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
@@ -40,7 +40,7 @@ class _Marker:
     """Copies of the workbook's cell styles, with the fill that marks a change."""
 
     def __init__(self, xml: bytes) -> None:
-        self.document = parseString(xml)
+        self.document = parse(io.BytesIO(xml))
         (fills,) = _children(self.document.documentElement, "fills")
         (self._styles,) = _children(self.document.documentElement, "cellXfs")
         self._fill = len(_children(fills, "fill"))
@@ -100,7 +100,7 @@ def patched(data: bytes, part: str, edits: Mapping[Place, str]) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         infos = package.infolist()
         files = {info.filename: package.read(info) for info in infos}
-    sheet = parseString(files[part])
+    sheet = parse(io.BytesIO(files[part]))
     marker = _Marker(files[_STYLES]) if _STYLES in files else None
     rows, cells = _cells_of(sheet)
     for (row, column), text in edits.items():

@@ -108,10 +108,9 @@ def read_goals(
                     raise unknown("key", key, [*known, *Aim.model_fields])
             objective = load_objective(aim.objective or label, game, folder, own)
             goal = Goal(objective, aim, (aim.games or games) if objective.matches(game) else 0)
-            ends = aim.at_least, aim.at_most
-            if goal.low > goal.high or (
-                set(map(type, ends)) == {Share} and ends != tuple(sorted(ends))
-            ):  # type: ignore[type-var]
+            least, most = aim.at_least, aim.at_most
+            shares = isinstance(least, Share) and isinstance(most, Share) and least > most
+            if goal.low > goal.high or shares:
                 raise InputError("at_least is above at_most", "Swap them.")
             if label in RESERVED or label.removesuffix("_search") in wanted.keys() - {label}:
                 raise InputError(f"'{label}' is a column of the results", "Use another label.")

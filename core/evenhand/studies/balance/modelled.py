@@ -46,7 +46,7 @@ class Modelled:
             return np.array([goal.objective.of_design(each) for each in edited])
         return exact_values(goal.objective, self._bench.tables(values))
 
-    def measure(self, values: Array) -> Array:
+    def measure(self, values: Array, effort: int = 1) -> Array:
         return np.column_stack([self._column(label, values) for label in self._goals])
 
     def risk(self, scores: Array) -> Array:
@@ -66,6 +66,9 @@ class Modelled:
 
     def shortfall(self, scores: Array) -> Array:
         return self._judge.excess_edits(scores)
+
+    def satisfied(self, scores: Array) -> Array:
+        return self._judge.satisfied(scores)
 
     def refreshed(self, population: Population) -> Array:
         return population.scores
