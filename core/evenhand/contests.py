@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bot import Bot, peeking_warnings
+from evenhand.engine.faults import collecting
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
@@ -19,7 +20,7 @@ from evenhand.stats.ratings import Elo, bradley_terry
 
 MAX_BOTS = 40
 MAX_TABLES = 120
-ELO_ROUNDS = 100
+ELO_ROUNDS, ELO_GAMES = 100, 200  # at most; the games are per bot
 
 
 def standings(played: Played) -> Array:
@@ -62,6 +63,12 @@ class RoundRobin(Figures):
         self._seatings = tables if self._solo else [s for t in tables for s in _seatings(t)]
         self._pairs = list(combinations(range(len(bots)), 2))
 
+    def default_rounds(self, game: Game) -> int:
+        """As many as take a few seconds, and enough for an interval however slow the bots."""
+        least = max(10, min(30, 2000 // len(self._seatings)))
+        rounds = max(least, min(10_000, 8 / Meter(game, {"": self}).guess_seconds(1)))
+        return int(float(f"{rounds:.0e}"))
+
     def matches(self, game: Game) -> Sequence[Match]:
         return [Match([self._bots[b] for b in seating], rotate=False) for seating in self._seatings]
 
@@ -102,8 +109,10 @@ class RoundRobin(Figures):
 
     def elo(self, table: Game, seed: int, rounds: int) -> list[float]:
         """Elo after the first rounds. It forgets old games, so more would not make it surer."""
-        rounds = min(rounds, ELO_ROUNDS)
-        games = self._games(Meter(table, {"": self}).played([table], [seed], 0, rounds)[""])
+        each = len(self._seatings) * table.players / len(self.names)
+        rounds = min(rounds, ELO_ROUNDS, math.ceil(ELO_GAMES / each))
+        with collecting():  # these games' faults are counted when they are played for the tally
+            games = self._games(Meter(table, {"": self}).played([table], [seed], 0, rounds)[""])
         elo, rng = Elo.of(len(self.names)), np.random.default_rng(abs(seed))
         for number in range(rounds):
             for index in rng.permutation(len(games)):

@@ -12,6 +12,7 @@ from typing import Any, get_args
 
 from evenhand.designs import Design
 from evenhand.engine.bot import Bot
+from evenhand.engine.clock import TimeUp, timed
 from evenhand.engine.game import Game, check_class, seated
 from evenhand.engine.records import class_of
 from evenhand.errors import InputError, about, located
@@ -25,6 +26,12 @@ from evenhand.tables.options import reading, split
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
+LOAD_SECONDS = 20
+_TOO_SLOW = f"was still loading after {LOAD_SECONDS} s"
+
+
+class NoSuchClass(InputError):
+    """A Python file loads, but holds nothing of the kind that is wanted."""
 
 
 @cache
@@ -37,11 +44,12 @@ def _classes_in(path: Path) -> list[Any]:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
     try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
+        timed(LOAD_SECONDS, exec, (compile(source, path, "exec"), vars(module)))
+    except (Exception, SystemExit, TimeUp) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         line = frames[-1].lineno if frames else getattr(error, "lineno", None)
         cause = f"fails to load: {type(error).__name__}: {error}"
+        cause = _TOO_SLOW if isinstance(error, TimeUp) else cause
         raise InputError(cause, "Correct the file.", path, f"line {line}") from None
     return [v for v in vars(module).values() if isinstance(v, type) and v.__module__ == name]
 
@@ -56,7 +64,8 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
         ]
         if len(leaves) != 1:
             fix = f"Define exactly one subclass of evenhand.{KINDS[kind].__name__} in it."
-            raise InputError(f"holds {len(leaves)} {kind}s", fix, folder / name)
+            error = InputError if leaves else NoSuchClass
+            raise error(f"holds {len(leaves)} {kind}s", fix, folder / name)
         if game and getattr(leaves[0], "game", None) not in (None, game.name):
             cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"
             raise InputError(cause, f"Choose another {kind}.", folder / name)
@@ -88,7 +97,29 @@ def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path
                 values[name] = start / str(value)
                 if not values[name].is_file():
                     raise InputError("the file does not exist", f"Correct {name}.", values[name])
-    return configured(cls, values)
+    built = configured(cls, values)
+    if isinstance(built, Bot):
+        try:
+            timed(LOAD_SECONDS, built.prepare, (game,))
+        except TimeUp:
+            raise InputError(_TOO_SLOW, "Look for an endless loop.", values.get("file")) from None
+    return built
+
+
+def bot_in_file(name: str, values: Mapping[str, Any], game: Game, folder: Path = HERE) -> Bot:
+    """The bot that a Python file defines, or an installed one that runs such files."""
+    source = read_bytes(folder / name).decode(errors="replace")
+    for entry in registry().available("bot", game.name):
+        if entry.cls.runs(source):
+            return build(entry.cls, {**values, "file": name}, game, folder)
+    cls = find_class("bot", name, game, folder)
+    try:
+        return timed(LOAD_SECONDS, build, (cls, values, game, folder))
+    except InputError:
+        raise
+    except (Exception, SystemExit, TimeUp) as error:
+        cause = f"cannot be made: {type(error).__name__}: {error}"
+        raise InputError(cause, "Correct its __init__.", folder / name) from None
 
 
 def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
@@ -107,7 +138,10 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
             bot = build(cls, saved["parameters"] | values, game, folder)
         bot._files, bot._alias = [path], spec
         return bot
-    bot = build(find_class("bot", name, game, folder), values, game, folder)
+    if name.endswith(".py"):
+        bot = bot_in_file(name, values, game, folder)
+    else:
+        bot = build(find_class("bot", name, game, folder), values, game, folder)
     if name != bot.name or any(isinstance(value, Path) for value in given(bot).values()):
         bot._alias = spec.strip()  # files go by the names that the user gave them
     return bot

@@ -12,7 +12,7 @@ from evenhand.engine.match import Match, Played, row_width
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
 from evenhand.engine.records import Array, Packed, address, addresses, class_of, pack
-from evenhand.engine.runner import BLOCK, USUAL_LENGTH, Runner, blocks, seconds_per_game
+from evenhand.engine.runner import BLOCK, Runner, blocks, seconds_per_game
 from evenhand.objectives import Objective
 from evenhand.params import settings
 from evenhand.progress import Report, silent
@@ -80,7 +80,7 @@ class Meter:
     """Plays the matches of some objectives. A match that two of them share is played once."""
 
     def __init__(
-        self, game: Game, objectives: Mapping[str, Objective], length: float = USUAL_LENGTH
+        self, game: Game, objectives: Mapping[str, Objective], length: float | None = None
     ) -> None:
         self._length = length
         self.game, self.objectives = game, objectives

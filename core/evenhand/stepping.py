@@ -10,6 +10,7 @@ import numpy as np
 from evenhand.engine.bot import Bot, fresh
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules, table_for
 from evenhand.engine.game import OVER, Game
+from evenhand.engine.python_driver import decide
 from evenhand.engine.records import Packed, class_of, layout
 from evenhand.engine.streams import FIRST_NAMED, Tape, chance_class, derive, stream_keys
 from evenhand.errors import InputError, unknown
@@ -104,10 +105,8 @@ class Play:
         return seated
 
     def choice_of(self, bot: Bot) -> int:
-        """What a bot from `sit` does now."""
-        if bot.deviation and bot.rng.uniform() < bot.deviation:
-            return int(bot.rng.choice(self.moves))
-        return int(bot.choose(self.game, self.state, self.moves))
+        """What a bot from `sit` does now. If it errs, the game's neutral move."""
+        return decide(self.game, self.state, self.moves, bot)
 
     def drawn(self) -> dict[str, list[int]]:
         """The outcomes of chance since this was last called."""

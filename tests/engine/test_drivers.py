@@ -7,6 +7,7 @@ import pytest
 
 from evenhand import OVER, Bot, Game, InputError, Play, Record, array, kernel, load_game, param
 from evenhand.engine.copying import copied
+from evenhand.engine.faults import collecting
 from evenhand.engine.match import HALFWAY_LEADER, LEAD_CHANGES
 from evenhand.engine.watching import count_leads
 from evenhand.params import configured
@@ -126,14 +127,14 @@ def test_games_stopped_at_the_cap_are_counted_and_have_no_winner(compiled):
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_an_illegal_action_names_the_bot(compiled):
-    with pytest.raises(InputError, match="cheat chose -5 in game 0"):
-        play(load_game(Haggle), Cheat(), compiled=compiled)
-
-
-def test_an_exception_in_a_compiled_bot_is_not_lost():
-    with pytest.raises(ValueError, match="the bot's own error"):
-        play(load_game(Haggle), Cheat(throws=True))
+@pytest.mark.parametrize(("throws", "cause"), [(False, "chose -5"), (True, "the bot's own error")])
+def test_a_compiled_bots_fault_costs_only_its_move(compiled, throws, cause):
+    game = load_game(Haggle)
+    with collecting() as log:
+        played = play(game, Cheat(throws=throws), games=4, compiled=compiled)
+    (fault,) = log.json()
+    assert cause in fault["cause"] and fault["file"] == "test_drivers.py"
+    assert fault["count"] == played.actions.sum() and not played.unfinished.any()
 
 
 def test_a_bot_may_take_its_choice_out_of_the_list():

@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from evenhand.engine.faults import FaultLog, collecting
 from evenhand.engine.game import Game
 from evenhand.errors import InputError
 from evenhand.loading import open_game
@@ -61,6 +63,13 @@ def game_from(
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+@contextmanager
+def bots_at_play() -> Iterator[FaultLog]:
+    """Gather bots' faults, and keep what they print off standard output."""
+    with collecting() as faults, redirect_stdout(sys.stderr):
+        yield faults
 
 
 def print_json(value: Any) -> None:

@@ -12,6 +12,7 @@ from evenhand.cli.common import (
     Games,
     Seed,
     Settings,
+    bots_at_play,
     game_from,
     print_json,
     print_table,
@@ -20,13 +21,15 @@ from evenhand.cli.common import (
 from evenhand.contests import RoundRobin
 from evenhand.engine.bot import peeking_warnings
 from evenhand.engine.bridge import table_for
+from evenhand.engine.faults import fault_warnings
 from evenhand.engine.game import Game
 from evenhand.engine.match import Match
+from evenhand.entrants import load_entrants
 from evenhand.errors import located
-from evenhand.loading import load_bot, load_lineup, load_objective
+from evenhand.loading import load_lineup, load_objective
 from evenhand.measuring import UNFINISHED, Meter, estimates, unfinished_warning
 from evenhand.progress import Progress
-from evenhand.report.standings import head_to_head_grid, ratings_grid
+from evenhand.report.standings import faults_grid, head_to_head_grid, ratings_grid
 from evenhand.report.words import counted, interval, percent
 from evenhand.simulation import simulation_summary
 from evenhand.specs import format_spec, parse_spec
@@ -60,13 +63,16 @@ def simulate(
 ) -> None:
     """Play games, and give win rates, scores and the game's metrics."""
     loaded = game_from(game, design, rules)
-    with located(place="--bot"):
+    with located(place="--bot"), bots_at_play():
         match = Match(load_lineup(bots or ["random"], loaded), rotate=not fixed_seats)
     table = table_for(loaded)
     if traces:
-        write_traces(table, match, seed, games, traces, Progress("Recording"), first)
-    result = simulation_summary(table, match, seed, games, Progress("Playing"), first)
-    warn(peeking_warnings(match.bots))
+        with bots_at_play():
+            write_traces(table, match, seed, games, traces, Progress("Recording"), first)
+    with bots_at_play() as faults:
+        result = simulation_summary(table, match, seed, games, Progress("Playing"), first)
+    result["faults"] = faults.json()
+    warn(peeking_warnings(match.bots) + fault_warnings(result["faults"]))
     if as_json:
         print_json(result)
         return
@@ -101,14 +107,15 @@ def evaluate(
 ) -> None:
     """Measure objectives on one design."""
     loaded = game_from(game, design, rules)
-    with located(place="--objective"):
+    with located(place="--objective"), bots_at_play():
         specs = list(dict.fromkeys(objectives or _default_specs(loaded)))
         names = [parse_spec(spec)[0] for spec in specs]
         # An objective that is used twice is told apart by its whole SPEC.
         labels = [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
         chosen = {k: load_objective(spec, loaded) for k, spec in zip(labels, specs, strict=True)}
-    found = estimates(table_for(loaded), chosen, games, seed, Progress("Playing"))
-    warn(unfinished_warning(found))
+    with bots_at_play() as faults:
+        found = estimates(table_for(loaded), chosen, games, seed, Progress("Playing"))
+    warn(unfinished_warning(found) + fault_warnings(faults.json()))
     found.pop(UNFINISHED, None)
     if as_json:
         print_json({"objectives": {label: e.json() for label, e in found.items()}, "games": games})
@@ -123,26 +130,41 @@ def evaluate(
 def tournament(
     game: GameName,
     bots: Annotated[
-        list[str], typer.Option("--bot", metavar="SPEC", help="An entrant; repeatable.")
+        list[str],
+        typer.Option(
+            "--bot", metavar="SPEC", help="An entrant, or a folder of bot files; repeatable."
+        ),
     ],
     design: DesignFile = None,
     rules: Settings = None,
-    games: Games = 200,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_GAMES, help="Deals for every seating.")
+    ] = None,
+    time_limit: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0, max=86_400, help="For each call of a Python bot."),
+    ] = None,
     seed: Seed = 1,
     as_json: AsJson = False,
 ) -> None:
     """Play a round robin, with --games deals for every seating, and rate the bots."""
     loaded = game_from(game, design, rules)
-    with located(place="--bot"):
-        contest = RoundRobin(loaded, [load_bot(spec, loaded) for spec in bots])
-    table = table_for(loaded)
-    tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
-    result = contest.results(contest.figures(table, tally), contest.elo(table, seed, games), games)
+    with located(place="--bot"), bots_at_play():
+        entrants = load_entrants(bots, loaded, time_limit=time_limit)
+        contest = RoundRobin(loaded, entrants.bots)
+    table, games = table_for(loaded), games or min(200, contest.default_rounds(loaded))
+    with bots_at_play() as faults:
+        tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
+        elo = contest.elo(table, seed, games)
+    result = contest.results(contest.figures(table, tally), elo, games)
+    result |= {"faults": faults.json(), "absent": entrants.absent}
+    result["warnings"] += entrants.warnings() + fault_warnings(result["faults"], briefly=True)
     warn(result["warnings"])
     if as_json:
         print_json(result)
         return
-    for grid in (ratings_grid(result), head_to_head_grid(result)):
+    grids = [ratings_grid(result), head_to_head_grid(result), faults_grid(result["faults"])]
+    for grid in grids if result["faults"] else grids[:2]:
         print_table(grid.header, [[str(cell) for cell in row] for row in grid.rows])
 
 

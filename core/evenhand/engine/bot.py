@@ -1,11 +1,13 @@
 """The bot protocol."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, ClassVar
 
 from evenhand.engine.game import Game
 from evenhand.engine.records import Record, layout, record_class
+from evenhand.engine.referee import Referee
 from evenhand.engine.streams import Stream
 from evenhand.params import Plugin, configured, given, param, settings
 
@@ -22,6 +24,8 @@ class Bot(Plugin, Record):
     peeks: ClassVar[bool] = False
     needs_moves: ClassVar[bool] = True
     """If False, `moves` may be left empty to save time; the bot then reads the state itself."""
+    hosts: ClassVar[bool] = False
+    """True if it only runs users' code, through `attempt`. Its own `choose` is then not timed."""
     quick: ClassVar[dict[str, Any]] = {}
     """Parameters that make it fast enough for `verify` to run it uncompiled."""
 
@@ -30,6 +34,9 @@ class Bot(Plugin, Record):
     deviation: float = param(0.0, 0, 1, "the chance of a random move", tunable=False)
     gain: float
     """What it thinks its last choice gained, if it says. Playtests give the mean by action."""
+    time_limit: float | None = param(
+        10.0, 0, 86_400, "CPU seconds for each call of a Python bot; 0 for none", tunable=False
+    )
 
     def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
         """One of `moves`, or another action that the game allows."""
@@ -48,6 +55,26 @@ class Bot(Plugin, Record):
         """Roughly how many actions it tries per decision, in a game this long; sizes the jobs."""
         return 1.0
 
+    def prepare(self, game: Any) -> None:
+        """Called once, when it is loaded. Raise `InputError` if it cannot play."""
+
+    def sources(self) -> list[Path]:
+        """Files that it reads, beside those that its parameters name; they key the cache."""
+        return []
+
+    @classmethod
+    def runs(cls, source: str) -> bool:
+        """Whether a Python file with this text is for this bot to run, as its parameter `file`."""
+        return False
+
+    def attempt(self, function: Callable[..., Any], *arguments: Any, otherwise: Any = None) -> Any:
+        """Call a user's code. If it raises or runs out of time, that is a fault of this bot's."""
+        return referee_of(self).attempt(function, arguments, otherwise)
+
+    def foul(self, cause: str) -> None:
+        """Count an illegal move, at the line from which the last `attempt` returned."""
+        referee_of(self).foul(cause)
+
     @classmethod
     def memory(cls, game: type[Game]) -> dict[str, Any]:
         """Extra fields whose type depends on the game, such as a spare state."""
@@ -64,6 +91,12 @@ class Seat(Record):
 
 
 assert layout(Seat).offsets == layout(Bot).offsets
+
+
+def referee_of(bot: Bot) -> Referee:
+    if (referee := getattr(bot, "_referee", None)) is None:
+        referee = vars(bot)["_referee"] = Referee(str(bot), bot.time_limit)
+    return referee
 
 
 def listens(bot: type) -> bool:
@@ -86,6 +119,8 @@ def fresh(bot: Bot, game: type[Game]) -> Bot:
     classes: tuple[type, type] = type(bot), game
     changed = {k: vars(bot)[k] for k, v in settings(bot).items() if vars(bot).get(k, v) != v}
     new = configured(_fitted(*classes), given(bot) | changed, vars(bot)["_arguments"])
-    for name in vars(bot).keys() - vars(new).keys():  # what its owner attached afterwards
+    for name in (
+        vars(bot).keys() - vars(new).keys() - {"_referee"}
+    ):  # what its owner attached afterwards
         setattr(new, name, getattr(bot, name))
     return new

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,10 @@ from evenhand.engine.records import Array, Packed, address, addresses, class_of,
 
 
 @kernel
-def _legal(game: Any, state: Any, moves: Moves) -> None:
+def _legal(game: Any, state: Any, moves: Moves) -> int:
     moves.clear()
     game.legal(state, moves)
+    return len(moves.listed())
 
 
 @kernel
@@ -81,17 +82,18 @@ def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
         return table.legal, table.apply
     cls: Any = class_of(table)
     buffer = pack(Moves())
+    items = buffer.items
+    list_moves = cache(lambda: native(_legal, cls, cls.state, Moves).run)  # compiled on first use
+    applier = cache(lambda kind: native(_apply, cls, cls.state, int, kind._plain).run)
 
     def legal(state: Any, moves: list[int]) -> None:
-        native(_legal, cls, cls.state, Moves).run((address(table), address(state), address(buffer)))
-        moves += buffer.listed().tolist()
+        moves += items[: list_moves()((address(table), address(state), address(buffer)))].tolist()
 
     def apply(state: Any, action: int, chance: Any) -> None:
-        if not isinstance(chance, Packed):  # scripted and recording streams are Python's
+        if isinstance(chance, Packed):
+            applier(type(chance))((address(table), address(state), action, address(chance)))
+        else:  # scripted and recording streams are Python's
             table.apply(state, action, chance)
-            return
-        run = native(_apply, cls, cls.state, int, class_of(chance)).run
-        run((address(table), address(state), action, address(chance)))
 
     return legal, apply
 

@@ -88,16 +88,21 @@ def ticking() -> Iterator[None]:
         clock.running = False
 
 
-def timed(limit: float | None, function: Any, arguments: tuple[Any, ...]) -> Any:
-    """Call a function, and raise `TimeUp` in it once it is over the limit, in seconds."""
+def timed(limit: float | None, function: Any, arguments: Any, profiler: Any = None) -> Any:
+    """Call a function, and raise `TimeUp` in it once it is over the limit, in seconds.
+
+    A `profiler` is set at the last moment, so that the call is the first thing that it sees.
+    """
     if limit and not clock.running and has_timer():
         with ticking():
-            return timed(limit, function, arguments)
+            return timed(limit, function, arguments, profiler)
     outer, tracer = clock.call, sys.gettrace()
     try:
         clock.call = Call(limit, sys._getframe()) if limit else None
         if limit and not clock.running:
             sys.settrace(_look_at_line)
+        if profiler:
+            sys.setprofile(profiler)
         return function(*arguments)
     finally:
         clock.call = None

@@ -71,7 +71,8 @@ class Job(Record):
     seated = array(Player, MAX_SEATS)
     spare: Seat
     fault: bool
-    fault_game: int
+    row: int
+    """The game in play."""
     moves: Moves
 
 
@@ -213,17 +214,17 @@ def _play_all(
         game = at(like, tables[table])
         shift = job.first % game.players if job.rotate else 0
         for index in range(job.count):
+            job.row = table * job.count + index
             reset(state, blank)
             _begin(
                 job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift
             )
-            _play(job, game, state, chance, shift, rows[table * job.count + index], leaders)
+            _play(job, game, state, chance, shift, rows[job.row], leaders)
             if job.fault:
-                job.fault_game = job.first + index
-                return table
+                return 0
             if job.rotate:
                 shift = shift + 1 if shift + 1 < game.players else 0
-    return -1
+    return 0
 
 
 def prepacked(bot: Bot, game: Game) -> Bot:
@@ -264,20 +265,15 @@ class CompiledDriver:
 
     def play(
         self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int, rows: Array
-    ) -> tuple[int, int] | None:
-        """Fill `rows`. If a rule or bot misbehaves, stop and return that table and game."""
+    ) -> int | None:
+        """Fill `rows`. If a rule or bot misbehaves, stop and return that game's row."""
         job = self._job
         job.first, job.count, job.fault = first, count, False
         longest = max(table.max_actions for table in tables) if job.watched else 0
-        faulty = self._run(
-            (
-                address(job),
-                address(tables[0]),
-                *map(address, self._records),
-                addresses(tables),
-                seed_keys(seeds).view(np.int64),
-                np.zeros(longest, np.int64),
-                rows,
-            )
-        )
-        return None if faulty < 0 else (faulty, job.fault_game)
+        records = (address(job), address(tables[0]), *map(address, self._records))
+        keys, leaders = seed_keys(seeds).view(np.int64), np.zeros(longest, np.int64)
+        try:
+            self._run((*records, addresses(tables), keys, leaders, rows))
+        except Exception:  # whose it is comes out when the game is played again in Python
+            return job.row
+        return job.row if job.fault else None

@@ -1,27 +1,26 @@
-"""Bots' faults. A bot that errs loses its move; the fault is counted, and reported with its line."""
+"""A bot that errs loses its move. The fault is counted, and reported with its line."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand.errors import InputError
 
 ILLEGAL, EXCEPTION, TIME_LIMIT = "illegal move", "exception", "time limit"
 LONGEST_CAUSE = 200
-MOST_WARNINGS = 10
+BRIEF, MOST_WARNINGS = 2, 10
 
 
 class FaultWarning(UserWarning):
     """A bot's fault, in play that no command or study reports on."""
 
 
-@dataclass(frozen=True)
-class Fault:
-    """All of a bot's faults of one kind at one place, with the cause of the first."""
+class Fault(NamedTuple):
+    """Those with the same `key` are counted together, with the cause of the first."""
 
     bot: str
     kind: str
@@ -30,7 +29,6 @@ class Fault:
     line: int
     cause: str
     game: int
-    count: int = 1
 
     @property
     def key(self) -> tuple[Any, ...]:
@@ -38,32 +36,40 @@ class Fault:
         place = () if self.kind == TIME_LIMIT else (self.file, self.line)
         return self.bot, self.kind, self.function, *place
 
-    @property
-    def place(self) -> str:
-        return f"{self.file}, line {self.line}"
-
 
 class FaultLog:
     def __init__(self, strict: bool = False) -> None:
         self.strict = strict
         """Whether a fault stops the game, as it should in `verify`."""
-        self._faults: dict[tuple[Any, ...], Fault] = {}
+        self._first: dict[tuple[Any, ...], Fault] = {}
+        self._counts: Counter[tuple[Any, ...]] = Counter()
 
-    def add(self, fault: Fault) -> None:
-        if earlier := self._faults.get(fault.key):
-            first = fault if fault.game < earlier.game else earlier
-            fault = replace(first, count=earlier.count + fault.count)
-        self._faults[fault.key] = fault
+    def add(self, fault: Fault, count: int = 1) -> None:
+        key = fault.key
+        self._counts[key] += count
+        if key not in self._first or fault.game < self._first[key].game:
+            self._first[key] = fault
 
     def extend(self, rows: Iterable[dict[str, Any]]) -> None:
         for row in rows:
-            self.add(Fault(**row))
+            self.add(Fault(*(row[name] for name in Fault._fields)), row["count"])
 
     def json(self) -> list[dict[str, Any]]:
-        """By bot, the commonest first."""
+        """By bot, the commonest first. Files have no folder, so a moved study reads the same."""
+        keys = sorted(self._first, key=lambda key: (key[0], -self._counts[key], key))
         return [
-            asdict(f) for f in sorted(self._faults.values(), key=lambda f: (f.bot, -f.count, f.key))
+            fault._asdict()
+            | {
+                "file": Path(fault.file).name,
+                "cause": _plain(fault.cause),
+                "count": self._counts[key],
+            }
+            for key, fault in zip(keys, map(self._first.__getitem__, keys), strict=True)
         ]
+
+
+def _plain(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text[:LONGEST_CAUSE])
 
 
 _log: ContextVar[FaultLog | None] = ContextVar("faults", default=None)
@@ -85,27 +91,29 @@ def is_strict() -> bool:
 
 
 def note(fault: Fault) -> None:
-    cause = fault.cause.encode(errors="replace").decode()[:LONGEST_CAUSE]
-    cause = "".join(c if c.isprintable() else " " for c in cause)
     if (log := _log.get()) is None:
         text = f"{fault.bot} lost a move: {fault.kind} in {fault.function}()"
         warnings.warn_explicit(text, FaultWarning, fault.file, fault.line, registry=_WARNED)
     elif log.strict:
-        what = f"{fault.kind} by the bot {fault.bot} in game {fault.game}: {cause}"
+        what = f"{fault.kind} by the bot {fault.bot} in game {fault.game}: {_plain(fault.cause)}"
         raise InputError(what, "Correct the bot.", fault.file, f"line {fault.line}")
-    else:  # with no folder, so that results are the same wherever the file is kept
-        log.add(replace(fault, cause=cause, file=Path(fault.file).name))
+    else:
+        log.add(fault)
 
 
 _WARNED: dict[Any, Any] = {}
 
 
-def fault_warnings(rows: list[dict[str, Any]]) -> list[str]:
-    faults = sorted((Fault(**row) for row in rows), key=lambda fault: -fault.count)
-    lines = [
-        f"{f.bot} lost {f.count:,} move{'s' * (f.count > 1)} ({f.kind}) in {f.function}(), at"
-        f" {f.place}. The first, in game {f.game}: {f.cause}."
-        for f in faults[:MOST_WARNINGS]
-    ]
+def fault_warnings(rows: list[dict[str, Any]], briefly: bool = False) -> list[str]:
+    if briefly and len(rows) > BRIEF:
+        bots = len({row["bot"] for row in rows})
+        who = rows[0]["bot"] if bots == 1 else f"{bots} bots"
+        return [f"{who} lost {sum(row['count'] for row in rows):,} moves to faults, listed below."]
+    faults = sorted(rows, key=lambda row: -row["count"])
+    text = (
+        "{bot} lost {count:,} move{s} ({kind}) in {function}(), at {file}, line {line}. The first,"
+        " in game {game}: {cause}."
+    )
+    lines = [text.format(**row, s="s" * (row["count"] > 1)) for row in faults[:MOST_WARNINGS]]
     more = len(faults) - MOST_WARNINGS
     return lines + [f"{more} more faults are listed under `faults` in the JSON."] * (more > 0)

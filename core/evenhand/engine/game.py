@@ -63,6 +63,8 @@ class Game(Plugin, Record):
     """Whether `score` shows who is ahead during play."""
     effort: ClassVar[float] = 1.0
     """Roughly how many times longer an action takes than a simple one; sizes the jobs."""
+    usual_length: ClassVar[int] = 30
+    """Roughly how many actions a game takes; sizes the jobs."""
     default_bot: ClassVar[str] = "random"
     """The bot that objectives use unless they are told another."""
     ladder: ClassVar[tuple[str, ...]] = ("random",)

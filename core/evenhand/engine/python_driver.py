@@ -3,23 +3,30 @@
 It makes the same draws in the same order as the compiled driver, so both give the same games.
 """
 
+import reprlib
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
 from evenhand.engine import watching
-from evenhand.engine.bot import Bot, fresh, listens
+from evenhand.engine.bot import Bot, fresh, listens, referee_of
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
+from evenhand.engine.clock import ticking
 from evenhand.engine.game import OVER, UNFINISHED, Game
+from evenhand.engine.kernels import is_kernel
 from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
 from evenhand.engine.records import Array, Packed, class_of, layout, pack
+from evenhand.engine.referee import Referee
 from evenhand.engine.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
 from evenhand.errors import InputError
 from evenhand.params import Plugin
 
 Onlooker = Callable[[Any, int, list[int], int, Bot], None]
 """Called before each action is applied, with the state, seat, moves, action and bot."""
+_WHOLE = (int, np.integer)
+_LOST = object()  # the answer of a bot whose fault has been noted
 
 
 def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
@@ -48,15 +55,71 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
     return renew
 
 
-def _restricted(table: Game, state: Any, moves: list[int], bot: Bot, match: Match) -> int:
+def _answer(table: Game, state: Any, moves: list[int], bot: Bot) -> Any:
+    """What a bot chooses, or `_LOST`. Compiled bots are not timed, as they cannot be stopped."""
+    if not is_kernel(class_of(bot)):
+        return referee_of(bot).attempt(bot.choose, (table, state, moves), _LOST)
+    try:
+        return bot.choose(table, state, moves)
+    except Exception as error:
+        return _crashed(bot, error)
+
+
+def _crashed(bot: Bot, error: Exception) -> object:
+    if isinstance(error, InputError):  # it cannot be compiled
+        raise error
+    referee_of(bot).blame(type(bot).choose, error)
+    return _LOST
+
+
+def _allowed(table: Game, state: Any, action: Any, moves: list[int]) -> bool:
+    if not (isinstance(action, _WHOLE) and abs(int(action)) < 2**63):
+        return False
+    try:
+        return bool(table.allows(state, action, moves))
+    except (IndexError, OverflowError):  # a payload that the rules cannot even look up
+        return False
+
+
+def _settled(
+    table: Game, state: Any, action: Any, moves: list[int], bot: Bot, legal: Callable[..., None]
+) -> int:
+    """The action if it is legal; otherwise the bot loses its move to the game's neutral one."""
+    if not bot.hosts:  # listed again, as the bot may have changed its list
+        moves.clear()
+        legal(state, moves)
+    if _allowed(table, state, action, moves):
+        return int(action)
+    if not isinstance(moves[0], _WHOLE):
+        cause = f"the action {moves[0]!r} is not a whole number"
+        raise InputError(cause, "Have legal() list numbers; `actions` can give them names.")
+    if action is not _LOST:
+        cause = f"it chose {reprlib.repr(action)}, and its moves were {reprlib.repr(moves)}"
+        referee_of(bot).foul(cause, type(bot).choose if is_kernel(class_of(bot)) else None)
+    return int(table.neutral(state, moves, bot.rng))
+
+
+def decide(table: Game, state: Any, moves: list[int], bot: Bot) -> int:
+    """A legal action from a bot, whatever it does."""
+    if bot.deviation and bot.rng.uniform() < bot.deviation:
+        return int(bot.rng.choice(moves))
+    return _settled(
+        table, state, _answer(table, state, moves, bot), moves, bot, quick_rules(table)[0]
+    )
+
+
+def _restricted(table: Game, state: Any, moves: list[int], bot: Bot, match: Match) -> Any:
     bans = match.banned_action, match.banned_part
     kept = watching.keep_allowed(table, state, moves, *bans)
     offered = moves[:kept] or moves
     if bot.deviation and bot.rng.uniform() < bot.deviation:
         return int(bot.rng.choice(offered))
-    action = bot.choose(table, state, offered)
-    legal = isinstance(action, int | np.integer) and table.allows(state, action, moves)
-    if kept and legal and watching.is_banned(table, state, action, *bans):
+    action = _answer(table, state, offered, bot)
+    if (
+        kept
+        and _allowed(table, state, action, moves)
+        and watching.is_banned(table, state, action, *bans)
+    ):
         return int(bot.rng.choice(offered))
     return action
 
@@ -69,14 +132,6 @@ def _stuck(table: Game, seat: int, number: int) -> InputError:
     return InputError(cause, f"Return a seat from 0 to {table.players - 1}, or OVER.")
 
 
-def _illegal(bot: Bot, action: Any, moves: list[int], number: int) -> InputError:
-    if action in moves:
-        cause = f"the action {action!r} is not a whole number"
-        return InputError(cause, "Have legal() list numbers; `actions` can give them names.")
-    cause = f"the bot {bot.name} chose {action!r} in game {number}, which is not legal"
-    return InputError(cause, f"Have choose() return one of its moves: {moves[:20]}.")
-
-
 def play_games(
     table: Game,
     match: Match,
@@ -84,19 +139,29 @@ def play_games(
     first: int,
     rows: Array,
     onlooker: Onlooker | None = None,
-) -> None:
-    """Fill one row per game, starting with game number `first`.
+) -> int:
+    """Fill one row per game, starting with game number `first`. Counts the bots' faults."""
+    timed = not all(is_kernel(type(bot)) for bot in match.bots)
+    with ticking() if timed else nullcontext():
+        return _play_games(table, match, seed, first, rows, onlooker)
 
-    One long loop with everything in locals: a call per step would cost a fifth of the speed.
-    """
+
+def _play_games(
+    table: Game, match: Match, seed: int, first: int, rows: Array, onlooker: Onlooker | None
+) -> int:
+    # One long loop with everything in locals: a call per step would cost a fifth of the speed.
     cls: Any = class_of(table)
     players, max_actions, kinds = table.players, table.max_actions, kinds_of_action(table)
     packed, watched = isinstance(table, Packed), match.watched
     chance = pack(chance_class(cls.streams)()) if packed else chance_class(cls.streams)()
     named = [getattr(chance, name) for name in cls.streams]
     numbers = [*range(players), *range(FIRST_NAMED, FIRST_NAMED + len(named)), INTERVENTION]
-    renewers = [_renewer(bot, table) for bot in match.lineup(players)]
-    any_listens = any(listens(type(bot)) for bot in match.bots)
+    lineup = match.lineup(players)
+    renewers = [_renewer(bot, table) for bot in lineup]
+    referees = [Referee(str(bot), bot.time_limit) for bot in lineup]
+    trusted = [is_kernel(type(bot)) or bot.hosts for bot in lineup]
+    hearing = [listens(type(bot)) for bot in lineup]
+    any_listens = any(hearing)
     bans = match.banned_action >= 0 or match.banned_part >= 0
     slow = watched or any_listens or onlooker is not None
     legal, apply = quick_rules(table)
@@ -104,12 +169,14 @@ def play_games(
     measured = len(table.metrics)
     results: list[float] = []
     bots: list[Any] = [None] * players
+    listeners: list[Any] = []
 
     for index, keys in enumerate(stream_keys(seed, first, len(rows), numbers)):
         shift = (first + index) % players if match.rotate else 0
         for seat in seats:
             bots[seat] = bot = renewers[seat - shift]()
             bot.seat, bot.rng.state = seat, keys[seat]
+            bot._referee = referees[seat - shift].begin(first + index)
         for position, stream in enumerate(named, players):
             stream.state = keys[position]
         state = new_state(table) if packed else cls.state()
@@ -119,8 +186,9 @@ def play_games(
             rng.state = keys[-1]
             table.set_part(state, match.part, shift, match.held, rng)
         if any_listens:
-            for bot in bots:
-                bot.start(table, state)
+            listeners = [bots[seat] for seat in seats if hearing[seat - shift]]
+            for bot in listeners:
+                bot._referee.attempt(bot.start, (table, state))
         leaders: list[int] = []
         actions = 0
         while (seat := turn(state)) != OVER and actions < max_actions:
@@ -133,15 +201,15 @@ def play_games(
                 action = _restricted(table, state, moves, bot, match)
             elif bot.deviation and bot.rng.uniform() < bot.deviation:
                 action = bot.rng.choice(moves)
+            elif not trusted[seat - shift]:
+                action = bot._referee.attempt(bot.choose, (table, state, moves), _LOST)
             else:
-                action = bot.choose(table, state, moves)
-            if action not in moves or not (index or isinstance(action, int | np.integer)):
-                moves = []  # listed again, as the bot may have taken its choice out
-                legal(state, moves)
-                if not (
-                    isinstance(action, int | np.integer) and table.allows(state, action, moves)
-                ):
-                    raise _illegal(bot, action, moves, first + index)
+                try:
+                    action = bot.choose(table, state, moves)
+                except Exception as error:
+                    action = _crashed(bot, error)
+            if not (isinstance(action, _WHOLE) and action in moves):
+                action = _settled(table, state, action, moves, bot, legal)
             actions += 1
             if not slow:
                 apply(state, action, chance)
@@ -153,11 +221,10 @@ def play_games(
             apply(state, action, chance)
             if watched and table.running_score:
                 leaders.append(watching.sole_leader(table, state))
-            for bot in bots:
-                bot.hear(table, state, seat, action)
-        if any_listens:
-            for bot in bots:
-                bot.end(table, state)
+            for bot in listeners:
+                bot._referee.attempt(bot.hear, (table, state, seat, action))
+        for bot in listeners:
+            bot._referee.attempt(bot.end, (table, state))
         if watched and table.running_score:
             watching.count_leads(leaders, rows[index])
         results += table.winner(state) if seat == OVER else UNFINISHED, actions
@@ -168,6 +235,7 @@ def play_games(
 
     columns = [WINNER, ACTIONS, *range(SCORES, SCORES + players)]
     rows[:, columns] = np.reshape(results, (len(rows), len(columns)))
+    return sum(referee.faults for referee in referees)
 
 
 class PythonDriver:

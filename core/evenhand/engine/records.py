@@ -111,6 +111,7 @@ class Packed:
 
     _plain: type
     _bytes: Array
+    _words: memoryview
     _address: int
     _views: dict[str, Any]
 
@@ -121,10 +122,14 @@ class Packed:
 def _accessor(name: str, field: Field, offset: int) -> property:
     if not field.shape and not field.nested:
         scalar = struct.Struct(field.kind.char)
-        return property(
-            lambda self: scalar.unpack_from(self._bytes, offset)[0],
-            lambda self, value: scalar.pack_into(self._bytes, offset, value),
-        )
+        word = offset // 8
+
+        def write(self: Packed, value: Any) -> None:
+            scalar.pack_into(self._bytes, offset, value)
+
+        if field.kind == np.int64:  # most fields; this is several times quicker than unpacking
+            return property(lambda self: self._words[word], write)
+        return property(lambda self: scalar.unpack_from(self._bytes, offset)[0], write)
 
     def get(self: Packed) -> Any:
         if name not in self._views:
@@ -162,6 +167,7 @@ def _packed_class(cls: type) -> type:
 def _view(cls: type, block: Array, extras: dict[str, Any] | None = None) -> Any:
     view: Any = object.__new__(_packed_class(cls))
     vars(view).update(extras or {}, _bytes=block, _address=block.ctypes.data, _views={})
+    view._words = block.data.cast("q")
     return view
 
 

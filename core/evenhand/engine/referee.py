@@ -3,15 +3,18 @@
 import sys
 import traceback
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
 from evenhand.engine.clock import TimeUp, clock, timed
 from evenhand.engine.faults import EXCEPTION, ILLEGAL, TIME_LIMIT, Fault, is_strict, note
-from evenhand.errors import InputError
 
-_HERE = Path(__file__).parent
+
+@cache
+def _folder(file: str) -> Path:
+    return Path(file).parent
 
 
 def _code_of(function: Any) -> CodeType | None:
@@ -20,43 +23,41 @@ def _code_of(function: Any) -> CodeType | None:
 
 
 class Referee:
-    """Watches one bot through one game."""
+    """Watches one bot."""
 
-    def __init__(self, bot: str, limit: float | None, game: int = 0) -> None:
-        self.bot, self.limit, self.game = bot, limit, game
+    def __init__(self, bot: str, limit: float | None) -> None:
+        self.bot, self.limit, self.game = bot, limit, 0
         self.faults = 0
         self._hung: dict[str, Fault] = {}
         self._function: Any = None
-        self._frame: FrameType | None = None
+        self._caught: list[FrameType] = []
+
+    def begin(self, game: int) -> "Referee":
+        self.game, self._hung = game, {}
+        return self
 
     def attempt(self, function: Callable[..., Any], arguments: Any, otherwise: Any = None) -> Any:
-        """What the function returns, or `otherwise`. One that ran out of time is not run again."""
+        """What a function returns, or `otherwise`. One that overran sits out the game."""
         if self._hung and (fault := self._hung.get(getattr(function, "__name__", ""))):
             self._note(fault)
             return otherwise
-        frames: list[FrameType] = []
-        code, outer = _code_of(function), clock.call
-
-        def catch(frame: FrameType, event: str, argument: Any) -> None:
-            # A finished frame still knows its last line, which is where a bad move was returned.
-            if frame.f_code is code:
-                frames.append(frame)
-                sys.setprofile(None)
-
+        outer, profiled = clock.call, sys.getprofile()
+        caught: list[FrameType] = []
+        self._caught = caught
         try:
-            if code and sys.getprofile() is None:
-                sys.setprofile(catch)
-            return timed(self.limit, function, arguments)
-        except InputError:
-            raise
+            return timed(self.limit, function, arguments, None if profiled else self._catch)
         except (Exception, SystemExit, TimeUp) as error:
             clock.call = outer
             self.blame(function, error)
             return otherwise
         finally:
-            if sys.getprofile() is catch:
-                sys.setprofile(None)
-            self._function, self._frame = function, frames[0] if frames else None
+            self._function, self._caught = function, caught
+
+    def _catch(self, frame: FrameType, event: str, argument: Any) -> None:
+        # A finished frame still knows its last line, which is where a bad move was returned.
+        sys.setprofile(None)
+        if event == "call":
+            self._caught.append(frame)
 
     def blame(self, function: Any, error: BaseException) -> None:
         """Note an error at the last line that it passed in the bot's file, or in one beside it."""
@@ -64,9 +65,9 @@ class Referee:
             raise error
         file, line = self._start_of(function)
         passed = [(f.f_code.co_filename, n) for f, n in traceback.walk_tb(error.__traceback__)]
-        passed = [place for place in passed if Path(place[0]).parent != _HERE]
-        folder = Path(file if _code_of(function) or not passed else passed[0][0]).parent
-        file, line = next((p for p in passed[::-1] if Path(p[0]).parent == folder), (file, line))
+        passed = [place for place in passed if _folder(place[0]) != _folder(__file__)]
+        folder = _folder(file if _code_of(function) or not passed else passed[0][0])
+        file, line = next((p for p in passed[::-1] if _folder(p[0]) == folder), (file, line))
         if isinstance(error, TimeUp):
             kind, cause = TIME_LIMIT, f"it was still running after {self.limit:g} s"
         else:
@@ -79,8 +80,8 @@ class Referee:
     def foul(self, cause: str, function: Any = None) -> None:
         """Note an illegal move by the last attempt, or by a function that was called directly."""
         file, line = self._start_of(function or self._function)
-        if self._frame and not function:
-            line = self._frame.f_lineno
+        if self._caught and not function and self._caught[0].f_code.co_filename == file:
+            line = self._caught[0].f_lineno
         name = getattr(function or self._function, "__name__", "choose")
         self._note(Fault(self.bot, ILLEGAL, name, file, line, cause, self.game))
 

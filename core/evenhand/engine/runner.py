@@ -15,7 +15,6 @@ from evenhand.engine.records import Array, Packed, class_of
 from evenhand.errors import InputError
 
 BLOCK = 16_384  # games held in memory at once
-USUAL_LENGTH = 30  # actions in a game, where no pilot has measured it
 
 
 class Runner:
@@ -33,16 +32,31 @@ class Runner:
         game = tables[0]
         rows = np.zeros((len(tables) * count, row_width(game, self.match)))
         started = time.process_time()
-        fault = self._driver.play(tables, seeds, first, count, rows)
+        stopped = self._driver.play(tables, seeds, first, count, rows)
+        if stopped is not None:
+            self._finish(tables, seeds, first, rows.reshape(len(tables), count, -1), stopped)
         self.seconds += time.process_time() - started
-        if fault:
-            # Compiled code only stops. The same game in Python can say what went wrong.
-            table, number = fault
-            play_games(tables[table], self.match, seeds[table], number, rows[:1])
-            cause = f"game {number} of {game.name} broke a rule when compiled, but not in Python"
-            raise InputError(cause, f"Run `evenhand verify {game.name}` to find the difference.")
         players = game.players if self.match.rotate else 1
         return Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
+
+    def _finish(
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, rows: Array, stopped: int
+    ) -> None:
+        """Compiled code only stops at a fault. Python plays that game, and notes the cause."""
+        table, done = divmod(stopped, rows.shape[1])
+        for game, seed, own in zip(tables[table:], seeds[table:], rows[table:], strict=True):
+            while done < len(own):
+                own[done] = 0
+                good = self._driver.play([game], [seed], first + done, len(own) - done, own[done:])
+                if good is None:
+                    break
+                done += good
+                own[done] = 0
+                if not play_games(game, self.match, seed, first + done, own[done : done + 1]):
+                    cause = f"game {first + done} of {game.name} broke a rule only when compiled"
+                    raise InputError(cause, f"Run `evenhand verify {game.name}` to find out why.")
+                done += 1
+            done = 0
 
 
 @lru_cache(16)
@@ -58,8 +72,9 @@ def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int
         yield start, min(size, first + count - start)
 
 
-def seconds_per_game(game: Game, match: Match, length: float = USUAL_LENGTH) -> float:
+def seconds_per_game(game: Game, match: Match, length: float | None = None) -> float:
     """A rough guess, the same on every machine. It sizes jobs and default numbers of games."""
+    length = length or game.usual_length
     compiled = is_kernel(class_of(game)) and all(is_kernel(type(bot)) for bot in match.bots)
     effort = sum(bot.effort(length) for bot in match.bots) / len(match.bots)
     return length * game.effort * effort * (4e-8 if compiled else 5e-6) * (1 + match.watched)

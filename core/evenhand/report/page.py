@@ -14,6 +14,7 @@ from evenhand.pictures import NOT_XML
 from evenhand.report import sweep
 from evenhand.report.blocks import Charts, Grid, Links, Page, Section
 from evenhand.report.rendering import render, svg_address
+from evenhand.report.standings import FAULTS, faults_grid
 from evenhand.report.words import Json, listed
 from evenhand.studies.claims import WRITTEN, remove_result, stored
 from evenhand.studies.layout import PLAYTEST, SUMMARY, Results
@@ -99,6 +100,8 @@ def write_report(folder: Path) -> None:
         _quote_playtest(page, folder)
         _add_replays(page, summary)
         sweep.add_to(page, summary)
+        if summary.get("faults"):
+            page.sections.append(Section("Faults", [FAULTS, faults_grid(summary["faults"])]))
         page.sections.append(_how_it_was_run(summary))
         images = _draw(page, folder / "charts")
     write_bytes(folder / "report.html", render(page, summary, images).encode())

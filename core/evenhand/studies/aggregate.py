@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import polars as pl
 
+from evenhand.engine.faults import FaultLog, collecting, fault_warnings
 from evenhand.files import atomic, write_bytes, write_json
 from evenhand.params import settings
 from evenhand.studies.comparison import compare_settings
@@ -71,12 +72,18 @@ def _row(setting: int, f: Figure) -> tuple[Any, ...]:
 def _of_built_in(results: Results) -> Gathered:
     name = results.plan["study"]["kind"]
     kind: Summariser = import_module(f"evenhand.studies.{name}.summary").Summary()
-    rows, first = [], None
+    rows, first, faults = [], None, FaultLog()
     for repeats in read_outcomes(results):
         first = first or repeats
+        faults.extend(fault for outcome in repeats.outcomes for fault in outcome.faults)
         rows += [_row(repeats.number, figure) for figure in kind.figures(repeats)]
     assert first is not None
-    return first.run, rows, kind.finish(results.folder), kind.showcases()
+    return (
+        first.run,
+        rows,
+        kind.finish(results.folder) | {"faults": faults.json()},
+        kind.showcases(),
+    )
 
 
 def _of_plugin(results: Results) -> Gathered:
@@ -121,10 +128,12 @@ def aggregate(results: Results) -> None:
             table, plan["study"].get("sweep") or {}, "front" in run.stages
         ),
     }
+    summary["warnings"] += fault_warnings(summary.get("faults", []), briefly=True)
     if run.study.replays:
-        summary["replays"], problems = write_showcases(
-            showcases, run.seed("replays"), results.folder
-        )
+        with collecting():  # these games are shown, not counted
+            summary["replays"], problems = write_showcases(
+                showcases, run.seed("replays"), results.folder
+            )
         summary["warnings"] += problems
     if design := run.game.design:
         summary["warnings"] += design.warnings()

@@ -19,6 +19,7 @@ class Outcome:
     cases: dict[str, list[Case]] = field(default_factory=dict)
     scores: dict[str, Scores] = field(default_factory=dict)
     history: dict[str, Array] = field(default_factory=dict)
+    faults: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass
@@ -52,9 +53,11 @@ def read_outcomes(results: Results) -> Iterator[Repeats]:
             found[lot.folder.name, entry["key"]] = Outcome(history=history.get(entry["key"], {}))
         for stage in lot.stages:
             scores = store.read_scores(lot.scores(stage))
+            faults = store.read_faults([lot.scores(stage)])
             for key, cases in store.read_cases(lot.cases(stage)).items():
                 found[lot.folder.name, key].cases[stage] = cases
                 found[lot.folder.name, key].scores[stage] = scores[key]
+                found[lot.folder.name, key].faults += faults[key].json()
     workspace = Workspace(results)
     for number, setting in enumerate(results.plan["settings"], 1):
         outcomes = [found[lot, key] for lot, key in setting["runs"]]

@@ -13,10 +13,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
 from evenhand.engine.game import Game
 from evenhand.engine.records import Array, class_of
-from evenhand.engine.runner import USUAL_LENGTH
 from evenhand.engine.streams import derive
 from evenhand.errors import InputError, about, unknown
 from evenhand.loading import find_class, open_game
@@ -115,7 +115,7 @@ class Run(Generic[S]):
             groups[games][label] = measures[label]
         for group in groups.values():
             if (key := tuple(group.items())) not in self._meters:
-                self._meters[key] = Meter(self.game, group, case.note.get("length", USUAL_LENGTH))
+                self._meters[key] = Meter(self.game, group, case.note.get("length"))
         return {games: self._meters[tuple(group.items())] for games, group in groups.items()}
 
     def cost(self, case: Case) -> float:
@@ -131,7 +131,7 @@ class Run(Generic[S]):
     def data_files(self) -> list[Path]:
         """Files that settings name, such as a bot's script."""
         named = [v for p in self._in_use() for v in settings(p).values() if isinstance(v, Path)]
-        return named + [path for p in self._in_use() for path in getattr(p, "_files", ())]
+        return named + [path for p in self._in_use() for path in _read_by(p)]
 
     def _in_use(self) -> Iterator[Plugin]:
         queue: list[Plugin] = [self.game, *self.plugins()]
@@ -152,6 +152,7 @@ class Run(Generic[S]):
                 (
                     plugin.name,
                     settings(plugin),
+                    _read_by(plugin),
                     [s.digest for s in _class_sources(class_of(plugin))],
                 )
                 for plugin in self._in_use()
@@ -160,6 +161,10 @@ class Run(Generic[S]):
             self.fingerprinted(),
         ]
         return hashlib.sha256(json.dumps(facts, default=_identity).encode()).hexdigest()[:24]
+
+
+def _read_by(plugin: Plugin) -> list[Path]:
+    return [*getattr(plugin, "_files", ()), *(plugin.sources() if isinstance(plugin, Bot) else ())]
 
 
 def _identity(value: Any) -> str:

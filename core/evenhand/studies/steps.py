@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.engine.faults import FaultLog, collecting
 from evenhand.engine.runner import blocks
 from evenhand.errors import InputError
 from evenhand.measuring import Figures, Meter, exact_values
@@ -115,6 +116,7 @@ class Steps:
         progress = Progress(f"{self._name}: playing", in_place=False)
         total, done = sum(costs[index] for index in mine), 0.0
         pieces: list[store.Piece] = []
+        faults: store.Faults = defaultdict(FaultLog)
         seated: Any = None
         for index in mine:
             piece = work[index]
@@ -122,7 +124,10 @@ class Steps:
                 seated, table = piece.case, self._runs[piece.run].table(piece.case)
             if piece.count:
                 report = _part(progress, done / total, costs[index] / total)
-                tallies = piece.meter.tallies(table, seated.seed, piece.first, piece.count, report)
+                with collecting(faults[piece.run]):
+                    tallies = piece.meter.tallies(
+                        table, seated.seed, piece.first, piece.count, report
+                    )
             else:
                 tallies = {
                     label: Tally(0, exact_values(objective, [table]), np.zeros(1))
@@ -131,7 +136,7 @@ class Steps:
             pieces += [(piece.run, seated.name, k, piece.first, v) for k, v in tallies.items()]
             done += costs[index]
         self._workspace.check_sources()
-        store.write_tallies(self._lot.tallies(stage)[int(shard)], pieces)
+        store.write_tallies(self._lot.tallies(stage)[int(shard)], pieces, faults)
 
     def evaluate(self, stage: str) -> None:
         tallies = store.read_tallies(self._lot.tallies(stage))
@@ -151,7 +156,9 @@ class Steps:
                     raise InputError(cause, "Have the game or objective give a finite number.")
                 scores[key][case.name] |= figures
         self._workspace.check_sources()
-        store.write_scores(self._lot.scores(stage), scores)
+        store.write_scores(
+            self._lot.scores(stage), scores, store.read_faults(self._lot.tallies(stage))
+        )
 
     def optimise(self, shard: str) -> None:
         cases = store.read_cases(self._lot.cases("start"))

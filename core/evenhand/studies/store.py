@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from evenhand.engine.faults import FaultLog
 from evenhand.engine.records import Array
 from evenhand.stats.estimates import Estimate, Tally
 from evenhand.studies.integrity import PLACEHOLDER, seal, unsealed
@@ -31,11 +32,22 @@ _SCORES |= {"count": pl.Int64}
 _HISTORY = {"run": pl.String, "series": pl.String, "values": _NUMBERS}
 Piece = tuple[str, str, str, int, Tally]
 """Run, case, measure, first game, and the tally of the games from there."""
+Faults = dict[str, FaultLog]
+"""By run. They travel in the metadata of tallies and scores."""
 
 
-def _write(path: Path, schema: Mapping[str, Any], rows: Iterable[tuple[Any, ...]]) -> None:
+def _write(
+    path: Path,
+    schema: Mapping[str, Any],
+    rows: Iterable[tuple[Any, ...]],
+    faults: Faults | None = None,
+) -> None:
     data = io.BytesIO()
-    metadata = {"format_version": str(CACHE_VERSION), "checksum": PLACEHOLDER}
+    metadata = {"format_version": str(CACHE_VERSION)}
+    metadata["faults"] = (
+        json.dumps({k: log.json() for k, log in (faults or {}).items()}).encode().hex()
+    )
+    metadata["checksum"] = PLACEHOLDER
     columns = list(zip(*rows, strict=True)) or [()] * len(schema)
     series = [
         pl.Series(n, list(c), kind) for (n, kind), c in zip(schema.items(), columns, strict=True)
@@ -65,9 +77,9 @@ def read_cases(paths: Iterable[Path]) -> dict[str, list[Case]]:
     return cases
 
 
-def write_tallies(path: Path, pieces: Iterable[Piece]) -> None:
+def write_tallies(path: Path, pieces: Iterable[Piece], faults: Faults) -> None:
     rows = ((*key, t.count, t.sums.tolist(), t.products.ravel().tolist()) for *key, t in pieces)
-    _write(path, _TALLIES, rows)
+    _write(path, _TALLIES, rows, faults)
 
 
 def read_tallies(paths: Iterable[Path]) -> dict[tuple[str, str, str], Tally]:
@@ -83,14 +95,14 @@ def read_tallies(paths: Iterable[Path]) -> dict[tuple[str, str, str], Tally]:
     }
 
 
-def write_scores(path: Path, scores: Mapping[str, Scores]) -> None:
+def write_scores(path: Path, scores: Mapping[str, Scores], faults: Faults) -> None:
     rows = (
         (run, case, figure, e.mean, e.low, e.high, e.count)
         for run, cases in scores.items()
         for case, figures in cases.items()
         for figure, e in figures.items()
     )
-    _write(path, _SCORES, rows)
+    _write(path, _SCORES, rows, faults)
 
 
 def read_scores(path: Path) -> dict[str, Scores]:
@@ -98,6 +110,15 @@ def read_scores(path: Path) -> dict[str, Scores]:
     for run, case, figure, *estimate in _read([path]):
         scores[run][case][figure] = Estimate(*estimate)
     return scores
+
+
+def read_faults(paths: Iterable[Path]) -> Faults:
+    faults: Faults = defaultdict(FaultLog)
+    for path in paths:
+        stored = pl.read_parquet_metadata(io.BytesIO(unsealed(path)))["faults"]
+        for run, rows in json.loads(bytes.fromhex(stored)).items():
+            faults[run].extend(rows)
+    return faults
 
 
 def write_history(path: Path, history: Mapping[str, dict[str, Array]]) -> None:

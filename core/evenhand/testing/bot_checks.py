@@ -1,6 +1,7 @@
 """What every bot must do: play legally and repeatably, and use only what its seat can see."""
 
 import copy
+import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,6 +30,7 @@ class _Twins(Bot):
     """
 
     bot: Bot = param(None)
+    time_limit: float | None = param(0)  # its twins may be compiled bots, run uncompiled
 
     def start(self, game: Game, state: Any) -> None:
         cls: Any = class_of(game)
@@ -39,13 +41,14 @@ class _Twins(Bot):
 
     def _both(self, method: str, game: Game, state: Any, *more: Any) -> list[Any]:
         self._calls += 1
-        before = snapshot(state)
+        before, luck = snapshot(state), random.getstate()
         results = [getattr(self._pair[0], method)(game, state, *copy.deepcopy(more))]
         require(
             snapshot(state) == before,
             f"{self.bot} changed the state in {method}(). Work on a copy.",
         )
         if overrides(class_of(game), "redeal") and not self.bot.peeks:
+            random.setstate(luck)  # a bot may seed the global stream, and draw from it
             other = redealt(game, state, self.seat, self.rng.state, self._calls)
             results.append(getattr(self._pair[1], method)(game, other, *copy.deepcopy(more)))
         return results

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import quick_rules, table_for
+from evenhand.engine.faults import FaultLog, collecting
 from evenhand.engine.game import MAX_MOVES, OVER, Game, overrides
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
@@ -69,7 +70,8 @@ class Trial:
         return Match([load_bot(Game.default_bot, self.game)], watched=True)
 
     def played(self, table: Game, match: Match, first: int, count: int) -> Played:
-        return Runner(table, match).play([table], [self.seed], first, count)
+        with collecting(FaultLog(strict=True)):
+            return Runner(table, match).play([table], [self.seed], first, count)
 
     def positions(self) -> Iterator[tuple[Play, str]]:
         """States of random games, each with words that locate it."""

@@ -172,10 +172,11 @@ class Island(Design):
         starts = (0, 3, 7, 12, 16, HEXES)
         rows = [f"Row {n + 1}: {', '.join(lines[starts[n] : starts[n + 1]])}." for n in range(5)]
         ports = [f"{line[1]} at {line[0][5:]}" for line in self._lines()[HEXES:]]
-        return [*rows, f"Ports: {', '.join(ports) or 'none'}."]
+        return [*rows, f"Ports: {', '.join(ports) or 'none'}.", *super().notes()]
 
     def warnings(self) -> list[str]:
-        return ["A 6 or an 8 lies beside another."] * bool(touching_reds(self.numbers))
+        reds = ["A 6 or an 8 lies beside another."] * bool(touching_reds(self.numbers))
+        return super().warnings() + reds
 
 
 def _clear_deserts(

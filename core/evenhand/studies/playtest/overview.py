@@ -32,9 +32,9 @@ class Overview(Figures):
 
     covariance = False
 
-    def __init__(self, bots: Sequence[Bot], edges: Sequence[int] = ()) -> None:
+    def __init__(self, bots: Sequence[Bot], edges: Sequence[int] = (), rotate: bool = True) -> None:
         super().__init__()
-        self._match, self._edges = Match(bots, watched=True), edges
+        self._match, self._edges = Match(bots, rotate, watched=True), edges
 
     def matches(self, game: Game) -> Sequence[Match]:
         return [self._match]

@@ -43,6 +43,7 @@ class Ladder(Model):
 
 class PlaytestStudy(Study):
     bots: list[str] | None = None
+    fixed_seats: bool = False
     games: Games | None = None
     precision: float | None = Field(default=None, ge=1e-5, le=0.25)
     skills: list[str] | None = None
@@ -124,7 +125,7 @@ class PlaytestRun(Run[PlaytestStudy]):
                     bots[0], self._rung(note["rung"] - 1) if note["rung"] else self._random
                 )
             elif note["asks"] == "overview":
-                measure = Overview(bots, note.get("edges", ()))
+                measure = Overview(bots, note.get("edges", ()), not self.study.fixed_seats)
             else:
                 measure = PartStrength(bots) if note["asks"] == "parts" else Bans(bots)
             self._measures[case.name] = {note["asks"]: measure}

@@ -20,6 +20,8 @@ class Summary:
         if not self._first:
             scores, elo = first.scores["start"]["tournament"], first.cases["start"][0].note["elo"]
             self._first = run.contest.results(scores, elo, run.rounds)
+            self._first["warnings"] += run.entrants.warnings()
+            self._first["absent"] = run.entrants.absent
             self._first["shown_setting"] = repeats.point
             bots = {str(bot): bot for bot in run.plugins() if isinstance(bot, Bot)}
             best = self._first["bots"][: run.game.players]

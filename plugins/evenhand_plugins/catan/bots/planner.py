@@ -117,7 +117,7 @@ class Planner(Bot):
     trial: State
 
     def effort(self, length: float) -> float:
-        return 4.0
+        return 8.0
 
     def choose(self, game: Catan, state: State, moves: Sequence[int]) -> int:
         if len(moves) == 1:
@@ -139,14 +139,13 @@ class Planner(Bot):
 
     def survey(self, game: Catan, state: State) -> None:
         """Value the sites and the goals again, if anything was built."""
-        player, pieces, rival = state.players[self.seat], size(state.deck), LEAST_ROAD - 1
-        for seat in range(state.seats):
-            other = state.players[seat]
-            pieces += 32 * (other.roads + other.settlements + 2 * other.cities)
-            rival = rival if seat == self.seat else max(rival, other.road_length)
-        if pieces == self.surveyed:
+        player, rival = state.players[self.seat], LEAST_ROAD - 1
+        self.gains[A_CARD], self.costs[A_CARD] = self.card if state.deck else 0, CARD_COST
+        if state.placed == self.surveyed:
             return
-        self.surveyed = pieces
+        self.surveyed = state.placed
+        for seat in range(state.seats):
+            rival = rival if seat == self.seat else max(rival, state.players[seat].road_length)
         self.value_sites(state)
         per_pip = self.growth * max(1 - state.points(self.seat) / game.victory_points, 0)
         best, sites = 0.0, city_sites(state, self.seat)
@@ -157,7 +156,6 @@ class Planner(Bot):
         possible = best > 0 and player.settlements < MAX_SETTLEMENTS
         self.gains[A_SETTLEMENT] = 1 + per_pip * best if possible else 0
         self.costs[A_SETTLEMENT] = SETTLEMENT_COST + self.site_roads * ROAD_COST
-        self.gains[A_CARD], self.costs[A_CARD] = self.card if state.deck else 0, CARD_COST
         needed = rival + 1 - player.road_length
         possible = 0 <= needed <= min(FARTHEST, MAX_ROADS - player.roads)
         possible = possible and open_roads(state, road_starts(state, self.seat)) > 0

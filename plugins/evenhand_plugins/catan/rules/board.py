@@ -44,7 +44,11 @@ def node_set(nodes: Iterable[int]) -> int:
 
 
 def nodes_in(nodes: int) -> list[int]:
-    return [node for node in range(NODES) if nodes >> node & 1]
+    found, nodes = [], int(nodes)
+    while nodes:
+        found.append((nodes & -nodes).bit_length() - 1)
+        nodes &= nodes - 1
+    return found
 
 
 def _padded(rows: Iterable[list[int]]) -> np.ndarray:

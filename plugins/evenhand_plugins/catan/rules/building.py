@@ -101,6 +101,7 @@ def place_road(state: State, seat: int, edge: int) -> None:
     player = state.players[seat]
     state.road_owner[edge] = seat
     player.roads += 1
+    state.placed += 1
     player.reach |= int(EDGE_NODES[edge])
 
 
@@ -109,6 +110,7 @@ def place_settlement(state: State, seat: int, node: int) -> int:
     """Gives a card for each hex that it touches, which the second settlement is paid."""
     player, port = state.players[seat], state.board.port_at(node)
     player.settlements += 1
+    state.placed += 1
     player.buildings |= 1 << node
     state.buildings |= 1 << node
     state.sites &= ~(1 << node | int(NEIGHBOURS[node]))
@@ -124,5 +126,6 @@ def place_city(state: State, seat: int, node: int) -> None:
     player = state.players[seat]
     player.settlements -= 1
     player.cities += 1
+    state.placed += 1
     state.cities |= 1 << node
     add_production(state, seat, node)

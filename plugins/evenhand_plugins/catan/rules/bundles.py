@@ -39,8 +39,8 @@ def count(cards: int, kind: int) -> int:
 @kernel
 def size(cards: int) -> int:
     total = 0
-    for kind in range(KINDS):
-        total += cards >> WIDTH * kind & MOST
+    for shift in range(0, BUNDLE_BITS, WIDTH):
+        total += cards >> shift & MOST
     return total
 
 

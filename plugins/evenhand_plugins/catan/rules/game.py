@@ -43,7 +43,7 @@ from evenhand_plugins.catan.rules.state import (
     TRADING,
     State,
 )
-from evenhand_plugins.catan.view import facts, table, words
+from evenhand_plugins.catan.view import art, facts, table, words
 
 TOTALS = ("turns", "rounds", "player_trades", "bank_trades")
 FIRST_AWARD = len(TOTALS)
@@ -61,7 +61,9 @@ class Catan(Game):
     actions = NAMES
     parts = CARDS
     running_score = True
+    colours = art.SEATS
     effort = 2.0
+    usual_length = 700
     default_bot = "planner"
     ladder = ("random", "heuristic", "planner")
     search_bot = "mcts:horizon=40"
@@ -137,9 +139,8 @@ class Catan(Game):
             building.list_roads(state, building.road_starts(state, state.active), moves)
 
     def allows(self, state: State, action: int, moves: Any) -> bool:
-        for move in moves:
-            if move == action:
-                return True
+        if action in moves:
+            return True
         kind, detail = kind_in(action), detail_in(action)
         if kind == OFFER:
             sound = asked_in(action) >> BUNDLE_BITS == 0 and trading.is_sound(
@@ -268,6 +269,9 @@ class Catan(Game):
         return facts.when(state, action)
 
     def say(self, state: State, action: int) -> str:
+        return words.said(state, action)
+
+    def announce(self, state: State, action: int, seat: int) -> str:
         return words.said(state, action)
 
     def show(self, state: State) -> str:

@@ -33,6 +33,7 @@ def produce(state: State, number: int) -> None:
             if count(claims, resource) > left:
                 paid -= (own - left if own == count(claims, resource) else own) * one(resource)
         state.pay(seat, -paid)
+        state.players[seat].gained = paid
 
 
 @kernel
@@ -55,6 +56,7 @@ def roll(state: State, discard_limit: int, dice: Stream) -> None:
     state.rolled_seven = True
     for seat in range(state.seats):
         held = size(state.players[seat].hand)
+        state.players[seat].gained = 0
         state.players[seat].owes = held // 2 if held > discard_limit else 0
     call_discards(state)
 

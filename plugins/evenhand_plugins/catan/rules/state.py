@@ -47,6 +47,8 @@ class Player(Record):
     """A bundle: how many of each resource the bank asks for one card."""
     owes: int
     """Cards still to discard."""
+    gained: int
+    """What the latest roll brought it."""
     last_given: int
     """What it gave in its latest trade with a player."""
     income = array("int32", 13)
@@ -73,6 +75,8 @@ class State(Record):
     cities: int
     sites: int
     """The nodes that the distance rule leaves open."""
+    placed: int
+    """Goes up with every piece that is placed."""
     robber: int
     bank: int
     deck: int

@@ -52,9 +52,9 @@ def trade_with_bank(state: State, action: int) -> None:
 def is_sound(hand: int, action: int) -> bool:
     """No gift, no like for like, and only cards that the proposer has and that exist."""
     gives, asks = given_in(action), asked_in(action)
-    if gives == 0 or asks == 0 or beyond(gives, asks) != gives:
+    if gives == 0 or asks == 0 or not (covers(hand, gives) and covers(FULL_BANK, asks)):
         return False
-    return covers(hand, gives) and covers(FULL_BANK, asks)
+    return beyond(gives, asks) == gives
 
 
 @kernel

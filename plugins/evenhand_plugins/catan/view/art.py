@@ -3,7 +3,7 @@
 from evenhand import Picture
 
 INK, PAPER, SEA, SAND, GOLD, RED = "#2b2620", "#fbf5e4", "#3f86b8", "#ead9a6", "#ffd84a", "#c0271d"
-SEATS = ("#d6342c", "#2350c4", "#f7f7f2", "#f08a1c")
+SEATS = ("#d6342c", "#2350c4", "#8a3fb5", "#f08a1c")
 LAND = ("#ecc64e", "#9aa1ad", "#cf7a4a", "#3f8a4d", "#a6cf6a", "#e3d3a3")
 """By resource; the desert's is last."""
 DOTS = {1: "4", 2: "08", 3: "048", 4: "0268", 5: "02468", 6: "023568"}

@@ -125,12 +125,12 @@ class Controls:
                 board.polygon(hexagon(*point, SIDE - 14), **style, **click)
         for move in self.of_kind(act.ROAD):
             (x1, y1), (x2, y2) = (NODE_POINTS[node] for node in ENDS[act.detail_in(move)])
-            tip = words.said(self.state, move)
+            tip = words.described(self.state, move)
             board.circle((x1 + x2) / 2, (y1 + y2) / 2, 13, action=move, tip=tip, **SPOT)
         for kind, radius, opacity in ((act.SETTLEMENT, 16, 0.75), (act.CITY, 21, 0.3)):
             for move in self.of_kind(kind):
                 style = SPOT | {"fill": art.GOLD, "fill_opacity": opacity}
-                tip = words.said(self.state, move)
+                tip = words.described(self.state, move)
                 board.circle(
                     *NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **style
                 )
@@ -172,7 +172,11 @@ class Controls:
         gives, asks = (bundle(counts(cards)) for cards in self.chosen)
         if not (covers(self.hand, gives) and covers(FULL_BANK, asks)):
             gives = asks = 0
-        box = _dialogue(board, "Click the cards to trade", 310)
+        countering = self.state.step == ANSWERING
+        box = _dialogue(
+            board, f"Click the cards to {'counter with' if countering else 'trade'}", 310
+        )
+        self.offer(board)
         more_given: list[Click] = [{}] * KINDS
         more_asked: list[Click] = [{}] * KINDS
         for kind in range(KINDS):  # a card on one side clears its kind from the other

@@ -67,6 +67,7 @@ def _player(state: State, seat: int, open_: bool) -> dict[str, Any]:
         "points": state.points(seat) if open_ else state.public_points(seat),
         "hand": named(player.hand) if open_ else size(player.hand),
         "cards": named(player.cards, CARDS) if open_ else size(player.cards),
+        "gained": named(player.gained),
         "played": named(player.played, CARDS),
         "settlements": nodes_in(player.buildings & ~state.cities),
         "cities": nodes_in(player.buildings & state.cities),

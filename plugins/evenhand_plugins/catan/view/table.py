@@ -9,8 +9,8 @@ from evenhand_plugins.catan.rules.state import CARDS, ENDED, KNIGHT, State
 from evenhand_plugins.catan.view import art, controls, island, words
 from evenhand_plugins.catan.view.island import HEX_POINTS, NODE_POINTS, WIDTH
 
-TOP, ROW, HAND = 46, 30, 112
-SHEET = TOP + island.HEIGHT
+TOP, GAINS, ROW, HAND = 46, 36, 30, 112
+SHEET = TOP + island.HEIGHT + GAINS
 FIRST_RESOURCE, RESOURCE_STEP = 232, 42
 COLUMNS = {"Points": 172, "Cards": 474, "Knights": 562, "Road": 650}
 CARD_LABELS = ("Knight", "Point", "Roads", "Plenty", "Mono")
@@ -31,13 +31,32 @@ def _pieces(
             art.building(pieces.group(*NODE_POINTS[node]), seat, bool(cities >> node & 1))
 
 
+def _gains(strip: Picture, roll: int, gains: tuple[int, ...]) -> None:
+    """The last roll, and the cards that it brought each player."""
+    strip.rect(0, 0, WIDTH, GAINS, fill=art.SAND)
+    if not roll:
+        return
+    strip.text(14, 25, f"Rolled {roll}{'' if any(gains) else ': no cards'}", 20, fill=art.INK)
+    x, step = 150.0, min(30, 380 / max(sum(map(size, gains)), 1))
+    for seat, cards in enumerate(gains):
+        if cards:
+            art.building(strip.group(x, 19, 0.85), seat, False)
+            for kind in (kind for kind, held in enumerate(counts(cards)) for _ in range(held)):
+                x += step
+                _icon(strip.group(x, 18, 0.52, tip=RESOURCES[kind]), kind)
+            x += 44
+
+
+def _icon(icon: Picture, kind: int) -> None:
+    icon.rect(-27, -23, 54, 46, rx=8, fill=art.LAND[kind])
+    art.resource(icon, kind)
+
+
 def _headings(sheet: Picture) -> None:
     for name, x in COLUMNS.items():
         sheet.text(x, 25, name, 20, "middle", fill="#6b6252")
     for kind, name in enumerate(RESOURCES):
-        icon = sheet.group(FIRST_RESOURCE + kind * RESOURCE_STEP, 18, 0.66, tip=name)
-        icon.rect(-27, -23, 54, 46, rx=8, fill=art.LAND[kind])
-        art.resource(icon, kind)
+        _icon(sheet.group(FIRST_RESOURCE + kind * RESOURCE_STEP, 18, 0.66, tip=name), kind)
 
 
 def _amounts(row: Picture, cards: int) -> None:
@@ -114,6 +133,8 @@ def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Pict
     for place, face in enumerate(state.dice.tolist()):
         if face:
             art.die(dice.group(44 * place, 0), face)
+    gains = tuple(player.gained for player in state.players[: state.seats])
+    canvas.group(0, SHEET - GAINS).stamp(_gains, int(state.dice.sum()), gains)
     task = words.prompt(state, seat)
     canvas.text(14, 31, task, 24, font_weight=700, fill=art.INK)
     canvas.group(0, SHEET).stamp(_headings)

@@ -9,6 +9,14 @@ from evenhand_plugins.catan.rules.state import CARDS, State
 from evenhand_plugins.catan.rules.trading import open_offer
 from evenhand_plugins.catan.view.facts import named
 
+_PLAIN = {
+    act.ROLL: "roll the dice",
+    act.END_TURN: "end the turn",
+    act.BUY_CARD: "buy a development card",
+    act.PLAY_KNIGHT: "play a knight",
+    act.PLAY_ROAD_BUILDING: "play road building",
+}
+
 
 def listed(cards: int, names: tuple[str, ...] = RESOURCES) -> str:
     return ", ".join(f"{n} {name}" for name, n in named(cards, names).items()) or "nothing"
@@ -23,30 +31,34 @@ def hex_name(state: State, tile: int) -> str:
     return "desert" if terrain == DESERT else f"{RESOURCES[terrain]} {state.board.number[tile]}"
 
 
-def said(state: State, action: int) -> str:
+def described(state: State, action: int) -> str:
+    """An action as a verb phrase in the plain form, such as "build a city at node 3"."""
     kind, detail = act.kind_in(action), act.detail_in(action)
     if kind == act.ROAD:
-        return "road from node {} to {}".format(*ENDS[detail])
+        return "build a road from node {} to {}".format(*ENDS[detail])
     if kind in (act.SETTLEMENT, act.CITY):
         hexes = ", ".join(hex_name(state, tile) for tile in TOUCHING[detail])
-        return f"{act.NAMES[kind]} at node {detail} ({hexes})"
+        return f"build a {act.NAMES[kind]} at node {detail} ({hexes})"
     if kind == act.MOVE_ROBBER:
         tile, victim = act.hex_in(action), act.victim_in(action)
         theft = f", robbing Player {victim + 1}" if victim != NOBODY else ""
-        return f"robber to hex {tile} ({hex_name(state, tile)}){theft}"
+        return f"move the robber to hex {tile} ({hex_name(state, tile)}){theft}"
     if kind == act.OFFER:
-        return f"{'counter-offer' if state.step == steps.ANSWERING else 'offer'} {terms(action)}"
+        return f"{'counter with' if state.step == steps.ANSWERING else 'offer'} {terms(action)}"
     if kind in (act.ACCEPT, act.REFUSE):
         return f"{act.NAMES[kind]} {terms(open_offer(state))}"
-    return {
-        act.BANK_TRADE: lambda: f"give the bank {terms(action)}",
-        act.DISCARD: lambda: f"discard {listed(detail)}",
-        act.PLAY_KNIGHT: lambda: "play a knight",
-        act.PLAY_ROAD_BUILDING: lambda: "play road building",
-        act.PLAY_YEAR_OF_PLENTY: lambda: f"play year of plenty for {listed(detail)}",
-        act.PLAY_MONOPOLY: lambda: f"play monopoly on {RESOURCES[detail]}",
-        act.BUY_CARD: lambda: "buy a development card",
-    }.get(kind, lambda: act.NAMES[kind])()
+    if kind == act.PLAY_MONOPOLY:
+        return f"play monopoly on {RESOURCES[detail]}"
+    if kind == act.PLAY_YEAR_OF_PLENTY:
+        return f"play year of plenty for {listed(detail)}"
+    if kind == act.BANK_TRADE:
+        return f"give the bank {terms(action)}"
+    return f"discard {listed(detail)}" if kind == act.DISCARD else _PLAIN[kind]
+
+
+def said(state: State, action: int) -> str:
+    """It follows the player's name. It tells of no card that chance gives, so all may hear it."""
+    return described(state, action).replace(" ", "s ", 1)
 
 
 def prompt(state: State, seat: int) -> str:
