@@ -109,7 +109,7 @@ def game_of(
             restored = cls.design_type and cls.design_type.restore(stored["design"], table)
         except NotImplementedError:
             restored = None
-        opened = open_game(cls, restored or design, options)
+        opened = open_game(cls, cls.design_type and (restored or design), options)
     except InputError as error:
         if error.file:
             raise
