@@ -36,6 +36,19 @@ def read(tmp_path):
         ("Card ID,Name,Size,Cost\n4,Ant,1,200\n9,Bee,3,500\n5,Cat,2,900\n", []),
         (",Name,Size,Cost\n0,Ant,1,200\n1,Bee,3,500\n2,Cat,2,900\n", []),
         ("Code,Kind,Who,Size,Cost\n1A,x,Ant,1,200\n1B,x,Bee,3,500\n2A,x,Cat,2,900\n", []),
+        ("Card,Stats,\n,Size,Cost\n" + BODY, []),
+        ("My deck,v2,2024\n\nWho,Size,Cost\n" + BODY, []),
+        ("# saved, by me, today\nName,Size,Cost\n" + BODY, []),
+        ("Name,Kind,Size,Cost\nAnt,smaller,1,200\nBee,larger,3,500\nCat,larger,2,900\n", []),
+        ("Name,Note,Size,Cost\nAnt,a;b,1,200\nBee,c;d,3,500\nCat,e;f,2,900\n", []),
+        (
+            {
+                "fields": [{"name": "Size", "compare": ">"}, {"name": "Cost", "compare": "<"}],
+                "cards": [{"name": n, "fields": v} for n, v in zip(NAMES, VALUES, strict=True)],
+            },
+            ["Cost"],
+        ),
+        ({"columns": list(CARDS[0]), "data": [list(card.values()) for card in CARDS]}, []),
         (CARDS, []),
         ("\n".join(map(json.dumps, CARDS)), []),
         ({"lower_wins": ["Cost"], "cards": NESTED}, ["Cost"]),
@@ -87,6 +100,11 @@ def test_units_are_read_and_written_back(read, tmp_path, cells, values, new, wri
     deck.with_values([new, *values[1:]]).write(tmp_path / "copy.txt")
     copy = load_game("top_trumps", tmp_path / "copy.txt").design
     assert (copy.table.columns[1].texts[0], copy.values()[0]) == (written, new)
+
+
+def test_names_may_hold_the_spaces_that_separate(read):
+    deck = read("Name Size Cost\nBig red ant 1 200\nBee 3 500\nApollo 11 2 900\n")
+    assert (deck.names, deck.numbers.tolist()) == (["Big red ant", "Bee", "Apollo 11"], VALUES)
 
 
 def test_a_header_may_be_of_years(read):

@@ -44,8 +44,18 @@ def holds_numbers(texts: Sequence[str]) -> bool:
     return bool(units.factors(cells)) or len(endings) <= min(4, max(2, len(cells) // 2))
 
 
+def partly_numbers(name: str, texts: Sequence[str]) -> bool:
+    """Whether a column of text may have been meant as quantities."""
+    if vocabulary.NAME.fullmatch(name) or vocabulary.LABEL.fullmatch(name):
+        return False
+    digits = sum(bool(re.match(r"\W{0,2}\d", text)) for text in texts)
+    return 2 * digits > len(texts) or 4 * sum(map(bool, map(quantity, texts))) > len(texts)
+
+
 def counts_rows(texts: Sequence[str]) -> bool:
-    return any(list(texts) == [str(n + first) for n in range(len(texts))] for first in (0, 1))
+    return texts[0] in ("0", "1") and any(
+        list(texts) == [str(n + first) for n in range(len(texts))] for first in (0, 1)
+    )
 
 
 def is_padded(texts: Sequence[str]) -> bool:

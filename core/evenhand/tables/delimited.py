@@ -19,6 +19,7 @@ from evenhand.tables.sheet import Place, Sheet, check_size, guarded, unguarded
 ALIGNED = "  "  # two or more spaces, as between columns typed to line up
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}  # a comma loses ties
 _RARE = {"\uff0c": "commas", "\u060c": "commas", ALIGNED: "spaces", ":": "colons", " ": "spaces"}
+_NAMED_ROW = re.compile(r"^\S.{0,80} [-\d.]+ [-\d.]+ *\r?$", re.MULTILINE)
 Field = tuple[str, int, int]
 """A cell's text, and where it starts and ends in the file."""
 
@@ -76,12 +77,10 @@ def _regularity(sample: str, separator: str) -> float:
 def _separator(sample: str) -> str:
     usual = {each: _regularity(sample, each) for each in _NAMES}
     best = max(usual, key=usual.__getitem__)
-    if best == "," and (other := next((s for s in ";\t" if usual[s] > 0.7 * usual[","]), "")):
-        return other  # decimal commas split rows evenly too
     if usual[best] >= 0.5 and (best != "," or "," in sample.strip().partition("\n")[0]):
         return best
     rare = (each for each in _RARE if _regularity(sample, each) > max(0.8, usual[best]))
-    return next(rare, best if usual[best] else ",")
+    return next(rare, best if usual[best] else " " if _NAMED_ROW.search(sample) else ",")
 
 
 @dataclass
@@ -113,6 +112,19 @@ class Delimited(Sheet):
         return encoded("".join(pieces) + self.text[at:], self.encoding)
 
 
+def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:
+    """Where spaces separate, words that make a row longer than the header are one name."""
+    width = next((len(row) for row in rows if len(row) > 1), 0)
+    joined = []
+    for row in rows:
+        extra = len(row) - width
+        if width and extra > 0 and all(quantity(cell) for cell, *_ in row[extra + 1 :]):
+            start, end = row[0][1], row[extra][2]
+            row = [(text[start:end], start, end), *row[extra + 1 :]]
+        joined.append(row)
+    return joined
+
+
 def read_delimited(path: Path, text: str, encoding: str, options: Options) -> Delimited:
     declared = re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text, re.IGNORECASE)
     start = declared.end() if declared else 0
@@ -132,6 +144,8 @@ def read_delimited(path: Path, text: str, encoding: str, options: Options) -> De
         raise InputError(
             "cannot be split into cells", fix, path, f"row {len(fields) + 1}"
         ) from None
+    if separator == " ":
+        fields = _with_names_whole(fields, text)
     grid = [[unguarded(cell) for cell, *_ in row] for row in fields]
     form = f"{encoding} text separated by {(_NAMES | _RARE).get(separator, repr(separator))}"
     sheet = Delimited(path, grid, path.suffix or ".csv", form, "." if separator == "," else "")

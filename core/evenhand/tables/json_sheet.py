@@ -1,6 +1,7 @@
 """Finding the table in a JSON file: its fullest list of records, and what the rest says of it."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -29,7 +30,10 @@ class JsonSheet(Sheet):
 
     def row_name(self, row: int) -> str:
         starts = [leaf.span[0] for leaf in self.leaves[row] if leaf.span]
-        return f"item {row} (line {self.text.count(chr(10), 0, min(starts, default=0)) + 1})"
+        return (
+            f"item {row + (not self.keyed)} (line"
+            f" {self.text.count(chr(10), 0, min(starts, default=0)) + 1})"
+        )
 
     def edited(self, cells: Mapping[Place, str]) -> bytes:
         changes = []
@@ -122,6 +126,18 @@ def _lower_wins(facts: Mapping[str, str]) -> bool | None:
     return None
 
 
+def _titles(count: int, others: list[tuple[Keys, Any]]) -> list[list[Leaf]]:
+    """Where items are bare lists of figures, the one other list of that length names them."""
+    lists = [node for _, node in others if isinstance(node, list) and len(node) == count]
+    found = []
+    for item in lists[0] if len(lists) == 1 else ():
+        words = [Leaf(_title_of(item) or "")] if isinstance(item, dict) else item
+        found.append(
+            [w for w in (words if isinstance(words, list) else [words]) if isinstance(w, Leaf)]
+        )
+    return found if all(words and not isinstance(words[0].text, Exact) for words in found) else []
+
+
 def _annotate(sheet: JsonSheet, others: list[tuple[Keys, Any]]) -> None:
     """Read what the rest of the file says about the columns."""
     header = sheet.grid[0]
@@ -168,8 +184,10 @@ def read_json(path: Path, text: str, encoding: str, options: Options) -> JsonShe
     if not tables:
         raise InputError("holds no list of items", "Write a list with an object for each.", path)
     sizes = {
-        keys: sum(bool(quantity(leaf.text)) for record in records for leaf in record.values())
-        + len(records) / 1e6
+        keys: (
+            sum(bool(quantity(leaf.text)) for record in records for leaf in record.values())
+            + len(records) / 1e6
+        )
         for keys, records in tables.items()
     }
     named = {".".join(keys): keys for keys in tables}
@@ -184,6 +202,11 @@ def read_json(path: Path, text: str, encoding: str, options: Options) -> JsonShe
     header = _header(columns, played)
     leaves = [[record.get(keys, Leaf("")) for keys in columns] for record in records]
     keyed = columns[:1] != [("0",)]  # a list of lists is laid out as a spreadsheet is
+    others = [(keys, node) for keys, node in branches if keys[: len(chosen)] != chosen]
+    bare = [n for n, leaf in enumerate(header) if not keyed or re.fullmatch(r"\S+ \d+", leaf.text)]
+    titles = _titles(len(bare), others)
+    for n, words in zip(bare, titles, strict=False):
+        header[n], keyed = words[0], True
     leaves = [header, *leaves] if keyed else leaves
     form = f"JSON, from the list '{'.'.join(chosen)}'" if chosen else "JSON"
     sheet = JsonSheet(
@@ -194,7 +217,9 @@ def read_json(path: Path, text: str, encoding: str, options: Options) -> JsonShe
         sheet.labels = {
             leaf.text for leaf, inside in zip(header, played, strict=True) if not inside
         }
-    others = [(keys, node) for keys, node in branches if keys[: len(chosen)] != chosen]
+    for title, *more in titles:
+        said = [way for word in more if (way := vocabulary.lower_wins(word.text)) is not None]
+        sheet.lower_wins |= dict.fromkeys([title.text] * bool(said), any(said))
     _annotate(sheet, others)
     rivals = [keys for keys, _ in others if sizes.get(keys, 0) > sizes[chosen] / 3]
     if rivals and not options.sheet:

@@ -66,6 +66,22 @@ def _past_titles(grid: Grid, skipped: Sequence[int] = ()) -> list[int]:
         if corner or not (count == 1 or 2 * count < usual or heads):
             break
         first += 1
+    if len(rows) > first + 3:  # a title as wide as the header
+        top, below, third = (grid[row] for row in rows[first : first + 3])
+        apart = rows[first + 1] > rows[first] + 1 or top[0].startswith("# ")
+        named = [any(map(vocabulary.NAME.fullmatch, cells)) for cells in (top, below)]
+        label = next(filter(None, below))
+        words = all(below[c] for c, cell in enumerate(third) if cell) and not any(
+            map(quantity, below)
+        )
+        remark = vocabulary.REMARK.fullmatch(label) or _says_ways(label, below[1:])
+        first += bool(
+            words
+            and not remark
+            and not named[0]
+            and (apart or named[1])
+            and any(map(quantity, third))
+        )
     return rows[first:]
 
 
@@ -97,25 +113,31 @@ def _lies_sideways(grid: Grid) -> tuple[bool, bool]:
     head, *rest = zip(*columns, strict=True)
     if any(_says_ways(row[0], row[1:]) for row in rest[:3]):
         return False, True
-    if any(_says_ways(column[0], column[1:]) for column in columns):
-        return True, True
     across, down = [row[1:] for row in rest], [column[1:] for column in columns[1:]]
     height, width = len(across), sum(map(_numeric, down))
-    if all(map(_YEAR.fullmatch, head[1:])):
+    if not width or all(map(_YEAR.fullmatch, head[1:])):
         return False, True
+    by_row, by_column = _spread(across), _spread(down)
+    for label, *cells in columns:
+        named = (not label or vocabulary.about_winning(label)) and _says_ways("", cells)
+        if _says_ways(label, cells) and (named or width > height or 2 * by_row < by_column):
+            return True, True
     mixed_rows, mixed_columns = _mixture(across), _mixture(down)
     if width > height and 4 * mixed_rows < mixed_columns >= width - 1:
         return True, True
-    by_row, by_column = _spread(across), _spread(down)
-    if 2 * by_column < by_row or not width:
+    if width > height and width >= WIDE and 2 * by_row < by_column:
+        return True, True
+    if mixed_columns < mixed_rows:
         return False, True
-    if mixed_columns < mixed_rows and not (width >= WIDE and 2 * by_row < by_column):
-        return False, True
+    if 2 * by_column < by_row:
+        return False, width < max(WIDE, 2 * height)
     if vocabulary.CATEGORY.fullmatch(head[0]) and width >= height:
         return True, True
     if width > height and width >= WIDE:
-        return 2 * by_row < by_column or width >= 3 * height, 2 * by_row < by_column
-    return False, width < 4 or not 0 < 3 * by_row < by_column
+        return width >= 3 * height, False
+    if width >= 4 and 0 < 3 * by_row < by_column:
+        return width > height and by_column > 0.5, False
+    return False, True
 
 
 class Layout:
@@ -226,7 +248,17 @@ class Layout:
             ways = {c: vocabulary.lower_wins(cells[c], expected=True) for c in numeric}
             said = {c: way for c, way in ways.items() if way is not None}
             said = {c: way for c, way in said.items() if cells[c] != "-" or "+" in figures}
-            if self.header is not None and cells == grid[self.header]:
+            heads = [] if self.header is None else grid[self.header]
+            if (
+                heads
+                and not self.rows
+                and not said
+                and all(figures)
+                and not all(heads[c] for c in numeric)
+            ):
+                heads[:] = [under or over for under, over in zip(cells, heads, strict=True)]
+                self.notes.append(f"The header goes on in {self.row_name(row)}.")
+            elif cells == heads:
                 self.notes.append(f"The header is repeated in {self.row_name(row)}.")
             elif (
                 said

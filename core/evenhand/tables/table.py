@@ -21,6 +21,7 @@ from evenhand.tables.sheet import Sheet, Unworked
 from evenhand.tables.workbook import OLD_OFFICE, ZIP, edited_grids, read_grids, read_workbook
 
 MAX_WARNINGS = 12
+SAMPLE = 2000  # rows that show what a column holds
 
 
 def _read_sheet(path: Path, options: Options) -> Sheet:
@@ -155,22 +156,20 @@ class Table:
             lower = vocabulary.lower_wins(name)
         if index in self._forced or index in self._named:
             return Column(name, index, texts, index in self._forced, False, bool(lower))
-        numbers = not vocabulary.NAME.fullmatch(name) and columns.holds_numbers(texts)
+        numbers = not vocabulary.NAME.fullmatch(name) and columns.holds_numbers(texts[:SAMPLE])
         label = numbers and (index in self._ignored or self._is_label(index, name, texts))
-        digits = sum(bool(re.match(r"\W{0,2}\d", text)) for text in texts)
-        partly = 2 * digits > len(texts) or 4 * sum(map(bool, map(quantity, texts))) > len(texts)
-        plain = not (vocabulary.NAME.fullmatch(name) or vocabulary.LABEL.fullmatch(name))
-        aside = index in self._ignored or name in self._sheet.labels
-        if partly and plain and not numbers and self.columns and not aside:
+        aside = index in self._ignored or name in self._sheet.labels or not self.columns
+        if not (numbers or aside) and columns.partly_numbers(name, texts[:SAMPLE]):
             odd = next((text for text in texts if text and not quantity(text)), texts[0])
             self._doubts.append(
                 f"'{name}' is read as text, for cells such as '{odd[:40]}'. To have it read as"
                 f" numbers, give {option('numbers', name)}."
             )
-        if numbers and not label and vocabulary.TOTAL.fullmatch(name):
+        flags = len(texts) > 7 and set(texts) == {"0", "1"}
+        if numbers and not label and (flags or vocabulary.TOTAL.fullmatch(name)):
             self._doubts.append(
-                f"'{name}' is read as a quantity of its own. If it only sums up the others, give"
-                f" {option('ignore', name)}."
+                f"'{name}' is read as a quantity. If it is only a {'flag' if flags else 'sum'},"
+                f" give {option('ignore', name)}."
             )
         return Column(name, index, texts, numbers and not label, label, bool(lower))
 
@@ -182,7 +181,7 @@ class Table:
             and not self._layout.grid[header][index]
         )
         counts = columns.counts_rows(texts) and not self.columns
-        if vocabulary.LABEL.fullmatch(name) or (unnamed and counts):
+        if vocabulary.LABEL.fullmatch(name) or (counts and (unnamed or name.lower() == "card")):
             return True
         guessed = unnamed or (counts and len(texts) > 4) or columns.is_padded(texts)
         if guessed or name in self._sheet.labels:
@@ -235,6 +234,8 @@ class Table:
             cells = self._layout.grid[self._rows[row]]
             if not any(quantity(cells[other.index]) for other in self.columns if other.numeric):
                 fix += f" If this is no item, give {option('skip', self._rows[row] + 1)}."
+            if self._naming is None and column is self.columns[0]:
+                fix += f" If these are names, give {option('name', column.name)}."
             return self.error(row, column, cause, fix)
 
         if column.index not in self._figures:
