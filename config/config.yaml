@@ -5,6 +5,7 @@ studies:
     - config/studies/top_trumps_animals.yaml
     - config/studies/knights_playtest.yaml
     - config/studies/monsters_campaign.yaml
+    - config/studies/catan_paper.yaml
     - config/studies/match3_pack.yaml
   full:
     - config/studies/match3_coral.yaml
@@ -18,6 +19,8 @@ studies:
     - config/studies/knights_evolve.yaml
     - config/studies/knights_balance.yaml
     - config/studies/monsters_balance.yaml
+    - config/studies/catan_board.yaml
+    - config/studies/catan_bots.yaml
   paper:
     - config/studies/paper_rq1_published.yaml
     - config/studies/paper_rq1_text.yaml

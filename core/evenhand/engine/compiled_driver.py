@@ -260,7 +260,13 @@ class CompiledDriver:
         self._records = [zeroed(cls.state), packed_blank(cls.state), zeroed(chance)]
         bans = match.banned_action >= 0 or match.banned_part >= 0
         extras = bans or job.watched or job.listeners or any(bot.deviation for bot in match.bots)
-        records = (Job if extras else PlainJob, cls, cls.state, cls.state, chance)
+        records = (
+            Job if extras or not game.slim_loop else PlainJob,
+            cls,
+            cls.state,
+            cls.state,
+            chance,
+        )
         self._run = native(_play_all, *records, *["integers"] * 3, "matrix").run
 
     def play(

@@ -65,6 +65,8 @@ class Game(Plugin, Record):
     """Roughly how many times longer an action takes than a simple one; sizes the jobs."""
     usual_length: ClassVar[int] = 30
     """Roughly how many actions a game takes; sizes the jobs."""
+    slim_loop: ClassVar[bool] = True
+    """Whether plain matches get a slightly quicker loop of their own, at a second compile."""
     default_bot: ClassVar[str] = "random"
     """The bot that objectives use unless they are told another."""
     ladder: ClassVar[tuple[str, ...]] = ("random",)

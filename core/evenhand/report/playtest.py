@@ -3,6 +3,7 @@
 from evenhand.report import charts
 from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report.playtest_findings import seat_name, verdict
+from evenhand.report.playtest_settings import contest, is_contest
 from evenhand.report.words import Json, counted, interval, percent, points
 
 MAX_DOTS = 40
@@ -200,7 +201,8 @@ def _bans(summary: Json) -> list[Section]:
 
 
 def page(summary: Json) -> Page:
-    result = verdict(summary)
-    result.sections = [_seats(summary), _skills(summary), *_ladder(summary), _course(summary)]
+    result = contest(summary) if is_contest(summary) else verdict(summary)
+    result.sections = [_seats(summary), *[_skills(summary)] * (not is_contest(summary))]
+    result.sections += [*_ladder(summary), _course(summary)]
     result.sections += [*_actions(summary), *_parts(summary), *_bans(summary)]
     return result

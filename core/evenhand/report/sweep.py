@@ -2,6 +2,7 @@
 
 from evenhand.report import charts
 from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.report.playtest_settings import is_contest, side_by_side
 from evenhand.report.words import Json, listed, number
 
 MAX_LEVELS = 60
@@ -84,7 +85,11 @@ def add_to(page: Page, summary: Json) -> None:
             findings.append(f"{name} has no effect that these runs can show.")
         else:
             findings.append(f"Testing whether {name} matters needs two values, and runs above 1.")
-    if point := summary["shown_setting"]:
+    point = summary["shown_setting"]
+    if point and summary.get("each_setting") and is_contest(summary):
+        rest = Section("The first setting in detail", ["The rest of this page is for that one."])
+        page.sections = [*side_by_side(summary), rest, *page.sections]
+    elif point:
         where = listed([f"{key} = {value}" for key, value in point.items()])
         page.findings = [
             *findings[1:],
@@ -92,6 +97,6 @@ def add_to(page: Page, summary: Json) -> None:
             *page.findings,
         ]
         page.verdict, page.tone = findings[0], ""
-        page.sections = sections + page.sections
+        page.sections = side_by_side(summary) + sections + page.sections
     else:
         page.sections[1:1] = sections

@@ -13,6 +13,7 @@ from evenhand.study_kinds import Showcases
 
 Found = Mapping[str, Estimate]
 UNCLEAR = "unclear"
+SIDE_BY_SIDE = 6  # a sweep of up to this many settings is given in full
 COMMON_DRAWS, RARE_COMEBACKS = 0.2, 0.1
 _COMPARED = (
     "win_rate",
@@ -140,9 +141,15 @@ def _warnings(levels: list[dict[str, Any]]) -> list[str]:
 class Summary:
     def __init__(self) -> None:
         self._first: Repeats | None = None
+        self._settings: list[dict[str, Any]] = []
 
     def figures(self, repeats: Repeats) -> list[Figure]:
         self._first = self._first or repeats
+        run, first = repeats.run, repeats.outcomes[0]
+        assert isinstance(run, PlaytestRun)
+        if len(self._settings) <= SIDE_BY_SIDE:
+            level = _level(run, first.cases["start"][0], first.scores["start"][MAIN])
+            self._settings.append({"point": repeats.point, **level})
         return [
             Figure(
                 number,
@@ -196,5 +203,6 @@ class Summary:
             "per_copy": bool(run.game.copies),
             "bans": _bans(scores.get("bans", {})),
             "warnings": _warnings(levels),
+            "each_setting": self._settings if 1 < len(self._settings) <= SIDE_BY_SIDE else [],
             "shown_setting": self._first.point,
         }

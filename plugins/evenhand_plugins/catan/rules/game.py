@@ -64,6 +64,7 @@ class Catan(Game):
     colours = art.SEATS
     effort = 2.0
     usual_length = 700
+    slim_loop = False
     default_bot = "planner"
     ladder = ("random", "heuristic", "planner")
     search_bot = "mcts:horizon=40"
@@ -78,6 +79,22 @@ class Catan(Game):
     max_rounds: int = param(500, 1, 10_000, "a longer game counts as unfinished", tunable=False)
 
     board: Board
+
+    def default_study(self) -> dict[str, Any]:
+        """A few swaps seldom even the seats, so the whole board may be laid anew."""
+        return {
+            "objectives": {
+                "seat_balance": {"at_most": "50%"},
+                "touching_reds": {"at_most": 0},
+                "edits": {"at_most": len(self.design.cells())},
+            },
+            "optimizer": {"name": "nsga2", "population": 16, "evaluations": 112, "mutations": 2},
+            "search": {"ladder": False},
+            "games": 500,
+            "fresh_games": 2000,
+            "final_games": 10_000,
+            "compare_bots": [],
+        }
 
     def prepare(self) -> None:
         seats = range(1, self.players + 1)

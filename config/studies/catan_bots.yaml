@@ -1,0 +1,5 @@
+title: Catan's bots
+kind: tournament
+game: catan
+bots: [random, heuristic, triggers, planner]
+games: 50
