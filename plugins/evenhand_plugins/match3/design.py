@@ -12,6 +12,7 @@ from evenhand_plugins.match3 import view
 from evenhand_plugins.match3.formats import workbook, xml_levels, yaml_levels
 from evenhand_plugins.match3.formats.parsing import Draft, parse_all
 from evenhand_plugins.match3.levels import MAX_MOVES, Level
+from evenhand_plugins.match3.mechanics import COLOURS
 
 SAMPLE = Path(__file__).parent / "samples/reef.yaml"
 _FORMATS: dict[str, Any] = {
@@ -29,12 +30,24 @@ def _format(path: Path) -> Any:
     return _FORMATS[path.suffix.lower()]
 
 
+def _colours(level: Level) -> str:
+    top = max(level.weights)
+    rare = [
+        f"{name} {weight / top:.0%} as common"
+        for name, weight in zip(COLOURS, level.weights, strict=False)
+        if 0 < weight < top
+    ]
+    return f"{len(level.colours)}" + f" ({', '.join(rare)})" * bool(rare)
+
+
 def edits(before: Level, after: Level) -> list[str]:
     """What tuning changed, in words."""
     pairs = {"moves": (before.moves, after.moves)}
     pairs |= {f"the goal {name}": (before.count(name), after.count(name)) for name in before.goals}
-    pairs["colours"] = len(before.colours), len(after.colours)
-    return [f"{what} from {old:,} to {new:,}" for what, (old, new) in pairs.items() if old != new]
+    found = [f"{what} from {old:,} to {new:,}" for what, (old, new) in pairs.items() if old != new]
+    if before.weights != after.weights:
+        found.append(f"colours from {_colours(before)} to {_colours(after)}")
+    return found
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,37 @@ def stranded_divers(level: Level) -> list[Place]:
     return [place for place in level.holding("divers") if place not in reached]
 
 
+def barren(level: Level) -> set[Place]:
+    """Cells that hold no piece to clear, and that none could fall, slide or be swapped into."""
+    board = {place: token for place, token in level.marks("board").items() if token != "#"}
+    queue = [p for p, token in board.items() if p[0] == 0 or token.islower() or token in ".HVXS"]
+    reached = set(queue)
+    for row, column in queue:
+        for down, across in ((1, 0), (1, -1), (1, 1), (0, -1), (0, 1), (-1, 0)):
+            to = row + down, column + across
+            if to in board and to not in reached and (down == 1 or board[to] not in "_|"):
+                reached.add(to)
+                queue.append(to)
+    return board.keys() - reached
+
+
+def _check_reach(level: Level, name: str) -> None:
+    if name == "divers":
+        grid, lost, why = "board", stranded_divers(level), "this diver has no way to an exit"
+    elif name in ("ice", "sand", "coating", "objects"):
+        dry = barren(level)
+        grid, lost, why = (
+            name,
+            [p for p in level.holding(name) if p in dry],
+            "no piece can get here",
+        )
+    else:
+        return
+    if level.count(name) > level.supply(name) - len(lost):
+        cause = f"the goal {name} cannot be met, as {why}"
+        raise Flaw(cause, "Open a way, or lower the goal.", grid, lost[0])
+
+
 def _check_goal(level: Level, name: str) -> None:
     supply, present = level.supply(name), level.holding(name)
     if level.goals[name] == ALL and (
@@ -110,13 +141,7 @@ def _check_goal(level: Level, name: str) -> None:
         if present:
             cause += f" (the last at row {present[-1][0] + 1}, column {present[-1][1] + 1})"
         raise Flaw(cause, fix, "goals")
-    if (
-        name == "divers"
-        and (lost := stranded_divers(level))
-        and level.count(name) > supply - len(lost)
-    ):
-        cause = "the goal divers cannot be met, as this diver has no way to an exit"
-        raise Flaw(cause, "Add an exit below it, or lower the goal.", "board", lost[0])
+    _check_reach(level, name)
     if name == "coating" and "C" not in level.marks("coating").values():
         cause = "the goal coating cannot be met, as no coated cell can spread to this one"
         raise Flaw(cause, "Start one coated, with C.", "coating", present[0])

@@ -3,7 +3,7 @@ format_version: 1
 levels:
   - name: Shallows
     notes: An open board of six colours, played for points.
-    moves: 20
+    moves: 24
     colours: 6
     goals: {score: 1800}
     stars: [1800, 2100, 2500]
@@ -32,7 +32,7 @@ levels:
       # . . . . . #
 
   - name: Cold snap
-    moves: 24
+    moves: 17
     colours: 5
     goals: {ice: all}
     board: |
@@ -70,7 +70,7 @@ levels:
 
   - name: Rockfall
     notes: The cells under the rocks start empty, and fill diagonally.
-    moves: 24
+    moves: 16
     colours: 5
     goals: {rock: all}
     board: |
@@ -108,7 +108,7 @@ levels:
 
   - name: Two decks
     notes: Pieces reach the lower deck through pipes, and two columns drop line clearers.
-    moves: 24
+    moves: 19
     colours: 5
     goals: {wreck: all, specials: 5}
     board: |
@@ -133,7 +133,7 @@ levels:
       . . . . . . . .
 
   - name: Buried gold
-    moves: 22
+    moves: 13
     colours: 5
     goals: {objects: all}
     board: |

@@ -20,7 +20,7 @@ EASIER, ON_TARGET, HARDER = -1, 0, 1
 AIM = 0.4  # of the tolerance; the rest is left for the search's error and the final interval
 SURE = 10  # times the first number of runs, before a level is taken to be on target
 GOAL_STEPS = 64
-WEIGHT_STEPS = 20
+WEIGHT_STEPS = 50
 Play = Callable[[Level, int, int], Array]
 """The moves that a level's runs take to win, from one run's number up to another's."""
 
