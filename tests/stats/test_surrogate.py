@@ -15,6 +15,8 @@ def test_it_finds_which_row_matters_through_heavy_noise():
 
     seen, unseen = (space.draw(rng, 400, space.low) for _ in range(2))
     model = Surrogate(space)
-    model.fit(seen, truth(seen) + rng.normal(size=(400, 3)) * [1, 1, 0], np.ones(400))
-    errors = (model.predict(unseen) - truth(unseen)).std(axis=0)
-    assert errors.max() < 0.3 and errors[2] == 0  # plain least squares errs by about 0.6
+    batches = (seen[:, 2] + rng.normal(size=400) > 3.5).astype(int)  # confounded with one cell
+    noise = (rng.normal(size=(400, 3)) + 3 * batches[:, None]) * [1, 1, 0]
+    model.fit(seen, truth(seen) + noise, np.ones(400), batches)
+    errors = (model.predict(unseen).mean(axis=0) - truth(unseen)).std(axis=0)
+    assert errors.max() < 0.3 and errors[2] == 0

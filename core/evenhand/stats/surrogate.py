@@ -11,7 +11,8 @@ from evenhand.designs import Space
 from evenhand.engine.records import Array
 
 MAX_STEPS = 9
-_ROUNDS = 25
+DRAWS = 32
+_ROUNDS = 12
 
 
 class Surrogate:
@@ -35,33 +36,40 @@ class Surrogate:
         along = (values[:, self._cells] - self._starts) / self._widths
         return np.where(self._labels, np.abs(along) < 0.5, np.clip(along, 0, 1))
 
-    def fit(self, values: Array, figures: Array, weights: Array) -> None:
-        """`figures` has a row for each row of values; `weights` says how far to trust each."""
-        features = self._features(values)
-        self._centre = np.average(features, axis=0, weights=weights)
-        self._level = np.average(figures, axis=0, weights=weights)
-        roots = np.sqrt(weights / weights.mean())[:, None]
-        features, figures = (features - self._centre) * roots, (figures - self._level) * roots
-        gram = features.T @ features
-        self._slopes = np.column_stack([self._solve(features, gram, y) for y in figures.T])
+    def fit(self, values: Array, figures: Array, weights: Array, batches: Array) -> None:
+        """`figures` has a row for each row of values, and `weights` says how far to trust it.
 
-    def _solve(self, features: Array, gram: Array, figure: Array) -> Array:
-        scale = float(figure.std())
-        if scale < 1e-12:
-            return np.zeros(len(gram))
-        figure, noise = figure / scale, 0.5
-        priors, moments = np.full(self._rows.max() + 1, 0.1), features.T @ figure
-        for _ in range(_ROUNDS):
-            spread = np.linalg.inv(gram / noise + np.diag(1 / priors[self._rows]))
-            slopes = spread @ moments / noise
-            settled = 1 - spread.diagonal() / priors[self._rows]
-            # A little weight on a small prior keeps a row from being ruled out for good.
-            priors = (np.bincount(self._rows, slopes**2) + 1e-3) / (
-                np.bincount(self._rows, settled) + 0.5
-            )
-            misfit = float(np.sum((figure - features @ slopes) ** 2))
-            noise = max(misfit / max(len(figure) - settled.sum(), 1), 1e-6)
-        return slopes * scale
+        Rows with the same number in `batches` share an offset, which predictions leave out.
+        """
+        offsets = batches[:, None] == np.unique(batches)
+        features = np.hstack([self._features(values), offsets])
+        groups = np.append(self._rows, [self._rows.max() + 1] * offsets.shape[1])
+        centre, self._level = (np.average(a, axis=0, weights=weights) for a in (features, figures))
+        roots = np.sqrt(weights / weights.mean())[:, None]
+        features, figures = (features - centre) * roots, (figures - self._level) * roots
+        rng, own = np.random.default_rng(0), len(self._rows)
+        drawn = [_slopes(features, groups, figure, rng)[:, :own] for figure in figures.T]
+        self._centre, self._slopes = centre[:own], np.stack(drawn, axis=2)
 
     def predict(self, values: Array) -> Array:
+        """Draws by designs by figures. The draws differ as much as the fit is unsure."""
         return self._level + (self._features(values) - self._centre) @ self._slopes
+
+
+def _slopes(features: Array, groups: Array, figure: Array, rng: np.random.Generator) -> Array:
+    """Rows of slopes drawn from the posterior, in pairs on either side of its mean."""
+    scale = float(figure.std())
+    if scale < 1e-12:
+        return np.zeros((DRAWS, len(groups)))
+    figure, noise, gram = figure / scale, 0.5, features.T @ features
+    priors, moments = np.full(groups.max() + 1, 0.1), features.T @ figure
+    for _ in range(_ROUNDS):
+        spread = np.linalg.inv(gram / noise + np.diag(1 / priors[groups]))
+        slopes = spread @ moments / noise
+        settled = 1 - spread.diagonal() / priors[groups]
+        # A little weight on a small prior keeps a row from being ruled out for good.
+        priors = (np.bincount(groups, slopes**2) + 1e-3) / (np.bincount(groups, settled) + 0.5)
+        misfit = float(np.sum((figure - features @ slopes) ** 2))
+        noise = max(misfit / max(len(figure) - settled.sum(), 1), 1e-6)
+    doubts = rng.normal(size=(DRAWS // 2, len(groups))) @ np.linalg.cholesky(spread).T
+    return (slopes + np.vstack([doubts, -doubts])) * scale

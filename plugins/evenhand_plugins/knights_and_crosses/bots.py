@@ -89,6 +89,7 @@ class Evaluator(Bot):
     """What `best_pick` or `best_placement` found last."""
     appraised = array("float64", MAX_CARDS)
     """Each card's gain when it was last tried. The least useful is the one to discard."""
+    luck = array("float64", 64)
     trial: State
     spare: Board
     now: Weights
@@ -98,6 +99,9 @@ class Evaluator(Bot):
         return 8.0
 
     def choose(self, game: KnightsAndCrosses, state: State, moves: Sequence[int]) -> int:
+        if not self.luck[0]:
+            for index in range(len(self.luck)):
+                self.luck[index] = (1 + self.rng.uniform()) * 1e-5
         if game.discarding(state):
             return self.least_useful(moves)
         self.weigh(state.board, self.now)
@@ -109,10 +113,11 @@ class Evaluator(Bot):
         if state.phase == PLACING or plain > WIN / 2:
             return best
         plain += self.now.total() + self.hands(state)
-        highest = 1e-6  # rounding must not make a card that does nothing seem a gain
+        highest = 1e-3  # `luck` must not make a card that does nothing seem a gain
         for move in moves:
             if verb_of(move) == PLAY:
-                gain = self.appraised[object_of(move)] = self.play_out(game, state, move) - plain
+                gain = self.play_out(game, state, move) - plain
+                self.appraised[object_of(move)] = gain
                 if gain > highest:
                     best, highest = move, gain
         # A win is left out of the record, or it would be all that the mean showed.
@@ -173,14 +178,16 @@ class Evaluator(Bot):
             weights.put(first_of(cells), self.worth(board, first_of(cells)))
             cells &= cells - 1
 
-    def keep_best(self, cell: int, gain: float, best: float) -> float:
-        """Equal cells are told apart by a trace of chance."""
-        if gain > best - 1e-6:
-            gain += self.rng.uniform() * 1e-7
-            if gain > best:
-                self.best_cell = cell
-                return gain
-        return best
+    def keep_best(self, state: State, cell: int, gain: float, best: float) -> float:
+        """A trace of chance tells equal cells apart.
+
+        It does not depend on what else was tried, so two games on one deal stay the same until a
+        decision really differs. That takes most of the noise out of comparing them.
+        """
+        gain += self.luck[(cell + 17 * state.turns) % len(self.luck)]
+        if gain > best:
+            self.best_cell = cell
+        return max(gain, best)
 
     def best_placement(self, state: State, weights: Weights) -> float:
         """What the best piece adds, or 0 if none can be placed."""
@@ -191,7 +198,7 @@ class Evaluator(Bot):
         while cells:
             cell = first_of(cells)
             gain = weights.gain(cell, self.piece(cell, True, False))
-            best = self.keep_best(cell, gain + (WIN if winning >> cell & 1 else 0.0), best)
+            best = self.keep_best(state, cell, gain + (WIN if winning >> cell & 1 else 0.0), best)
             cells &= cells - 1
         return best
 
@@ -205,5 +212,5 @@ class Evaluator(Bot):
             board.strike(kind, 1 << cell)
             wins = finishing(int(board.pieces[self.seat])) & board.free() and not state.ends_turn
             gain = weights.gain(cell, self.worth(board, cell)) + (WIN if wins else 0.0)
-            best = self.keep_best(cell, gain, best)
+            best = self.keep_best(state, cell, gain, best)
             cells &= cells - 1

@@ -134,69 +134,75 @@ class EvolvingRun(BalanceRun):
             changed[:, group] = changed[:, group[:1]]
         return space.settle(np.where(changed, other, values))
 
-    def _play(self, cycle: int, leaders: Array, bots: list[list[float]]) -> dict[str, Array]:
-        """Variations of the leaders, and the means of each objective's rows on them."""
+    def _play(self, cycle: int, leaders: Array, bots: Array) -> dict[str, Array]:
+        """Variations of the leaders, shared among the latest bots; each objective's mean rows."""
         values, played = self._varied(cycle, leaders), 0
         wanted = {label: goal.games for label, goal in self.goals.items() if goal.games}
         found: dict[str, list[Array]] = {label: [] for label in wanted}
-        for number, (bot, some) in enumerate(
-            zip(bots, np.array_split(values, len(bots)), strict=True)
-        ):
+        latest = np.arange(len(bots))[-2 * self.plan.bots :]
+        players = np.sort(np.resize(latest, len(values)))
+        for number in np.unique(players):
+            some = values[players == number]
             seeds = [self.seed("search", cycle, number, n) for n in range(len(some))]
-            for games, meter in self.meters(Case("", 0, wanted, note={"bots": [bot]})).items():
+            case = Case("", 0, wanted, note={"bots": [bots[number]]})
+            for games, meter in self.meters(case).items():
                 for label, means in meter.means(self.bench.tables(some), seeds, games).items():
                     found[label].append(means)
                 played += games * meter.matches * len(some)
         rows = {f"means/{label}": np.vstack(means) for label, means in found.items()}
-        return rows | {
-            "values": values,
-            "cycle": np.full(len(values), cycle),
-            "games": np.array([played]),
-        }
+        rows |= {"values": values, "player": players, "cycle": np.full(len(values), cycle)}
+        return rows | {"games": np.array([played])}
 
     def _fit(self, model: Modelled, seen: Mapping[str, Array]) -> None:
         means = {k.removeprefix("means/"): v for k, v in seen.items() if k.startswith("means/")}
-        model.fit(seen["values"], means, FADING ** (seen["cycle"].max() - seen["cycle"]))
+        weights = FADING ** (seen["cycle"].max() - seen["cycle"])
+        model.fit(seen["values"], means, weights, seen["player"])
+
+    def _cycle(self, cycle: int, model: Modelled, seen: dict[str, Array], leaders: Array) -> Array:
+        """Add a cycle's findings to `seen`, and give the new leaders."""
+
+        def keep(**found: Array) -> None:
+            seen.update({k: np.concatenate([seen.get(k, v[:0]), v]) for k, v in found.items()})
+
+        evolving, size = 0, self.optimizer.population
+        if cycle:
+            table = self.bench.tables(leaders[:1])[0]
+            bot, evolving = self._breeder.evolved(table, self.seed("cycle", cycle))
+            keep(bots=bot[None])
+        new = self._play(cycle, leaders, seen["bots"])
+        keep(**new | {"games": new["games"] + evolving})
+        self._fit(model, seen)
+        # Half start from the designs just played, so that the search is not stuck with one idea.
+        start = np.resize(
+            np.vstack([leaders[: size // 2], new["values"]]), (size, leaders.shape[1])
+        )
+        evaluations = self.optimizer.evaluations // self.plan.cycles
+        leaders = model.search(self.optimizer, start, evaluations, self.seed("model", cycle))
+        predicted = model.measure(leaders)[:, :-1]
+        keep(leader=leaders[:1], best=predicted[:1], median=np.median(predicted, axis=0)[None])
+        return leaders
 
     def optimise(
         self, cases: list[Case], scores: Scores, checkpoint: Checkpoint, progress: Report
     ) -> tuple[list[Case], dict[str, Array]]:
-        plan, reference, size = self.plan, scores[REFERENCE], self.optimizer.population
+        cycles, reference = self.plan.cycles, scores[REFERENCE]
         model = Modelled(self.bench, against(self.goals, reference), reference)
-        evaluations = self.optimizer.evaluations // plan.cycles
-        if seen := checkpoint.load() or {}:
-            announce_resume(f"cycle {len(seen['leader']) + 1}")
-        leaders = seen.pop("leaders", self.bench.start[None])
-        for cycle in range(len(seen.get("leader", ())), plan.cycles):
-            bots, evolving = cases[0].note["bots"], 0
-            if cycle:
-                leader = Case("leader", self.seed("cycle", cycle), {}, leaders[0])
-                note = self._with_bots(leader, (plan.bots + 1) // 2).note
-                bots, evolving = note["bots"], note["evolving"]
-            new = self._play(cycle, leaders, bots)
-            new["games"] += evolving
-            seen |= {k: np.concatenate([seen[k], v]) if k in seen else v for k, v in new.items()}
+        seen = checkpoint.load() or {"bots": np.array(cases[0].note["bots"])}
+        leaders, done = seen.pop("leaders", self.bench.start[None]), len(seen.get("leader", ()))
+        if done:
+            announce_resume(f"cycle {done + 1}")
             self._fit(model, seen)
-            # Half start from the designs just played, so that it is not stuck with one idea.
-            start = np.resize(
-                np.vstack([leaders[: size // 2], new["values"]]), (size, leaders.shape[1])
-            )
-            leaders = model.search(self.optimizer, start, evaluations, self.seed("model", cycle))
-            predicted = model.measure(leaders)
-            last = {
-                "leader": leaders[:1],
-                "best": predicted[:1],
-                "median": np.median(predicted, 0)[None],
-            }
-            seen |= {k: np.concatenate([seen[k], v]) if k in seen else v for k, v in last.items()}
+        for cycle in range(done, cycles):
+            leaders = self._cycle(cycle, model, seen, leaders)
             checkpoint.save(seen | {"leaders": leaders})
-            progress((cycle + 1) / plan.cycles)
-        self._fit(model, seen)
-        history = {"evaluations": np.arange(1.0, plan.cycles + 1) * evaluations}
+            progress((cycle + 1) / cycles)
+        history = {
+            "evaluations": np.arange(1.0, cycles + 1) * (self.optimizer.evaluations // cycles)
+        }
         history["games"] = np.cumsum(seen["games"], dtype=float)
         for what in ("median", "best"):
             history |= {f"{what}/{k}": v for k, v in zip(self.goals, seen[what].T, strict=True)}
-        finalists = self._finalists(model, np.vstack([leaders[:1], seen["leader"][::-1], leaders]))
+        finalists = self._finalists(model, np.vstack([seen["leader"][::-1], leaders]))
         finalists[0].note[REFERENCE] = {label: astuple(e) for label, e in reference.items()}
         return finalists, history
 
@@ -206,7 +212,9 @@ class EvolvingRun(BalanceRun):
         games, seed = self._games(self._fresh_games(self.plan.finalists)), self.seed("fresh")
         cases = [
             Case(f"design {n}", seed, games, row, {"search": found.tolist(), "front": True})
-            for n, (row, found) in enumerate(zip(values, model.measure(values), strict=True))
+            for n, (row, found) in enumerate(
+                zip(values, model.measure(values)[:, :-1], strict=True)
+            )
         ]
         return [self._with_bots(case, self.plan.bots) for case in cases]
 

@@ -14,7 +14,7 @@ from evenhand.studies.balance.goals import Goal, Judge
 from evenhand.studies.balance.workbench import Workbench
 
 ENDLESS = 10**12  # games: a prediction has no noise to correct for
-RISK_FOR_FEWER_EDITS = 0.15
+RISK_OF_AN_EDIT = 0.04  # an edit must lower the risk by this much to be kept in the leader
 
 
 class Modelled:
@@ -33,42 +33,45 @@ class Modelled:
         self._doubt = np.array([e.high - e.low or 0.02 * abs(e.mean) or 1 for e in own])
         self.rng = np.random.default_rng(0)
 
-    def fit(self, values: Array, means: Mapping[str, Array], weights: Array) -> None:
+    def fit(self, values: Array, means: Mapping[str, Array], weights: Array, bots: Array) -> None:
         for label, model in self._models.items():
-            model.fit(values, means[label], weights)
+            model.fit(values, means[label], weights, bots)
 
-    def _column(self, label: str, values: Array) -> Array:
+    def _draws(self, label: str, values: Array) -> Array:
+        """A row of the objective's values for each draw from its model."""
         goal = self._goals[label]
         if goal.games:
-            return goal.objective.combine(self._models[label].predict(values), ENDLESS)
+            means = np.concatenate(self._models[label].predict(values))
+            return goal.objective.combine(means, ENDLESS).reshape(-1, len(values))
         if goal.counts_edits:  # building the tables would take most of the search's time
             edited = [SimpleNamespace(edits=self.space.edits(row)) for row in values]
-            return np.array([goal.objective.of_design(each) for each in edited])
-        return exact_values(goal.objective, self._bench.tables(values))
+            return np.array([[goal.objective.of_design(each) for each in edited]])
+        return exact_values(goal.objective, self._bench.tables(values))[None]
 
     def measure(self, values: Array, effort: int = 1) -> Array:
-        return np.column_stack([self._column(label, values) for label in self._goals])
+        """A column per objective, and a last one for the risk.
 
-    def risk(self, scores: Array) -> Array:
-        """Minus the log of a rough chance of meeting every target and bettering the rest."""
-        total = np.zeros(len(scores))
-        for goal, score, own, doubt in zip(
-            self._goals.values(), scores.T, self._own, self._doubt, strict=True
-        ):
-            misses = [goal.low - score, score - goal.high]
+        That is near 0 for a design that surely meets every target and betters the rest,
+        and grows with each likely miss. As a mean over draws, it keeps a search near the data.
+        """
+        scores, risk = [], np.zeros(len(values))
+        for label, own, doubt in zip(self._goals, self._own, self._doubt, strict=True):
+            goal, draws = self._goals[label], self._draws(label, values)
+            scores.append(draws.mean(axis=0))
+            misses = [goal.low - draws, draws - goal.high]
             if not goal.counts_edits:
-                for miss in misses if goal.has_target else [goal.sign * (score - own)]:
-                    total += np.logaddexp(0, 2 * miss / doubt)
-        return total
+                for miss in misses if goal.has_target else [goal.sign * (draws - own)]:
+                    risk += np.logaddexp(0, 2 * miss / doubt).mean(axis=0)
+        return np.column_stack([*scores, risk])
 
     def costs(self, scores: Array) -> Array:
-        return np.column_stack([*scores[:, self._edits].T[:1], self.risk(scores)])
+        return np.column_stack([*scores[:, :-1][:, self._edits].T[:1], scores[:, -1]])
 
     def shortfall(self, scores: Array) -> Array:
-        return self._judge.excess_edits(scores)
+        return self._judge.excess_edits(scores[:, :-1])
 
     def satisfied(self, scores: Array) -> Array:
-        return self._judge.satisfied(scores)
+        return self._judge.satisfied(scores[:, :-1])
 
     def refreshed(self, population: Population) -> Array:
         return population.scores
@@ -82,9 +85,8 @@ class Modelled:
             population = next(generations)
         values = np.unique(population.values, axis=0)
         scores = self.measure(values)
-        price = self.risk(scores) + self._price_of_edits(scores)
+        price = (
+            scores[:, -1]
+            + RISK_OF_AN_EDIT * (values != self._bench.start).sum(axis=1) * self._edits.any()
+        )
         return values[np.lexsort((price, self.shortfall(scores)))]
-
-    def _price_of_edits(self, scores: Array) -> Array:
-        edits = scores[:, self._edits].sum(axis=1)
-        return RISK_FOR_FEWER_EDITS * 3 * edits / max(edits.max(), 1e-9)
