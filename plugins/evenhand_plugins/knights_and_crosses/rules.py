@@ -52,7 +52,7 @@ class KnightsAndCrosses(Game):
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {
         "part_spread": {"at_most": "50%"},
         "part_strength": {"at_least": "100%"},
-        "seat_share": {"at_least": 0.48, "at_most": 0.52},
+        "seat_share": {"at_least": 0.48, "at_most": 0.52, "games": 200},
         "edits": {},
     }
 
@@ -79,6 +79,17 @@ class KnightsAndCrosses(Game):
                 rule.amount[step] = effect.amount
         longest = max(sum(effect.amount for effect in card.effects) for card in cards)
         self.max_actions = self.max_turns * (longest + 2)
+
+    def default_study(self) -> dict[str, Any]:
+        """The loop that its author did by hand: evolve, measure, edit and repeat."""
+        return {
+            "objectives": self.default_objectives | {"edits": {"at_most": 20}},
+            "evolve": {},
+            "games": 40,
+            "optimizer": {"evaluations": 30_000},
+            "fresh_games": 2000,
+            "final_games": 5000,
+        }
 
     def setup(self, state: State, chance: Any) -> None:
         state.winner, state.card = NOBODY, NOBODY

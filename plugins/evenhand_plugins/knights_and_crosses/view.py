@@ -119,11 +119,12 @@ def _draw_board(picture: Picture, state: State, moves: list[int]) -> None:
         row, column = divmod(cell, SIDE)
         action = action_for(verb, cell) if action_for(verb, cell) in moves else None
         x, y = 24 + (column + 0.5) * SQUARE, 176 + (row + 0.5) * SQUARE
-        at = picture.group(x, y, action=action, tip=_cell_name(cell))
+        at = picture.group(x, y, action=action)
         fill = "#cfe9f7" if board.frost[cell] else ("#f1e4c3", "#e6d4a8")[(row + column) % 2]
         fill = "#ffe98a" if any(line >> cell & 1 for line in lines) else fill
         edge = _GLOW if action is not None and verb == PICK else None
         at.rect(-51, -51, 102, 102, rx=8, fill=fill, stroke=edge, stroke_width=6)
+        at.text(-46, -34, _cell_name(cell), 15, fill="#8a7648")
         if board.shielded >> cell & 1:
             plate = at.group(0, 0, 1.6)
             plate.path(art.SHIELD_OUTLINE, fill="#fff4c9", stroke="#b08a1a", stroke_width=2.5)

@@ -44,6 +44,7 @@ class MonstersOfDarwin(Game):
     state = State
     streams = ("genes",)
     design_type = Monsters
+    effort = 2.0
     default_bot = "darwin"
     ladder = ("random", "darwin")
     actions = ("duel", "couple")
@@ -79,6 +80,15 @@ class MonstersOfDarwin(Game):
         self.crossing = CROSSOVERS.index(self.crossover)
         self.founders[:] = self.design.chromosomes()
         self.max_actions = self.matches * self.max_sessions * (3 * self.max_turns + 2 * DECK)
+
+    def default_study(self) -> dict[str, Any]:
+        return {
+            "objectives": self.default_objectives | {"edits": {"at_most": 8}},
+            "games": 50,
+            "optimizer": {"population": 50, "evaluations": 10_000},
+            "fresh_games": 5000,
+            "final_games": 30_000,
+        }
 
     def load(self, values: Array) -> None:
         for monster in range(FOUNDERS):

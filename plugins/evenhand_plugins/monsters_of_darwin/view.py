@@ -141,6 +141,10 @@ def draw(game: Any, state: State, seat: int, picked: tuple[int, ...] = ()) -> Pi
     for holder in _on_table(state):
         player = state.players[holder]
         _card(game, middle.group(20 if holder == near else 520), player, int(player.played))
+    if state.phase == SHOWING and state.turn:  # the last pair stays in sight, as it was left
+        for holder, player in enumerate(state.players):
+            spot = middle.group(20 if holder == near else 520, opacity=0.55)
+            _card(game, spot, player, int(player.played))
     picking = bool(moves) and state.phase == PICKING
     for row, line in enumerate(_prompt(game, state)):
         top = 40 if picking else 96

@@ -219,6 +219,7 @@ class EvolvingRun(BalanceRun):
         return [self._with_bots(case, self.plan.bots) for case in cases]
 
     def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
+        """There is no ladder of smaller fixes: each rung would need evolved bots of its own."""
         picked = {case.name: case for case in super().pick(cases, scores)}
         parts = {PARTS: self._final_games} if PARTS in self._measures else {}
         main = [replace(picked[k], games=picked[k].games | parts) for k in ("best", "baseline")]

@@ -27,15 +27,13 @@ from evenhand.studies.balance.search import Searcher, games_at
 from evenhand.studies.balance.workbench import Workbench, same_shape
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.run import Case, Run, Scores, affordable
-from evenhand.studies.schema import named
+from evenhand.studies.schema import named, validated
 
 PROBES = 40
 """Random designs that show whether an objective depends on the design at all."""
 PROBE_GAMES = 10_000
 FIRST_EDITS = 8  # at most, in a first candidate: random edits are seldom worth keeping
-REFERENCE = (
-    "reference"  # the user's design, measured well before the search for targets in per cent
-)
+REFERENCE = "reference"  # the user's design, measured before the search for targets in per cent
 LADDER = "ladder"  # the folder of the smaller fixes
 BY_BOT = "\t"  # joins an objective's label to a bot, for the figure under that bot
 
@@ -72,14 +70,18 @@ class BalanceRun(Run[BalanceStudy]):
 
     @classmethod
     def spelled_out(cls, data: dict[str, Any], folder: Path) -> dict[str, Any]:
+        if not data.get("objectives") and isinstance(data.get("game"), str):
+            with about("game"):
+                game = find_class("game", data["game"], folder=folder)
+            usual = {"objectives": game.default_objectives}
+            # Where a design can be made from nothing, the keys that suit editing one do not apply.
+            if game.design_type and "blank" not in vars(game.design_type):
+                study = validated(BalanceStudy, data)
+                usual |= open_game(study.game, study.design, study.rules, folder).default_study()
+            data = usual | {key: value for key, value in data.items() if key != "objectives"}
         full = {key: named(data[key]) for key in ("objectives", "tune") if data.get(key)}
         if isinstance(data.get("optimizer"), str):
             full["optimizer"] = {"name": data["optimizer"]}
-        if "objectives" not in full and isinstance(data.get("game"), str):
-            with about("game"):
-                full["objectives"] = find_class(
-                    "game", data["game"], folder=folder
-                ).default_objectives
         return data | full
 
     @classmethod
