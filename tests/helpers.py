@@ -32,6 +32,7 @@ SMALL_BALANCE = {
     "fresh_games": 200,
     "final_games": 500,
     "compare_bots": [],
+    "replays": False,
 }
 COIN_GAME = """
 from evenhand import OVER, Game, param

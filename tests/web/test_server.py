@@ -270,6 +270,9 @@ class Odd(Bot):
 """
 
 
+SEARCHER = "odd.py:does=searches,time_limit=0"
+
+
 def against(server, bot):
     (client,) = server.table("coin", ["bot"], bot=bot)
     return client
@@ -277,13 +280,13 @@ def against(server, bot):
 
 def test_a_slow_search_stalls_no_other_game_and_bots_keep_their_memory(coin):
     (coin / "odd.py").write_text(BOTS)
-    with Server(coin, "coin.py", "--bot", "odd.py", "--bot", "odd.py:does=searches") as server:
+    with Server(coin, "coin.py", "--bot", "odd.py", "--bot", SEARCHER) as server:
         begun = against(server, "odd.py")  # its bot has moved, in the worker that is then taken
         while not (begun.last["view"]["step"] and begun.last["view"]["moves"]):
             if begun.last["view"]["moves"]:
                 begun.move()
             begun.until("view")
-        slow = against(server, "odd.py:does=searches")
+        slow = against(server, SEARCHER)
         if slow.last["view"]["moves"]:
             slow.move()
             slow.until("view")
@@ -297,7 +300,7 @@ def test_a_slow_search_stalls_no_other_game_and_bots_keep_their_memory(coin):
 
 def test_a_bot_that_fails_costs_only_its_games_rating(coin):
     (coin / "odd.py").write_text(BOTS)
-    specs = [f"odd.py:does={does}" for does in ("raises", "cheats", "dies", "searches")]
+    specs = [f"odd.py:does={does}" for does in ("raises", "cheats", "dies")] + [SEARCHER]
     options = [word for spec in specs for word in ("--bot", spec)]
     with Server(coin, "coin.py", *options, "--bot-limit", 6, "--workers", 1) as server:
         for spec in specs:
@@ -320,14 +323,16 @@ def test_rules_that_fail_end_only_their_own_game(tmp_path):
 
 
 def test_a_studys_best_design_is_on_offer(tmp_path):
-    summary = run_study(
-        tmp_path, SMALL_BALANCE | {"rules": {"window": 2}, "replays": False}, "deck"
-    )
+    summary = run_study(tmp_path, SMALL_BALANCE | {"rules": {"window": 2}, "replays": True}, "deck")
     with Server(tmp_path, "top_trumps") as server:
         clients = server.table("top_trumps", design="Best of deck")
         trace = server.trace(play_on(clients)[0]["id"])
     best = load_game("top_trumps", tmp_path / "results/deck" / summary["best_file"])
-    assert trace["design"] == best.design.describe() and trace["rules"]["window"] == 2
+    shown = json.loads((tmp_path / "results/deck" / summary["replays"][0]["trace"]).read_text())
+    assert (
+        trace["design"] == shown["design"] == best.design.describe()
+        and trace["rules"]["window"] == 2
+    )
 
 
 def test_serve_refuses_bad_input(server, cli, here):

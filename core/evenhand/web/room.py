@@ -69,6 +69,7 @@ class Room:
         self._play = Recording(setup.table, seed)
         self._by_bots: list[int] = []
         self._faults = 0
+        self._bot_is_lost = False
         self._chosen: int | None = None
         self._picks: set[Pick] = set()
         """Those that the mover has been offered in this step."""
@@ -211,21 +212,27 @@ class Room:
         seats = [n for n, s in enumerate(self.seats) if s.kind == "house" or s.stand_in_moves]
         job = {"id": self.id, "recipe": self.setup.recipe, "seed": self._seed}
         job |= {"bots": [[n, self._bot] for n in seats], "actions": play.actions}
-        if not self._faults:
+        if not self._bot_is_lost:
             try:
-                action: int = await self._workers.run(job | {"by_bots": self._by_bots})
-                if play.allows(action):
-                    self._by_bots.append(self._step)
-                    return action
-                cause = "it chose an illegal action"
+                action, faults = await self._workers.run(job | {"by_bots": self._by_bots})
+                if not play.allows(action):
+                    raise WorkerError("its rules are not the server's")
             except WorkerError as error:
-                cause = str(error)
-            log.warning("The bot %s failed in game %s: %s.", self._bot, self.id, cause)
-            text = f"The bot {self._bot} failed, and now moves at random. This game is not rated."
-            self._tell("notice", message=text)
-        self._faults += 1
+                self._bot_is_lost = True
+                self._fault("failed, and now moves at random", str(error))
+            else:
+                for fault in faults:
+                    self._fault("lost a move", fault)
+                self._by_bots.append(self._step)
+                return int(action)
         await asyncio.sleep(0)
         return self._rng.choice(play.moves)
+
+    def _fault(self, what: str, cause: str) -> None:
+        if not self._faults or self._bot_is_lost:
+            log.warning("In game %s, the bot %s %s: %s.", self.id, self._bot, what, cause)
+            self._tell("notice", message=f"The bot {self._bot} {what}. This game is not rated.")
+        self._faults += 1
 
     async def _decide(self) -> int:
         seat = self.seats[self._play.seat]

@@ -56,8 +56,9 @@ class _Sample:
         return np.argsort(oddness, kind="stable")
 
     def closest(self) -> Array:
-        """Of the games that had a winner, by margin, and then the longest."""
-        order = np.lexsort((-self._played.actions, self._margins))
+        """Of the games that had a winner, by margin and then length; alone, by length."""
+        keys = -self._played.actions, self._margins
+        order = np.lexsort(keys if self.game.players > 1 else keys[::-1])
         return order[self._won[order]]
 
     def near_misses(self, taken: Sequence[int]) -> list[int]:
@@ -86,8 +87,8 @@ class _Sample:
                 found[title] = int(numbers[0])
 
         take("A typical game", self.typical())
-        take("The narrowest win" if alone else "The closest game", self.closest())
-        take("The easiest win" if alone else "The most lopsided game", self.closest()[::-1])
+        take("The longest win" if alone else "The closest game", self.closest())
+        take("The quickest win" if alone else "The most lopsided game", self.closest()[::-1])
         take("A near miss", self.near_misses(list(found.values())))
         return found
 

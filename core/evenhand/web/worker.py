@@ -15,6 +15,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from evenhand.engine.bridge import interpreted, table_for
+from evenhand.engine.faults import collecting
 from evenhand.engine.game import Game
 from evenhand.errors import InputError
 from evenhand.stepping import Play
@@ -68,9 +69,10 @@ def _do(job: Job, games: dict[str, Follower]) -> Any:
     follower = games.pop(job["id"], None)  # one that fails is not kept
     if follower is None or follower.seated != job["bots"]:
         follower = Follower(job)
-    action = follower.choose(job["actions"], set(job["by_bots"]))
+    with collecting() as faults:
+        action = follower.choose(job["actions"], set(job["by_bots"]))
     games[job["id"]] = follower
-    return action
+    return action, [f"{f['kind']} at {f['file']}, line {f['line']}" for f in faults.json()]
 
 
 def _listen(source: Any, jobs: SimpleQueue[str]) -> None:
