@@ -16,7 +16,10 @@ def test_list(cli):
         g["name"] for g in listing["games"]
     }
     assert {"random", "mcts", "rank"} <= {bot["name"] for bot in listing["bots"]}
-    assert [(o["name"], o["package"]) for o in listing["optimizers"]] == [("nsga2", "evenhand")]
+    assert [(o["name"], o["package"]) for o in listing["optimizers"]] == [
+        ("nsga2", "evenhand"),
+        ("stepwise", "evenhand"),
+    ]
     assert "seat_balance" in cli("list")[1]
 
 

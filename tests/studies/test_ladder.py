@@ -2,9 +2,11 @@ import numpy as np
 import openpyxl
 import pytest
 
-from evenhand import Cell, InputError, Space, load_game
+from evenhand import Cell, Estimate, InputError, Space, load_game
 from evenhand.cli.drafting import Draft
-from helpers import SMALL_BALANCE, measure, run_study, write_deck
+from evenhand.studies.balance import ladder
+from evenhand.studies.balance.goals import read_goals
+from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 EDITING = SMALL_BALANCE | {
     "design": "deck.csv",
@@ -85,6 +87,17 @@ def test_results_of_an_earlier_study_go_unless_they_are_read(tmp_path):
     assert (out / "best.xlsx").exists() and not {"front.csv", "ladder"} & {
         p.name for p in out.iterdir()
     }
+
+
+def test_edits_that_buy_nothing_clear_are_not_recommended():
+    wanted = {"closeness": {"at_most": 0.1}, "edits": {}}
+    goals = read_goals(wanted, load_game("top_trumps"), 30, ROOT)
+    designs = [
+        {"closeness": Estimate(value, value - 0.01, value + 0.01, 99), "edits": Estimate.exact(n)}
+        for n, value in ((0, 0.7), (2, 0.6), (4, 0.505), (9, 0.5))
+    ]
+    assert ladder.smallest(goals, designs, best=3) == 2
+    assert ladder.rungs(goals, designs, picked=2) == [1]
 
 
 def test_edits_need_a_design_to_count_from(tmp_path):

@@ -160,6 +160,14 @@ def _lock(text: str, names: set[str]) -> str | list[str]:
         raise unknown("row or column", next(strange, text), names)
 
 
+class _Dumper(yaml.SafeDumper):
+    """Quotes text such as `089`, which a study's reader would take for a number."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> Any:
+        changed = tag.endswith(":str") and plain(value) != value
+        return super().represent_scalar(tag, value, '"' if changed else style)
+
+
 def _stamped(body: str) -> str:
     return _STAMP.format(hashlib.sha256(body.encode()).hexdigest()[:12]) + body
 
@@ -191,7 +199,9 @@ def _relative(name: str, folder: Path) -> str:
 def _save(path: Path, study: dict[str, Any]) -> None:
     own = {"title": study["title"], "design": _relative(study["design"], path.parent)}
     study = _moved(study, path.parent) | own
-    body = yaml.safe_dump(study, sort_keys=False, allow_unicode=True, default_flow_style=False)
+    body = yaml.dump(
+        study, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=False
+    )
     try:
         write_bytes(path, _stamped(body).encode())
     except OSError as error:
@@ -210,8 +220,14 @@ def _run(study: Path, folder: Path, jobs: int | None) -> None:
         str(study.absolute()),
     ]
     command += [f"--jobs={jobs}"] * bool(jobs) + ["--", "--quiet", "all"]
-    if code := subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-        raise typer.Exit(code)
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as job:
+        for line in job.stderr or ():
+            if not line.startswith("Using workflow specific profile"):  # --quiet lets it through
+                print(line, end="", file=sys.stderr, flush=True)
+    if job.returncode:
+        raise typer.Exit(job.returncode)
 
 
 def run_drafts(draft: Draft, folder: Path, playtest: bool, jobs: int | None) -> None:

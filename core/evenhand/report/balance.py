@@ -35,7 +35,9 @@ def _change(summary: Json, label: str) -> str:
         summary["baseline"][label],
         summary["objectives"][label],
     )
-    if facts["only_noise"] or (best["low"] <= before["high"] and before["low"] <= best["high"]):
+    if best == before:
+        text = f"{label} stays at {interval(best)}"
+    elif facts["only_noise"] or (best["low"] <= before["high"] and before["low"] <= best["high"]):
         text = f"{label} is {interval(best)}, not clearly different from {interval(before)}"
     else:
         way = "falls" if best["mean"] < before["mean"] else "rises"

@@ -272,14 +272,17 @@ class Table:
     def _stated_unit(self, column: Column) -> str:
         return self._layout.units.get(column.index) or self._sheet.units.get(column.name, "")
 
-    def notes(self) -> list[str]:
-        """How the file and each of its columns were read."""
+    def notes(self, remarks: Mapping[str, str] | None = None) -> list[str]:
+        """How the file and each column were read. `remarks` add to what is said of numbers."""
         header = self._layout.header
         where = "no header" if header is None else f"the header in {self._layout.row_name(header)}"
         notes = [f"Read as {self._sheet.form}{'' if self._sheet.keyed else f', with {where}'}."]
-        return notes + self._layout.notes + [f"{c.name}: {self._account(c)}." for c in self.columns]
+        accounts = (
+            f"{c.name}: {self._account(c, (remarks or {}).get(c.name))}." for c in self.columns
+        )
+        return [*notes, *self._layout.notes, *accounts]
 
-    def _account(self, column: Column) -> str:
+    def _account(self, column: Column, remark: str | None) -> str:
         if column is self._naming:
             return "the names"
         if column.index not in self._figures:
@@ -292,9 +295,8 @@ class Table:
             )
         figures, unit = self._figures[column.index], self.unit(column)
         values = [number.value for number in figures.numbers]
-        text = (
-            f"numbers from {min(values):.12g} to {max(values):.12g}{f' ({unit})' if unit else ''}"
-        )
+        text = f"{min(values):.12g} to {max(values):.12g} {unit}".strip()
+        text += f", {remark}" if remark else ""
         for shown, number in zip(column.texts, figures.numbers, strict=True):
             if shown.replace(" ", "") not in (spelled(number.value), spelled(number.value) + unit):
                 text += f"; '{shown}' is {number.value:.12g}"

@@ -139,7 +139,7 @@ def _challenged(
 
 
 def _at_top(problem: Problem, ladder: Population, row: Array) -> bool:
-    """Whether more edits are needless: a rung a little lower meets the targets."""
+    """Whether more edits are needless: a rung a little lower meets the targets, or is the top."""
     counts = np.count_nonzero(ladder.values != problem.space.origin, axis=1)
     enough = counts[problem.satisfied(ladder.scores)].min(initial=counts.max() + 1)
     return bool(len(_own(problem.space, row)) >= enough + SPARE)

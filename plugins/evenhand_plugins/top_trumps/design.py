@@ -146,12 +146,9 @@ class Deck(Design):
         return [*super().warnings(), *self.ignored]
 
     def notes(self) -> list[str]:
-        notes = [
-            f"{len(self.names)} cards and {len(self.categories)} categories.",
-            *super().notes(),
-        ]
-        ways = f"The lower value wins in {', '.join(self.lower_wins)}; the higher in the rest."
-        notes.append(ways if self.lower_wins else "The higher value wins in every category.")
+        ways = {c: f"{'lower' if c in self.lower_wins else 'higher'} wins" for c in self.categories}
+        notes = [f"{len(self.names)} cards and {len(self.categories)} categories."]
+        notes += self.table.notes(ways) if self.table else [f"{k}: {v}." for k, v in ways.items()]
         if self.table and (others := [c.name for c in self.table.columns if not c.numeric]):
             notes.append(f"Carried along, not played: {', '.join(others)}.")
         return notes
@@ -172,7 +169,11 @@ def _step(values: Array, places: list[int]) -> float:
 
 
 def _lower_wins(wanted: list[str] | None, categories: list[str]) -> list[str]:
-    wanted = wanted or []
+    wanted = list(wanted or ())
+    for category in categories:  # the command line splits a name such as "Weight, kg" in two
+        parts = [part.strip() for part in category.split(",")]
+        if len(parts) > 1 and set(parts) <= set(wanted):
+            wanted = [category, *(name for name in wanted if name not in parts)]
     for name in wanted:
         if name not in categories:
             raise unknown("lower_wins category", name, categories)

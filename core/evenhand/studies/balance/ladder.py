@@ -27,6 +27,35 @@ def _means(goals: Mapping[str, Goal], designs: Sequence[Figures]) -> Any:
     return np.array([[figures[label].mean for label in goals] for figures in designs])
 
 
+def _rest(judge: Judge, goals: Mapping[str, Goal], figures: Figures, lucky: bool) -> float:
+    """The cost of all goals but the edits, at the better or the worse end of each interval."""
+    row = []
+    for label, goal in goals.items():
+        ends = np.array([figures[label].low, figures[label].high])
+        row.append(ends[goal.cost(ends).argsort()[0 if lucky else 1]])
+    return float(judge.rungs(np.array([row]))[0, 1])
+
+
+def _meets_as_much(goals: Mapping[str, Goal], figures: Figures, other: Figures) -> bool:
+    return all(goal.met(figures[label]) >= goal.met(other[label]) for label, goal in goals.items())
+
+
+def smallest(goals: Mapping[str, Goal], designs: Sequence[Figures], best: int) -> int:
+    """Where no design is good enough: the fewest edits that are not clearly worse than the best."""
+    means = _means(goals, designs)
+    judge = Judge(list(goals.values()), means)
+    if all(g.counts_edits or (g.has_target and g.met(designs[best][k])) for k, g in goals.items()):
+        return best
+    edits, rest = judge.rungs(means).T
+    near = [
+        number
+        for number, figures in enumerate(designs)
+        if _meets_as_much(goals, figures, designs[best])
+        and _rest(judge, goals, figures, lucky=True) <= rest[best]
+    ]
+    return min([best, *near], key=lambda number: (edits[number], rest[number]))
+
+
 def rungs(goals: Mapping[str, Goal], designs: Sequence[Figures], picked: int) -> list[int]:
     """For each height under the pick's, the best design with no more edits, if it is a new one."""
     means = _means(goals, designs)
@@ -59,18 +88,10 @@ def worth_suggesting(
     """The few that clearly help, even if their games were lucky, and lose no target."""
     judge = Judge(list(goals.values()), _means(goals, [own]))
 
-    def rest(figures: Figures, worst: bool) -> float:
-        ends = [np.array([figures[label].low, figures[label].high]) for label in goals]
-        row = [
-            e[(g.cost(e).argmax() + (not worst)) % 2]
-            for e, g in zip(ends, goals.values(), strict=True)
-        ]
-        return float(judge.rungs(np.array([row]))[0, 1])
-
     gains = {
-        number: rest(own, worst=False) - rest(figures, worst=True)
+        number: _rest(judge, goals, own, lucky=True) - _rest(judge, goals, figures, lucky=False)
         for number, figures in enumerate(tried)
-        if all(goal.met(figures[label]) >= goal.met(own[label]) for label, goal in goals.items())
+        if _meets_as_much(goals, figures, own)
     }
     best = sorted(gains, key=lambda number: -gains[number])[:MAX_SUGGESTIONS]
     return [number for number in best if gains[number] > WORTH_SAYING]

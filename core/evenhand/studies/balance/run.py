@@ -292,7 +292,9 @@ class BalanceRun(Run[BalanceStudy]):
         goals, tried = self.goals_for(cases), [case for case in cases if "rules" in case.note]
         cases = cases[: len(cases) - len(tried)]
         figures = [scores[case.name] for case in cases]
-        chosen = cases[picked := self.best_of(figures, goals)]
+        picked = self.best_of(figures, goals)
+        picked = ladder.smallest(goals, figures, picked) if self.climbs else picked
+        chosen = cases[picked]
         games = self._games(self._final_games) | dict.fromkeys(self._under_bots, self._side_games)
         games |= dict.fromkeys(self._checks, self._final_games)
         best = Case("best", self.seed("final"), games, chosen.values, {"design": chosen.name})
