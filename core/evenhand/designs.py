@@ -177,7 +177,9 @@ class Space:
         if len(at := self._stepped):
             step = self.step[at]
             least, most = np.ceil(self.low[at] / step - 1e-9), np.floor(self.high[at] / step + 1e-9)
-            values[:, at] = np.round(np.clip(np.round(values[:, at] / step), least, most) * step, 9)
+            values[:, at] = (
+                np.round(np.clip(np.round(values[:, at] / step), least, most) * step, 9) + 0.0
+            )
         if self.origin is not None:  # steps and bounds alone must not cause edits
             values = np.where(given == self.origin, given, values)
         if self._design:

@@ -127,7 +127,7 @@ def test_many_cards_side_by_side_are_told_by_the_sizes_of_their_numbers(read):
         ("N,A,B\n" + BODY + "Total,6,1600\n", "totals: row 5"),
         ("N,A,B\nInsects\n" + BODY + "\nSource: a book\n", "row 2, 'Insects'"),
         ("N,A,B,When\n" + BODY.replace("\n", ",1972 to 1984\n"), "--set read.numbers=When"),
-        ("N,A,B,\n" + BODY.replace("\n", ",4\n"), '--set "read.numbers=column 4"'),
+        ("N,A,B,\n" + BODY.replace("\n", ",4\n"), "--set 'read.numbers=column 4'"),
     ],
 )
 def test_no_guess_is_silent(read, text, said):

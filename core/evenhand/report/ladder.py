@@ -1,5 +1,8 @@
 """The part of a balance report that offers fixes of each size, and changes of rules."""
 
+from shlex import quote
+from typing import Any
+
 from evenhand.report import charts
 from evenhand.report.blocks import Charts, Grid, Marked, Section
 from evenhand.report.words import Json, counted, interval, limits, listed, number
@@ -111,9 +114,17 @@ def _ladder(summary: Json) -> list[Section]:
         )
         for rung in reversed(rungs)
     ]
+    meanings = " ".join(f"{label}: {facts['about']}" for label, facts in aims.items())
+    blocks: list[Any] = [
+        text,
+        Grid(["Fix", *aims], rows),
+        meanings,
+        Charts(pictures),
+        lists[0],
+        advice,
+    ]
     return [
-        Section("What each step buys", [text, Grid(["Fix", *aims], rows), Charts(pictures)]),
-        Section("What to change", [lists[0], advice]),
+        Section("What to change, and what each step buys", blocks),
         *[Section("The smaller fixes", lists[1:], folded=True)] * (len(lists) > 1),
     ]
 
@@ -124,7 +135,7 @@ def sections(summary: Json) -> list[Section]:
         typed = (
             f"{k}={','.join(v) if isinstance(v, list) else v}" for k, v in each["rules"].items()
         )
-        title = Marked(each["words"], note=" ".join(f'--set "{option}"' for option in typed))
+        title = Marked(each["words"], note=" ".join(f"--set {quote(option)}" for option in typed))
         rows.append(_row(summary, title, each["figures"]))
     text = (
         "These change a rule and leave your design as it is. Balance again with one to combine the"

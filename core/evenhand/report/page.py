@@ -89,8 +89,8 @@ def _quote_playtest(page: Page, folder: Path) -> None:
     if summary and len(subjects) == 2 and subjects[0] == subjects[1]:
         found = page_of(summary, folder / PLAYTEST)
         findings = Grid([found.verdict], [[finding] for finding in found.findings])
-        link = Links([("The whole playtest", f"{PLAYTEST}/report.html", "with its charts")])
-        page.sections.insert(2, Section("How your design plays now", [findings, link]))
+        link = Links([("The whole playtest", f"{PLAYTEST}/report.html", "It has the charts.")])
+        page.sections.insert(1, Section("How your design plays now", [findings, link]))
 
 
 def write_report(folder: Path) -> None:

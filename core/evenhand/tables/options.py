@@ -1,7 +1,7 @@
 """The options that override how a table is read. Users give them as `--set read.KEY=VALUE`."""
 
 import codecs
-import re
+import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -40,8 +40,7 @@ class Options:
 
 def option(key: str, value: object) -> str:
     """An option as a user would type it."""
-    text = f"{PREFIX}{key}={value}"
-    return f"--set {text}" if re.fullmatch(r"[\w.,=]+", text) else f'--set "{text}"'
+    return f"--set {shlex.quote(f'{PREFIX}{key}={value}')}"
 
 
 def _value(key: str, value: Any) -> Any:
