@@ -16,6 +16,8 @@ from evenhand.engine.streams import FIRST_NAMED, Tape, chance_class, derive, str
 from evenhand.errors import InputError, unknown
 from evenhand.loading import load_bot
 
+_PLAIN = frozenset({int, float, str, bool, type(None)})
+
 
 class Play:
     """Game number `number` of a seed, with the same chance as in a simulation.
@@ -127,6 +129,10 @@ def observation(game: Game, state: Any, seat: int) -> Any:
 
 def as_data(value: Any, inside: tuple[int, ...] = ()) -> Any:
     """Any state as JSON data. A reference back to what holds it becomes null."""
+    if type(value) in _PLAIN:
+        return value
+    if type(value) is list and _PLAIN.issuperset(map(type, value)):
+        return value[:]
     if isinstance(value, np.ndarray | np.generic):
         return as_data(value.tolist(), inside) if value.dtype == object else value.tolist()
     if isinstance(value, str | int | float | None):

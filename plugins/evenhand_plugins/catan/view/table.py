@@ -1,6 +1,6 @@
 """The whole table as one seat sees it: the board, the pieces, the score sheet and its hand."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from evenhand import NOBODY, Picture
 from evenhand_plugins.catan.rules.board import ENDS, nodes_in
@@ -64,31 +64,67 @@ def _amounts(row: Picture, cards: int) -> None:
         row.text(FIRST_RESOURCE + kind * RESOURCE_STEP, 22, held or "·", 20, "middle")
 
 
-def _player(row: Picture, state: State, seat: int, open_: bool) -> None:
+class _Line(NamedTuple):
+    """A player's line of the score sheet. Hidden cards are 0 in `hand` and `cards`."""
+
+    seat: int
+    active: bool
+    points: int
+    hand: int
+    hand_size: int
+    cards: int
+    card_count: int
+    knights: int
+    road: int
+    awards: tuple[bool, bool]
+
+
+def _line_of(state: State, seat: int, open_: bool) -> _Line:
     player = state.players[seat]
-    if seat == state.active:
+    return _Line(
+        seat,
+        seat == state.active,
+        state.points(seat) if open_ else state.public_points(seat),
+        player.hand * open_,
+        size(player.hand),
+        player.cards * open_,
+        size(player.cards),
+        count(player.played, KNIGHT),
+        player.road_length,
+        (state.army_holder == seat, state.road_holder == seat),
+    )
+
+
+def _player(row: Picture, line: _Line) -> None:
+    if line.active:
         row.rect(4, 0, WIDTH - 8, ROW, rx=6, fill=art.SAND)
-    art.building(row.group(22, 16, 0.85), seat, False)
-    row.text(40, 22, f"Player {seat + 1}", 20)
-    points = state.points(seat) if open_ else state.public_points(seat)
-    row.text(COLUMNS["Points"], 22, points, 22, "middle", font_weight=700)
-    if open_:
-        _amounts(row, player.hand)
+    art.building(row.group(22, 16, 0.85), line.seat, False)
+    row.text(40, 22, f"Player {line.seat + 1}", 20)
+    row.text(COLUMNS["Points"], 22, line.points, 22, "middle", font_weight=700)
+    if line.hand or not line.hand_size:
+        _amounts(row, line.hand)
     else:
-        row.text(
-            FIRST_RESOURCE + 2 * RESOURCE_STEP, 22, f"{size(player.hand)} in hand", 20, "middle"
-        )
-    tip = words.listed(player.cards, CARDS) if open_ else None
-    row.text(COLUMNS["Cards"], 22, size(player.cards), 20, "middle", tip=tip)
-    for column, number, holder, award in (
-        ("Knights", count(player.played, KNIGHT), state.army_holder, "Largest army"),
-        ("Road", player.road_length, state.road_holder, "Longest road"),
+        row.text(FIRST_RESOURCE + 2 * RESOURCE_STEP, 22, f"{line.hand_size} in hand", 20, "middle")
+    tip = words.listed(line.cards, CARDS) if line.cards else None
+    row.text(COLUMNS["Cards"], 22, line.card_count, 20, "middle", tip=tip)
+    for x, number, held, award in (
+        (COLUMNS["Knights"], line.knights, line.awards[0], "Largest army"),
+        (COLUMNS["Road"], line.road, line.awards[1], "Longest road"),
     ):
-        if holder == seat:
-            row.rect(
-                COLUMNS[column] - 24, 2, 48, 26, rx=13, fill=art.GOLD, stroke=art.INK, tip=award
-            )
-        row.text(COLUMNS[column], 22, number, 20, "middle")
+        if held:
+            row.rect(x - 24, 2, 48, 26, rx=13, fill=art.GOLD, stroke=art.INK, tip=award)
+        row.text(x, 22, number, 20, "middle")
+
+
+def _bank(row: Picture, bank: int, deck: int) -> None:
+    row.text(40, 22, "Bank", 20)
+    row.text(COLUMNS["Cards"], 22, deck, 20, "middle")
+    _amounts(row, bank)
+
+
+def _dice(dice: Picture, *faces: int) -> None:
+    for place, face in enumerate(filter(None, faces)):
+        art.die(dice.group(44 * place, 0), face)
 
 
 def _hand(hand: Picture, state: State, seat: int, clicks: controls.Controls) -> None:
@@ -129,10 +165,7 @@ def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Pict
     canvas.group(*centre).stamp(_pieces, roads, buildings, int(state.cities))
     x, y = HEX_POINTS[state.robber]
     art.robber(canvas.group(centre[0] + x - 33, centre[1] + y + 4, tip="The robber"))
-    dice = canvas.group(WIDTH - 76, TOP + 32)
-    for place, face in enumerate(state.dice.tolist()):
-        if face:
-            art.die(dice.group(44 * place, 0), face)
+    canvas.group(WIDTH - 76, TOP + 32).stamp(_dice, *state.dice.tolist())
     gains = tuple(player.gained for player in state.players[: state.seats])
     canvas.group(0, SHEET - GAINS).stamp(_gains, int(state.dice.sum()), gains)
     task = words.prompt(state, seat)
@@ -140,11 +173,9 @@ def picture(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Pict
     canvas.group(0, SHEET).stamp(_headings)
     for other in range(state.seats):
         open_ = seat in (other, NOBODY) or state.step == ENDED
-        _player(canvas.group(0, SHEET + 38 + ROW * other, fill=art.INK), state, other, open_)
-    bank = canvas.group(0, bottom - ROW, fill="#6b6252")
-    bank.text(40, 22, "Bank", 20)
-    bank.text(COLUMNS["Cards"], 22, size(state.deck), 20, "middle")
-    _amounts(bank, state.bank)
+        line = _line_of(state, other, open_)
+        canvas.group(0, SHEET + 38 + ROW * other, fill=art.INK).stamp(_player, line)
+    canvas.group(0, bottom - ROW, fill="#6b6252").stamp(_bank, int(state.bank), size(state.deck))
     clicks = controls.Controls(game, state, seat, picked)
     if seat != NOBODY:
         _hand(canvas.group(0, bottom), state, seat, clicks)
