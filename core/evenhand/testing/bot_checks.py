@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand.engine.bot import Bot, fresh
+from evenhand.engine.bot import Bot, fresh, listens
 from evenhand.engine.game import Game, overrides
 from evenhand.engine.kernels import is_kernel
 from evenhand.engine.match import Match
@@ -63,7 +63,8 @@ class _Twins(Bot):
         return choices[0]
 
     def hear(self, game: Game, state: Any, seat: int, action: int) -> None:
-        self._both("hear", game, state, seat, action)
+        if listens(type(self.bot)):
+            self._both("hear", game, state, seat, action)
 
 
 def fair_play(trial: Trial, bot: Bot) -> None:

@@ -15,7 +15,7 @@ from evenhand.engine.bridge import quick_rules, table_for
 from evenhand.engine.faults import FaultLog, collecting
 from evenhand.engine.game import MAX_MOVES, OVER, Game, overrides
 from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
+from evenhand.engine.records import Array, Record
 from evenhand.engine.runner import Runner
 from evenhand.engine.search_bot import reseed
 from evenhand.engine.streams import Stream, chance_class, derive
@@ -45,7 +45,15 @@ def stream(*labels: object) -> Stream:
 
 def snapshot(value: Any) -> Any:
     """Something that compares equal for as long as a state or table has not changed."""
-    return value._bytes.tobytes() if hasattr(value, "_bytes") else json.dumps(as_data(value))
+    if hasattr(value, "_bytes"):
+        return value._bytes.tobytes()
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        return value.tobytes()
+    if isinstance(value, Record):  # its arrays may be large, and are slow as JSON
+        return [snapshot(item) for item in vars(value).values()]
+    if isinstance(value, list) and value and all(isinstance(item, Record) for item in value):
+        return [snapshot(item) for item in value]
+    return int(value) if isinstance(value, int | np.integer) else json.dumps(as_data(value))
 
 
 def redealt(game: Game, state: Any, seat: int, *labels: object) -> Any:
