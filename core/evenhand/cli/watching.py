@@ -99,7 +99,7 @@ def _offers(
     if game:
         offers = [
             Offer(game_from(game, path, rules), path.name if path else "Sample", path)
-            for path in designs or [None]
+            for path in [*designs] or [None]
         ]
     elif designs or rules or bots:
         raise InputError(

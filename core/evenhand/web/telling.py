@@ -43,7 +43,7 @@ class _Sample:
     def __init__(self, game: Game, match: Match, seed: int, games: int) -> None:
         self.game, table = game, table_for(game)
         self._played = played = Runner(table, match).play([table], [seed], 0, games)
-        self._margins, self._won = _margins(played), played.wins.any(axis=1)
+        self._margins, self._won = _margins(played), played.wins.sum(axis=1) > 0
         slow = interpreted(table)
         self.trace = cache(lambda number: record(slow, match, seed, int(number)))
 
