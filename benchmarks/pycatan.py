@@ -24,7 +24,8 @@ from evenhand.engine.faults import collecting
 from evenhand.engine.runner import Runner
 from evenhand.loading import load_bot
 
-GIVE_UP = 10  # CPU seconds, after which a game on PyCatan is taken to hang
+STRIDE = 4  # PyCatan plays one game for this many of ours
+GIVE_UP = 5  # CPU seconds, after which a game on PyCatan is taken to hang
 
 
 class Hung(BaseException):
@@ -71,10 +72,11 @@ def main(checkout: Path, games: int) -> None:
                 played = runner.play([table], [1], number, 1)
                 unfinished += played.unfinished.sum()
                 wins += played.by_bot(played.wins)[0, 0]
-                seconds += filter(None, [on_pycatan(path.stem, number)])
-        ours, theirs = games / runner.seconds, len(seconds) / sum(seconds)
+                seconds += [on_pycatan(path.stem, number // STRIDE)] if number % STRIDE == 0 else []
+        ended = [each for each in seconds if each]
+        ours, theirs = games / runner.seconds, len(ended) / sum(ended)
         print(
-            f"{path.stem:<24} {theirs:8.1f} {games - len(seconds):5} {ours:9.1f}"
+            f"{path.stem:<24} {theirs:8.1f} {len(seconds) - len(ended):5} {ours:9.1f}"
             f" {ours / theirs:5.1f}x {unfinished:10} {wins / games:5.0%}",
             flush=True,
         )

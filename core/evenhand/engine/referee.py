@@ -46,7 +46,9 @@ class Referee:
         self._caught = caught
         try:
             return timed(self.limit, function, arguments, None if profiled else self._catch)
-        except (Exception, SystemExit, TimeUp) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             clock.call = outer
             self.blame(function, error)
             return otherwise

@@ -22,6 +22,7 @@ from evenhand.web.replay import replay_page
 
 SECONDS, FEWEST, MOST = 0.3, 10, 1000  # for the games to choose from
 STEPS_SEARCHED = 2000  # a near miss is looked for by recording games, which is slow
+STEPS_SHOWN = 2500  # in all, as is drawing them; the typical game is shown however long
 
 
 def _margins(played: Played) -> Array:
@@ -82,14 +83,18 @@ class _Sample:
     def chosen(self) -> dict[str, int]:
         alone, found = self.game.players == 1, dict[str, int]()
 
+        def fits(number: int) -> bool:
+            return bool(self._played.actions[[*found.values(), number]].sum() <= STEPS_SHOWN)
+
         def take(title: str, numbers: Any) -> None:
-            if len(numbers):
+            if len(numbers) and (not found or fits(numbers[0])):
                 found[title] = int(numbers[0])
 
         take("A typical game", self.typical())
         take("The longest win" if alone else "The closest game", self.closest())
         take("The quickest win" if alone else "The most lopsided game", self.closest()[::-1])
-        take("A near miss", self.near_misses(list(found.values())))
+        if fits(self.typical()[0]):  # room for one more
+            take("A near miss", self.near_misses(list(found.values())))
         return found
 
 

@@ -26,7 +26,7 @@ from evenhand_plugins.catan.rules.state import (
     VICTORY_POINT,
     YEAR_OF_PLENTY,
 )
-from helpers import AUDITED_GAMES, play
+from helpers import play
 
 TOP, MIDDLE, BOTTOM = range(7), range(16, 27), range(47, 54)  # rows of nodes
 
@@ -430,9 +430,9 @@ def test_the_audit_notices_a_lost_card_or_piece(table):
 
 @pytest.mark.parametrize(
     ("share", "rules"),
-    [(0.8, {"player_trades": False}), (0.1, {}), (0.1, {"players": 3, "shuffled": True})],
+    [(0.9, {"player_trades": False}), (0.05, {}), (0.05, {"players": 3, "shuffled": True})],
 )
 def test_resources_cards_and_pieces_are_conserved(share, rules):
     with collecting() as log:
-        played = play(load_game("catan", **rules), Auditor(), games=int(share * AUDITED_GAMES))
+        played = play(load_game("catan", **rules), Auditor(), games=int(share * 100_000))
     assert log.json() == [] and played.unfinished.mean() < 0.01
