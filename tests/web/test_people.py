@@ -39,6 +39,7 @@ def test_people_are_compared_with_bots_in_their_seats(cli, here):
     assert [bot["win_rate"]["mean"] for bot in mixed["bots"]] == pytest.approx(
         [5 / 16, 3 / 4], abs=0.025
     )
+    assert among["people"]["score"]["low"] is None  # one game gives no interval
     assert "remote bots" in result["warnings"][0]
     assert "People win more often than random.\nSo far" in cli(*command)[1]
     board = json.loads(cli("leaderboard", "--json")[1])["games"]["coin"]

@@ -77,7 +77,7 @@ class Offer:
     def add_bot(self, spec: str, bot: Bot) -> None:
         """At the head of the list."""
         self.bots.pop(spec, None)
-        described = {"name": spec, "about": summary(type(bot)), "peeks": bot.peeks}
+        described = {"name": spec, "about": summary(type(bot)).replace("`", ""), "peeks": bot.peeks}
         self.bots = {spec: described} | self.bots
 
     def describe(self) -> dict[str, Any]:

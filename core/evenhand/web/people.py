@@ -78,7 +78,11 @@ def _why_not(trace: Trace) -> str:
 
 
 def _figures(tally: Tally, game: Game) -> dict[str, Any]:
-    found = [tally.estimate(column).json() for column in range(len(FIGURES) + len(game.metrics))]
+    # Only wins are a share: a few scores that happen to be 0 or 1 must not pass for one.
+    means = zip(tally.means[1:], tally.errors[1:], strict=True)
+    found = [
+        e.json() for e in (tally.estimate(0), *(Estimate.around(*m, tally.count) for m in means))
+    ]
     metrics = dict(zip(game.metrics, found[len(FIGURES) :], strict=True))
     return {"games": tally.count, **dict(zip(FIGURES, found, strict=False)), "metrics": metrics}
 

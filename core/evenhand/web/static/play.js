@@ -71,7 +71,7 @@ function chooseGame(name) {
 
 function chooseDesign(name) {
   offer = offers.find((each) => each.game === name && each.design === $("design").value);
-  const words = (value) => (value === true ? "yes" : value === false ? "no" : String(value ?? "default"));
+  const words = (value) => (value === true ? "yes" : value === false ? "no" : String(value ?? "") || "default");
   $("options").replaceChildren(
     ...offer.options.map(({ name, help, value, choices }) => {
       const select = element("select", { name, onchange: showSeats }, ...choices.map((choice) => option(words(choice))));

@@ -201,7 +201,7 @@ class Match3(Game):
         return view.draw(self, state, seat, picked)
 
     def choices(self) -> dict[str, Sequence[Any]]:
-        return {"level": [level.name for level in self.design.levels]}
+        return {"level": [level.name for level in self.design.levels], "map_cells": []}
 
     def when(self, state: State) -> dict[str, int | str]:
         return {"move": int(state.moves) + 1}
