@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 
-from evenhand import Match
+from evenhand import Match, kernel
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner
 from evenhand.loading import load_bot, load_objective
@@ -63,6 +63,13 @@ class Coin(Game):
         return state.totals[seat] + self.bonus * seat
 """
 SMALL_PLAYTEST = {"kind": "playtest", "game": "coin.py", "games": 200, "ladder": False}
+
+
+@kernel
+def require(holds):
+    """For compiled code, which cannot run the asserts that pytest has rewritten."""
+    if not holds:
+        raise AssertionError("an invariant is broken")
 
 
 def play(game, *specs, games=1000, seed=1, first=0, compiled=True, **conditions):

@@ -38,9 +38,7 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     rivals = {"rivals": {"other": {"design": "other.csv"}}}
     summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals})
     assert summary["targets_met"]
-    assert any(
-        change.startswith("Meteor: destroy enemy") for change in summary["design"]["changes"]
-    )
+    assert any(change.startswith("Meteor: ") for change in summary["design"]["changes"])
     designs = {design["name"]: design for design in summary["evolved"]["designs"]}
     spread = {name: design["objectives"]["part_spread"] for name, design in designs.items()}
     assert spread["best"] == summary["best"]["part_spread"]

@@ -70,9 +70,14 @@ def test_changes_are_in_plain_words(tmp_path):
 
 
 def test_a_new_row_that_is_too_strong_is_played_and_ranked_first(tmp_path):
-    read(tmp_path, ORIGINAL + "Meteor,elite,1,destroy enemy 6; shield own 3\n")
+    read(
+        tmp_path,
+        ORIGINAL + "Meteor,elite,1,destroy enemy 3; returns to hand if you have fewer pieces\n",
+    )
     study = {"kind": "playtest", "game": "knights_and_crosses", "design": "cards.csv"}
-    summary = run_study(tmp_path, study | {"games": 600, "ladder": False, "bans": False})
+    summary = run_study(
+        tmp_path, study | {"games": 600, "ladder": False, "bans": False, "replays": False}
+    )
     assert (summary["parts"][0]["name"], summary["parts"][0]["flag"]) == ("Meteor", "strong")
     used = max(
         summary["action_use"], key=lambda card: (card["recorded_value"] or {}).get("mean", 0)

@@ -100,6 +100,6 @@ def test_evaluator_beats_random_nine_times_in_ten():
 
 
 def test_the_evolved_champion_beats_the_default_parameters_on_fresh_games(tmp_path):
-    study = {"kind": "evolve", "game": "knights_and_crosses", "population": 40, "generations": 6}
-    summary = run_study(tmp_path, study | {"rounds": 3, "games": 12, "fresh_games": 400})
+    study = {"kind": "evolve", "game": "knights_and_crosses", "generations": 10, "replays": False}
+    summary = run_study(tmp_path, study | {"rounds": 3, "games": 12, "fresh_games": 1000})
     assert summary["share"]["low"] > 0.5

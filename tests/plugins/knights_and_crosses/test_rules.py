@@ -6,7 +6,7 @@ from evenhand import NOBODY, Bot, InputError, Match, Play, kernel, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner, blocks
 from evenhand.testing import conformance
-from helpers import AUDITED_GAMES
+from helpers import AUDITED_GAMES, require
 from knights import Position
 
 FULL = "kkxx xxkk kkxx xxk."
@@ -99,13 +99,13 @@ class Auditor(Bot):
     def choose(self, game, state, moves):
         board, frozen, rocky = state.board, 0, 0
         for cell in range(16):
-            assert 0 <= board.frost[cell] <= 4 and 0 <= board.rock[cell] <= 6
+            require(0 <= board.frost[cell] <= 4 and 0 <= board.rock[cell] <= 6)
             frozen |= int(board.frost[cell] > 0) << cell
             rocky |= int(board.rock[cell] > 0) << cell
         one, other = board.pieces[0], board.pieces[1]
-        assert frozen == board.frozen and rocky == board.rocky
-        assert one + other + frozen + rocky == one | other | frozen | rocky  # none overlap
-        assert board.shielded & ~(one | other) == 0
+        require(frozen == board.frozen and rocky == board.rocky)
+        require(one + other + frozen + rocky == one | other | frozen | rocky)  # none overlap
+        require(board.shielded & ~(one | other) == 0)
         for line in (
             15,
             15 << 4,
@@ -118,13 +118,13 @@ class Auditor(Bot):
             0x8421,
             0x1248,
         ):
-            assert one & line != line and other & line != line
+            require(one & line != line and other & line != line)
         player = state.players[self.seat]
-        assert 0 <= player.in_hand <= 10 and player.in_deck >= 0 and state.turns < 100
-        assert player.in_hand + player.in_deck <= min(self.cards_left, 20)
+        require(0 <= player.in_hand <= 10 and player.in_deck >= 0 and state.turns < 100)
+        require(player.in_hand + player.in_deck <= min(self.cards_left, 20))
         self.cards_left = player.in_hand + player.in_deck
         for place in range(1, player.in_hand):
-            assert player.hand[place - 1] <= player.hand[place]
+            require(player.hand[place - 1] <= player.hand[place])
         return self.rng.choice(moves)
 
 

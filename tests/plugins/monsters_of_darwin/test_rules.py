@@ -5,7 +5,7 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner, blocks
 from evenhand.testing import conformance
 from evenhand_plugins.monsters_of_darwin.state import COUPLE, DUEL, MAX_KEPT
-from helpers import AUDITED_GAMES
+from helpers import AUDITED_GAMES, require
 
 # Attack and defence: 7 2, 6 1; 5 3, 5 2; 6 2, 4 3; 7 1, 5 1.
 HARPY, MOTH, TROLL, BOAR, TOAD, CRAB, DRAKE, IMP = range(8)
@@ -159,19 +159,21 @@ class Auditor(Bot):
     def choose(self, game, state, moves):
         own, other, living = state.players[self.seat], state.players[1 - self.seat], 0
         for monster in range(own.size):
-            assert 0 <= own.force[monster] <= 6
+            require(0 <= own.force[monster] <= 6)
             if own.force[monster]:
-                assert own.hand[living] == monster
+                require(own.hand[living] == monster)
                 living += 1
-        assert living == own.cards and living + own.wanted <= 8 and (living or own.wanted)
-        assert own.size + other.size == 16 + state.births and state.chromosomes <= 8 + state.births
-        assert (
+        require(living == own.cards and living + own.wanted <= 8 and (living or own.wanted))
+        require(
+            own.size + other.size == 16 + state.births and state.chromosomes <= 8 + state.births
+        )
+        require(
             state.turn < 200 and own.sessions < 3 and own.sessions + other.sessions <= state.session
         )
         child = own.size - 1
         for gene in range(9 if child >= 8 else 0):
             one, two = own.genes[own.parents[child, 0]], other.genes[own.parents[child, 1]]
-            assert own.genes[child, gene] == one[gene] or own.genes[child, gene] == two[gene]
+            require(own.genes[child, gene] == one[gene] or own.genes[child, gene] == two[gene])
         return self.rng.choice(moves)
 
 

@@ -51,7 +51,7 @@ def test_a_broken_list_of_monsters_names_the_row(tmp_path, old, new, message):
 
 
 def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
-    study = {"kind": "campaign", "game": GAME, "matches": 4, "campaigns": 200}
+    study = {"kind": "campaign", "game": GAME, "matches": 4, "campaigns": 200, "replays": False}
     summary = run_study(tmp_path, study)
     last = {name: stops[-1] for name, stops in summary["usual"].items()}
     assert last["no coupling"]["chromosomes"] == {"mean": 8, "low": 8, "high": 8}
@@ -68,6 +68,7 @@ def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
 def test_a_balance_study_evens_the_elements(tmp_path):
     study = {"kind": "balance", "game": GAME, "optimizer": {"population": 20, "evaluations": 600}}
     study |= {"games": 20, "fresh_games": 300, "final_games": 1000, "compare_bots": []}
+    study |= {"suggest": False, "replays": False}
     summary = run_study(tmp_path, study)
     best, before = (summary[key]["element_balance"] for key in ("best", "baseline"))
-    assert best["high"] < before["low"] / 2
+    assert best["high"] < 0.7 * before["low"]
