@@ -36,7 +36,10 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     (tmp_path / "cards.csv").write_text(CARDS)
     (tmp_path / "other.csv").write_text(CARDS.replace("enemy 8", "enemy 7; draw 1"))
     rivals = {"rivals": {"other": {"design": "other.csv"}}}
-    summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals})
+    summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals | {"ladder": True}})
+    *smaller, pick = summary["ladder"]
+    assert [rung["edits"] for rung in smaller] == [n for n in (1, 3, 10) if n < pick["edits"]]
+    assert all(len(rung["changes"]) == 1 for rung in smaller[:1])
     assert summary["targets_met"]
     assert any(change.startswith("Meteor: ") for change in summary["design"]["changes"])
     designs = {design["name"]: design for design in summary["evolved"]["designs"]}

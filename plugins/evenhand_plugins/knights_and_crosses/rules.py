@@ -84,7 +84,7 @@ class KnightsAndCrosses(Game):
         """The loop that its author did by hand: evolve, measure, edit and repeat."""
         return {
             "objectives": self.default_objectives | {"edits": {"at_most": 20}},
-            "evolve": {},
+            "evolve": {"ladder": True},
             "games": 40,
             "optimizer": {"evaluations": 30_000},
             "fresh_games": 2000,

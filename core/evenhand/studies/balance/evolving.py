@@ -216,16 +216,21 @@ class EvolvingRun(BalanceRun):
                 zip(values, model.measure(values)[:, :-1], strict=True)
             )
         ]
+        for case in cases if self.plan.ladder and self.edit_goals else ():
+            case.note["smaller"] = [row.tolist() for row in model.smaller(case.values)]
         return [self._with_bots(case, self.plan.bots) for case in cases]
 
     def pick(self, cases: list[Case], scores: Scores) -> list[Case]:
-        """There is no ladder of smaller fixes: each rung would need evolved bots of its own."""
         picked = {case.name: case for case in super().pick(cases, scores)}
         parts = {PARTS: self._final_games} if PARTS in self._measures else {}
         main = [replace(picked[k], games=picked[k].games | parts) for k in ("best", "baseline")]
         games = {label: n for label, n in self._games(self._final_games).items() if n}
         main += [Case(RIVAL + name, main[0].seed, games) for name in self.rivals]
         main = [self._with_bots(case, 2 * self.plan.bots) for case in main]
+        chosen = next(case for case in cases if case.name == main[0].note["design"])
+        for n, row in enumerate(chosen.note.get("smaller", ())):
+            rung = Case(f"rung {n}", main[0].seed, self._games(self._final_games), np.array(row))
+            main.append(self._with_bots(rung, self.plan.bots))
         bots = {"bots": main[0].note["bots"]}
         return main + [replace(v, note=bots) for k, v in picked.items() if k.startswith("random")]
 
@@ -242,7 +247,11 @@ class EvolvingRun(BalanceRun):
                 "bots": [self._breeder.parameters(np.array(bot)) for bot in case.note["bots"]],
             }
 
-        designs = [facts(case) for case in cases if "evolving" in case.note]
+        designs = [
+            facts(case)
+            for case in cases
+            if "evolving" in case.note and not case.name.startswith("rung")
+        ]
         return {
             "evolved": {
                 "bot": str(self._breeder.bot),

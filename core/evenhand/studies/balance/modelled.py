@@ -1,6 +1,7 @@
 """A search on regression models of the objectives, for those that cost many games each."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,6 +12,7 @@ from evenhand.optimizers import Optimizer, Population
 from evenhand.stats.estimates import Estimate
 from evenhand.stats.surrogate import Surrogate
 from evenhand.studies.balance.goals import Goal, Judge
+from evenhand.studies.balance.ladder import heights
 from evenhand.studies.balance.workbench import Workbench
 
 ENDLESS = 10**12  # games: a prediction has no noise to correct for
@@ -75,6 +77,24 @@ class Modelled:
 
     def refreshed(self, population: Population) -> Array:
         return population.scores
+
+    def smaller(self, row: Array) -> list[Array]:
+        """Designs with the 1, 3, 10 and so on of this one's edits that the model values most."""
+        start = self._bench.start
+        steps = [start]
+        for _ in range(np.count_nonzero(row != start)):
+            cells = np.flatnonzero(steps[-1] != row)
+            tried = np.tile(steps[-1], (len(cells), 1))
+            for each, cell in zip(tried, cells, strict=True):
+                self.space.put(each, cell, row[cell])
+            tried = self.space.settle(tried)
+            if not len(tried := tried[(tried != steps[-1]).any(axis=1)]):
+                break
+            steps.append(tried[self.measure(tried)[:, -1].argmin()])
+        sized = {np.count_nonzero(step != start): step for step in steps}
+        lower = takewhile(lambda height: height < np.count_nonzero(row != start), heights())
+        sizes = {max(size for size in sized if size <= height) for height in lower}
+        return [sized[size] for size in sorted(sizes - {0})]
 
     def search(self, optimizer: Optimizer, values: Array, evaluations: int, seed: int) -> Array:
         """The last generation's different designs, from the leader down."""

@@ -56,6 +56,7 @@ class Evolving(Model):
     generations: Whole = Field(default=12, ge=1, le=100_000)
     rounds: Whole = Field(default=3, ge=1, le=10_000)
     games: Whole = Field(default=12, ge=1, le=100_000)
+    ladder: bool = False
     rivals: dict[str, Rival] = {}
 
 
