@@ -13,7 +13,7 @@ SHOWN = ("edits", "dominated_pairs", "closeness", "fairness")
 if __name__ == "__main__":
     print(f"{DECK.name}, on fresh games")
     for optimizer in ("stepwise", "nsga2"):
-        for seed in (1, 2, 3):
+        for seed in (1, 2):
             with tempfile.TemporaryDirectory() as out:
                 options = ["--seed", seed, "--out", out, "--with", f"optimizer.name={optimizer}"]
                 _, cpu = command("balance", DECK, "--game", "top_trumps", "--no-playtest", *options)
