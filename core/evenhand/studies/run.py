@@ -193,12 +193,12 @@ def _plugin_kinds(game: Any, folder: Path) -> dict[str, type[StudyKind]]:
         for entry in registry().available("study", name)
         if entry.game or entry.cls.name not in KINDS
     }
-    classes = [v for v in own if isinstance(v, type) and StudyKind in v.__mro__[1:]]
+    classes: list[Any] = [v for v in own if isinstance(v, type) and StudyKind in v.__mro__[1:]]
     return offered | {kind.name: kind for kind in classes}
 
 
 @cache
-def _plugin_run(kind: type[StudyKind]) -> type[Run[Any]]:
+def _plugin_run(kind: type) -> type[Run[Any]]:
     from evenhand.studies.plugin_run import PluginRun
 
     return type(kind.__name__, (PluginRun,), {"kind_class": kind})
@@ -218,7 +218,8 @@ def run_class(data: Any, folder: Path) -> type[Run[Any]]:
         with about("kind"):
             raise unknown("kind", data["kind"], {*KINDS, *offered})
     if data["kind"] in offered and not data.keys() & set(offered[data["kind"]].declines):
-        return _plugin_run(offered[data["kind"]])
+        kind: type = offered[data["kind"]]
+        return _plugin_run(kind)
     return import_module(f"evenhand.studies.{data['kind']}.run").RUN
 
 

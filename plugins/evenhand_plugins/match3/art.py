@@ -92,8 +92,8 @@ def piece(
         _diver(part)
     elif kind == m.COLOUR_BOMB:
         part.circle(50, 52, 39, fill=INK, stroke="white", stroke_width=4)
-        for paint, (x, y) in zip(PAINTS, _star(3, 23, 23), strict=False):
-            part.circle(x, y, 9, fill=paint)
+        for paint, spot in zip(PAINTS, _star(3, 23, 23), strict=False):
+            part.circle(*spot, 9, fill=paint)
     elif kind >= m.GEM:
         if kind == m.BOMB:
             part.polygon(_star(10, 50, 36), fill="white")

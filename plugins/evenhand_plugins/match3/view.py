@@ -9,7 +9,7 @@ from evenhand_plugins.match3 import mechanics as m
 from evenhand_plugins.match3.levels import Place
 from evenhand_plugins.match3.rules.state import AROUND, CELLS, DOWN, cell_at, place_of, swap_of
 
-WIDTH, EDGE, LARGEST_CELL = 700, 20, 74
+WIDTH, REPORT_WIDTH, EDGE, LARGEST_CELL = 700, 380, 20, 74
 GOALS_IN_A_ROW = 4
 _LETTERS = {kind: letter for letter, kind in reversed(m.LETTERS.items())}
 _KINDS = (
@@ -163,7 +163,8 @@ def _clicks(canvas: _Canvas, state: Any, picked: tuple[int, ...]) -> None:
 def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...]) -> Picture:
     known = facts(game, state)
     canvas = _Canvas(game, 62 + 52 * -(-len(known["left"]) // GOALS_IN_A_ROW))
-    picture, bold = canvas.picture, {"fill": "white", "font_weight": 700}
+    picture = canvas.picture
+    bold: dict[str, Any] = {"fill": "white", "font_weight": 700}
     picture.text(EDGE, 42, game.played.name[:18], 26, **bold)
     canvas.ground()
     picture.text(WIDTH - EDGE, 42, _status(game, state), 26, "end", **bold | {"fill": art.GLOW})
@@ -179,9 +180,9 @@ def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...]) -> Picture:
     return picture
 
 
-def level_picture(game: Any, width: float = 340, heat: Sequence[float] = ()) -> Picture:
+def level_picture(game: Any, heat: Sequence[float] = ()) -> Picture:
     """A level as it was designed. `heat` is a share for each cell, shown in red over it."""
-    canvas = _Canvas(game, 0, width)
+    canvas = _Canvas(game, 0, REPORT_WIDTH)
     canvas.ground()
     canvas.pieces(game.start)
     for cell, share in zip(_cells(game), heat, strict=False):

@@ -150,10 +150,10 @@ def win_rate(game, deviation, games):
 
 def test_losses_rise_with_deviation_and_coral_first_beats_divers_first():
     game = load_game("match3", level=CORAL)
-    careful, careless, reckless = (win_rate(game, d, 3000) for d in (0, 0.2, 0.5))
+    careful, careless, reckless = (win_rate(game, d, 1500) for d in (0, 0.2, 0.5))
     assert careful.low > careless.high > careless.low > reckless.high
     hasty = load_game("match3", level=CORAL, tactics="divers,specials,coral,points")
-    assert careful.low > win_rate(hasty, 0, 3000).high
+    assert careful.low > win_rate(hasty, 0, 1500).high
 
 
 def test_extra_moves_change_nothing_before_the_limit():

@@ -163,9 +163,9 @@ def _grid(name: str, value: Any, size: Place | None) -> Grid:
         raise Flaw(cause, "Draw it the same size.", name, (min(len(rows), height), 0))
     for y, row in enumerate(rows):
         for x, token in enumerate(row):
-            if fix := _fault(name, token):
+            if advice := _fault(name, token):
                 cause = f"unknown letter '{token[:20]}'" if token else "the cell is blank"
-                raise Flaw(cause, f"{fix} (# is a hole, and . any piece).", name, (y, x))
+                raise Flaw(cause, f"{advice} (# is a hole, and . any piece).", name, (y, x))
         if len(row) != width:
             cause = f"the row has {len(row)} cells, and the board is {width} wide"
             raise Flaw(cause, "Make them equal; # is a hole.", name, (y, min(len(row), width)))

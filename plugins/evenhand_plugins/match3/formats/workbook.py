@@ -184,7 +184,8 @@ def written(levels: Sequence[Level]) -> bytes:
 
     book = Workbook()
     book.remove(book.worksheets[0])
-    edge, centred, bold = Border(*[Side("thin", "B0B8C0")] * 4), Alignment("center"), Font(b=True)
+    line = Side("thin", "B0B8C0")
+    edge, centred, bold = Border(line, line, line, line), Alignment("center"), Font(b=True)
     for level in levels:
         sheet = book.create_sheet(_title(level.name, book.sheetnames))
         sheet.sheet_format.defaultColWidth, sheet.column_dimensions["A"].width = 8, 13

@@ -78,11 +78,11 @@ def _children(node: Any) -> dict[str, Any]:
 def edited(path: Path, changes: Sequence[dict[str, Any]]) -> bytes:
     """The user's file with each level's changed values in place, and its comments kept."""
     text, encoding = read_text(path)
-    root = yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
-    listed = _children(root).get("levels", root)
+    root: Any = yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
+    listed: Any = _children(root).get("levels", root)
     edits: list[tuple[int, int, str]] = []
     newline = "\r\n" if "\r\n" in text else "\n"
-    nodes = listed.value if isinstance(listed, yaml.SequenceNode) else [root]
+    nodes: Any = listed.value if isinstance(listed, yaml.SequenceNode) else [root]
     for node, changed in zip(nodes, changes, strict=True):
         for key, value in changed.items():
             old = _children(node).get(key)

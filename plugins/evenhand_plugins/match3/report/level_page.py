@@ -88,14 +88,14 @@ def findings(rated: Json) -> list[str]:
     return found
 
 
-def pictures(study: Any, level: Level, rated: Json, width: int = 380) -> Pictures:
+def pictures(study: Any, level: Level, rated: Json, both: bool = True) -> Pictures:
     table = study.seat(level)
-    drawn = {"The level": view.level_picture(table, width).svg()}
+    drawn = {}
+    if both or not rated["losses"]:
+        drawn["The level"] = view.level_picture(table).svg()
     if rated["losses"]:
         what = "still to clear" if table.has_obstacles else "never cleared"
-        drawn[f"Cells {what}, in % of losses"] = view.level_picture(
-            table, width, rated["uncleared"]
-        ).svg()
+        drawn[f"Cells {what}, in % of losses"] = view.level_picture(table, rated["uncleared"]).svg()
     return Pictures(drawn)
 
 
@@ -163,7 +163,7 @@ def _runs(study: Any, summary: Json, rated: Json) -> Section:
         part for key, value in rules.items() if value for part in ("--set", f"{key}={value}")
     ]
     command += ["--bot", rated["bot"], "--seed", str(seed), "--first", "RUN", "--games", "1"]
-    rows = [
+    rows: list[list[str | Marked]] = [
         [
             str(run),
             Marked("won", "good") if won else Marked("lost", "bad"),

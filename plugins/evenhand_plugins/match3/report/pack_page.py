@@ -7,7 +7,7 @@ from evenhand import Charts, Grid, Marked, Page, Section, charts, words
 from evenhand_plugins.match3.report import curves, level_page
 
 Json = Mapping[str, Any]
-MOST_FINDINGS, MOST_DETAILED = 8, 100
+MOST_FINDINGS, MOST_DETAILED = 5, 100
 _FLAGS = {
     "impossible": "impossible level",
     "spike": "spike",
@@ -126,7 +126,7 @@ def _details(study: Any, summary: Json) -> list[Section]:
             f"{level.name}: {words.percent(rated['win_rate'])}",
             [
                 " ".join(level_page.findings(rated)),
-                level_page.pictures(study, level, rated, 300),
+                level_page.pictures(study, level, rated, both=False),
                 level_page.goals_grid(rated),
             ],
             folded=True,
@@ -138,7 +138,8 @@ def _details(study: Any, summary: Json) -> list[Section]:
 
 def page(study: Any, summary: Json) -> Page:
     levels, fit = summary["levels"], summary["calibration"]
-    flagged = [(flag, level) for flag in _FLAGS for level in levels if flag in level["flags"]]
+    worst_first = sorted(levels, key=lambda v: v["win_rate"]["mean"] / (v.get("neighbours") or 1))
+    flagged = [(flag, level) for flag in _FLAGS for level in worst_first if flag in level["flags"]]
     counts = {noun: sum(flag == each for each, _ in flagged) for flag, noun in _FLAGS.items()}
     found = words.listed([words.counted(count, noun) for noun, count in counts.items() if count])
     result = Page(

@@ -32,8 +32,7 @@ def _shares(table: Table, columns: list[Any]) -> tuple[Any, list[float]]:
     return rates[0], [value / 100 if percent else value for value in values]
 
 
-def read_rates(path: Path, pack: Pack) -> dict[str, float]:
-    table = Table.read(path)
+def _rates(table: Table, pack: Pack) -> dict[str, float]:
     naming = (_named(table.columns, "^(level|name|stage)") or table.columns)[0]
     column, shares = _shares(table, [other for other in table.columns if other is not naming])
     found: dict[str, float] = {}
@@ -49,3 +48,12 @@ def read_rates(path: Path, pack: Pack) -> dict[str, float]:
             raise table.error(row, column, f"'{column.texts[row]}' is not a win rate", fix)
         found[name] = share
     return found
+
+
+def read_rates(path: Path, pack: Pack) -> dict[str, float]:
+    try:
+        return _rates(Table.read(path), pack)
+    except InputError as error:
+        if "--set" in error.fix:  # reading options apply to designs alone
+            error.fix = "Give a header, and then a row with a name and a win rate for each level."
+        raise
