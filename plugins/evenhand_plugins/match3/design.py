@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Self
 
@@ -30,14 +31,15 @@ def _format(path: Path) -> Any:
     return _FORMATS[path.suffix.lower()]
 
 
-def _colours(level: Level) -> str:
-    top = max(level.weights)
-    rare = [
-        f"{name} {weight / top:.0%} as common"
-        for name, weight in zip(COLOURS, level.weights, strict=False)
-        if 0 < weight < top
-    ]
-    return f"{len(level.colours)}" + f" ({', '.join(rare)})" * bool(rare)
+def _colour_edits(before: Level, after: Level) -> list[str]:
+    """Those colours whose weight has moved against the commonest one's."""
+    found = []
+    pairs = zip_longest(before.weights, after.weights, fillvalue=0)
+    for name, (old, new) in zip(COLOURS, pairs, strict=False):
+        if old * max(after.weights) != new * max(before.weights):
+            shares = old / sum(before.weights), new / sum(after.weights)
+            found.append(f"{name}'s share of new pieces from {shares[0]:.1%} to {shares[1]:.1%}")
+    return found
 
 
 def edits(before: Level, after: Level) -> list[str]:
@@ -45,9 +47,7 @@ def edits(before: Level, after: Level) -> list[str]:
     pairs = {"moves": (before.moves, after.moves)}
     pairs |= {f"the goal {name}": (before.count(name), after.count(name)) for name in before.goals}
     found = [f"{what} from {old:,} to {new:,}" for what, (old, new) in pairs.items() if old != new]
-    if before.weights != after.weights:
-        found.append(f"colours from {_colours(before)} to {_colours(after)}")
-    return found
+    return found + _colour_edits(before, after)
 
 
 @dataclass(frozen=True)
