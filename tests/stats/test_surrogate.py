@@ -14,7 +14,7 @@ def test_it_finds_which_row_matters_through_heavy_noise():
         return np.column_stack([own, 2.0 * (values[:, -1] == 1), np.ones(len(values))])
 
     seen, unseen = (space.draw(rng, 400, space.low) for _ in range(2))
-    model = Surrogate(space)
+    model = Surrogate(space, space.low)
     batches = (seen[:, 2] + rng.normal(size=400) > 3.5).astype(int)  # confounded with one cell
     noise = (rng.normal(size=(400, 3)) + 3 * batches[:, None]) * [1, 1, 0]
     model.fit(seen, truth(seen) + noise, np.ones(400), batches)

@@ -41,11 +41,13 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     assert [rung["edits"] for rung in smaller] == [n for n in (1, 3, 10) if n < pick["edits"]]
     assert all(len(rung["changes"]) == 1 for rung in smaller[:1])
     assert summary["targets_met"]
-    assert any(change.startswith("Meteor: ") for change in summary["design"]["changes"])
     designs = {design["name"]: design for design in summary["evolved"]["designs"]}
     spread = {name: design["objectives"]["part_spread"] for name, design in designs.items()}
     assert spread["best"] == summary["best"]["part_spread"]
     assert spread["best"]["high"] < spread["other"]["low"]
+    assert (
+        designs["best"]["worth"]["Meteor"]["high"] < designs["baseline"]["worth"]["Meteor"]["low"]
+    )
     bots = [json.dumps(bot) for design in designs.values() for bot in design["bots"]]
     assert len(set(bots)) == 6
     assert load_game("knights_and_crosses", tmp_path / "results/study/best.csv").design.size == 11

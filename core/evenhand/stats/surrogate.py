@@ -1,6 +1,6 @@
 """A regression that predicts a design's figures from its values, so that a search needs few games.
 
-Each figure is a sum of one smooth step function per cell. The cells of one row of the design share
+Each figure is a sum of one broken line per cell. The cells of one row of the design share
 a prior, whose width is learnt from the data (MacKay's evidence method). A card's worth thereby
 comes to rest on its own row, and on others only as far as the games show that it does.
 """
@@ -10,24 +10,29 @@ import numpy as np
 from evenhand.designs import Space
 from evenhand.engine.records import Array
 
-MAX_STEPS = 9
 DRAWS = 32
 _ROUNDS = 12
 
 
+def _knots(low: float, high: float, step: float, own: float) -> Array:
+    """Close together about the user's own value, and ever further apart away from it."""
+    unit = max(step, (high - low) / 16)
+    reach = unit * np.array([0, 1, 2, 4, 16])
+    return np.unique(np.clip(np.append(own - reach, own + reach), low, high))
+
+
 class Surrogate:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, start: Array) -> None:
         cells, starts, widths, labels = [], [], [], []
         for index in np.flatnonzero(space.free):
-            low, high, step = space.low[index], space.high[index], space.step[index]
-            count = min(round((high - low) / step), MAX_STEPS) if step else 3
+            low, high = space.low[index], space.high[index]
             label = bool(space.categorical[index] or space.cells[index].group)
-            count = round(high - low) + 1 if label else count
-            width = 1.0 if label else (high - low) / count
-            cells += [index] * count
-            starts += [low + width * n for n in range(count)]
-            widths += [width] * count
-            labels += [label] * count
+            own = min(max(start[index], low), high)
+            knots = np.arange(low, high + 2) if label else _knots(low, high, space.step[index], own)
+            cells += [index] * (len(knots) - 1)
+            starts += knots[:-1].tolist()
+            widths += np.diff(knots).tolist()
+            labels += [label] * (len(knots) - 1)
         self._cells, self._starts, self._widths = map(np.array, (cells, starts, widths))
         self._labels = np.array(labels)
         self._rows = np.unique([space.cells[index].row for index in cells], return_inverse=True)[1]

@@ -60,7 +60,7 @@ class MonstersOfDarwin(Game):
         "edits": {},
     }
 
-    neutral: int = param(-1, -1, 0, "added to damage where neither element rules")
+    neutral_bonus: int = param(-1, -1, 0, "added to damage where neither element rules")
     strike_back: bool = param(False, help="whether a duel's answering card hits too")
     coupling: bool = param(True, tunable=False)
     crossover: Literal["uniform", "one_point", "two_point", "arithmetic"] = param(
@@ -150,7 +150,7 @@ class MonstersOfDarwin(Game):
     def damage(self, striker: Player, target: Player) -> int:
         """What one card on the table deals to the other."""
         own, other = striker.genes[striker.played], target.genes[target.played]
-        bonus = self.neutral
+        bonus = self.neutral_bonus
         if rules_over(own[ELEMENT], other[ELEMENT]):
             bonus = 1
         elif rules_over(other[ELEMENT], own[ELEMENT]):

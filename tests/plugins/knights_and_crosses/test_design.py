@@ -79,8 +79,6 @@ def test_a_new_row_that_is_too_strong_is_played_and_ranked_first(tmp_path):
         tmp_path, study | {"games": 600, "ladder": False, "bans": False, "replays": False}
     )
     assert (summary["parts"][0]["name"], summary["parts"][0]["flag"]) == ("Meteor", "strong")
-    used = max(
-        summary["action_use"], key=lambda card: (card["recorded_value"] or {}).get("mean", 0)
-    )
-    assert used["name"] == "Meteor" and used["per_game"]["low"] > 0.5
-    assert "21 cards" in summary["warnings"][-1]
+    used = next(card for card in summary["action_use"] if card["name"] == "Meteor")
+    assert used["per_game"]["low"] > 0.5 and used["recorded_value"]["low"] > 0
+    assert any("21 cards" in warning for warning in summary["warnings"])

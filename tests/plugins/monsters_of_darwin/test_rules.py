@@ -47,8 +47,8 @@ def win_session(play, seat):
         (TROLL, HARPY, {}, 2),
         (HARPY, TOAD, {}, 4),
         (CRAB, TROLL, {}, 0),
-        (HARPY, TOAD, {"neutral": 0}, 5),
-        (TROLL, HARPY, {"neutral": 0}, 2),
+        (HARPY, TOAD, {"neutral_bonus": 0}, 5),
+        (TROLL, HARPY, {"neutral_bonus": 0}, 2),
     ],
 )
 def test_a_duel_deals_attack_less_defence_by_the_elements(own, other, rules, damage):

@@ -26,13 +26,15 @@ class Modelled:
         self, bench: Workbench, goals: Mapping[str, Goal], reference: Mapping[str, Estimate]
     ) -> None:
         self._bench, self._goals, self.space = bench, goals, bench.space
-        self._models = {label: Surrogate(self.space) for label, g in goals.items() if g.games}
+        self._models = {
+            label: Surrogate(self.space, bench.start) for label, g in goals.items() if g.games
+        }
         own = [reference[label] for label in goals]
         self._own = np.array([estimate.mean for estimate in own])
         self._judge = Judge(list(goals.values()), self._own[None])
         self._edits = np.array([goal.counts_edits for goal in goals.values()])
-        # A model errs by about as much as the interval of one careful measurement is wide.
-        self._doubt = np.array([e.high - e.low or 0.02 * abs(e.mean) or 1 for e in own])
+        # A model errs by about as much as one careful measurement may.
+        self._doubt = np.array([(e.high - e.low) / 2 or 0.02 * abs(e.mean) or 1 for e in own])
         self.rng = np.random.default_rng(0)
 
     def fit(self, values: Array, means: Mapping[str, Array], weights: Array, bots: Array) -> None:
