@@ -164,3 +164,11 @@ def test_a_study_links_to_the_games_that_its_titles_promise(tmp_path):
     kept = {each["page"] for each in run_study(tmp_path, SMALL_PLAYTEST)["replays"]}
     assert {f"replays/{p.name}" for p in out.glob("replays/*.html")} == kept
     assert (out / "replays/mine.txt").exists() and len(kept) == 3  # it has no running score
+
+
+def test_without_a_running_score_a_near_miss_goes_by_the_games_evaluation(tmp_path):
+    judged = "    def evaluate(self, state, seat):\n        return state.totals[seat]\n"
+    (tmp_path / "coin.py").write_text(COIN_GAME + judged)
+    near = run_study(tmp_path, SMALL_PLAYTEST)["replays"][-1]
+    assert near["outcome"].startswith("Player 2 wins")
+    assert near["outcome"].endswith("in 4 actions, having trailed after 3 of them.")

@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import interpreted, table_for
-from evenhand.engine.game import Game
+from evenhand.engine.game import Game, overrides
 from evenhand.engine.match import Match, Played
 from evenhand.engine.records import Array
 from evenhand.engine.runner import Runner, seconds_per_game
@@ -31,11 +31,16 @@ def _margins(played: Played) -> Array:
     return ranked[:, -1] - (ranked[:, -2] if played.game.players > 1 else 0)
 
 
-def _last_behind(trace: Trace) -> float:
-    """How far through the game its winner last trailed."""
-    steps, winner = trace["steps"], trace["winner"]
-    behind = [n for n, step in enumerate(steps, 1) if step["scores"][winner] < max(step["scores"])]
-    return behind[-1] / len(steps) if behind else 0.0
+def _last_behind(game: Game, trace: Trace) -> int:
+    """The last action after which its winner trailed: in score, or else by `evaluate`."""
+    rows = [moment["scores"] for moment in (trace["start"], *trace["steps"])]
+    if not game.running_score:
+        table, rows = table_for(game, compiled=False), []
+        seats = range(game.players)
+        replay(
+            table, trace, lambda play: rows.append([table.evaluate(play.state, s) for s in seats])
+        )
+    return max((n for n, row in enumerate(rows) if row[trace["winner"]] < max(row)), default=0)
 
 
 class _Sample:
@@ -72,9 +77,10 @@ class _Sample:
         if alone:
             table = table_for(self.game, compiled=False)
             return sorted(numbers, key=lambda n: -table.evaluate(self._end(table, n), 0))
-        if not self.game.running_score:
+        if not (self.game.running_score or overrides(type(self.game), "evaluate")):
             return []
-        late = {number: _last_behind(self.trace(number)) for number in numbers}
+        actions = self._played.actions
+        late = {n: _last_behind(self.game, self.trace(n)) / max(actions[n], 1) for n in numbers}
         return sorted((n for n in numbers if late[n] > 0.5), key=lambda n: -late[n])
 
     def _end(self, table: Game, number: int) -> Any:
@@ -98,18 +104,18 @@ class _Sample:
         return found
 
 
-def _outcome(trace: Trace, near_miss: bool) -> str:
+def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
     steps, winner = len(trace["steps"]), trace["winner"]
     length = f"{steps:,} action{'s' * (steps != 1)}"
     if not trace["finished"]:
         return f"Stopped at the turn cap, after {length}."
     if len(trace["scores"]) == 1:
         return f"{'Lost' if winner is None else 'Won'} after {length}."
-    scores = " to ".join(f"{score:g}" for score in sorted(trace["scores"], reverse=True))
-    text = f"{'A draw' if winner is None else f'Player {winner + 1} wins'}, {scores}, in {length}"
-    if near_miss:
-        text += f", and is still behind after {round(_last_behind(trace) * steps):,}"
-    return f"{text}."
+    text = "A draw" if winner is None else f"Player {winner + 1} wins"
+    if not set(trace["scores"]) <= {-1, 0, 1}:  # those say no more than who won
+        text += f", {' to '.join(f'{s:g}' for s in sorted(trace['scores'], reverse=True))},"
+    late = f", having trailed after {_last_behind(game, trace):,} of them" if near_miss else ""
+    return f"{text} in {length}{late}."
 
 
 def _telling_games(
@@ -127,7 +133,7 @@ def _telling_games(
         yield {
             "label": label,
             "title": title,
-            "outcome": _outcome(trace, title == "A near miss" and game.players > 1),
+            "outcome": _outcome(game, trace, title == "A near miss" and game.players > 1),
             "page": f"{stem}.html",
             "trace": f"{stem}.json",
             "bots": list(dict.fromkeys(map(str, bots))),

@@ -40,7 +40,7 @@ def _head(card: Picture, name: str, height: int) -> None:
     points = [(x + r * math.sin(turn), y - r * math.cos(turn)) for turn, r in turns]
     card.polygon(points, fill="white", opacity=0.16)
     words, lines = name.split(), [name]
-    if len(name) > 16 and len(words) > 1:
+    if len(name) > 13 and len(words) > 1:
         halves = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
         lines = min(halves, key=lambda pair: max(map(len, pair)))
     for index, line in enumerate(lines):

@@ -7,7 +7,7 @@ from evenhand_plugins.top_trumps.design import MAX_CATEGORIES
 
 def figure(value: float) -> str:
     """A card's value as it is printed: in full, unless it is a long fraction."""
-    text = f"{value:,.12g}"
+    text = f"{value:,.12g}" if abs(value) >= 10_000 else f"{value:.12g}"  # a year has no comma
     return text if len(text.partition(".")[2]) < 7 else f"{value:.5g}"
 
 
