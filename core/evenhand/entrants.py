@@ -22,7 +22,7 @@ class Entrants:
     absent: dict[str, str] = field(default_factory=dict)
     """Why each of a folder's files that fail to load is left out."""
     helpers: list[str] = field(default_factory=list)
-    """The files that hold no bot."""
+    """The files that hold no bot, and that no bot is known to import."""
 
     def warnings(self) -> list[str]:
         found = [f"{name} did not play: {why}" for name, why in self.absent.items()]
@@ -51,6 +51,10 @@ class Entrants:
                 taken = any(str(other) == name for other in self.bots)
                 bot._alias = f"{folder.name}/{name}" if taken else name  # type: ignore[attr-defined]
                 self.bots.append(bot)
+        used = {source for bot in self.bots for source in bot.sources()}
+        imported = {path.as_posix() for path in paths if (folder / path).resolve() in used}
+        self.absent = {name: why for name, why in self.absent.items() if name not in imported}
+        self.helpers = [name for name in self.helpers if name not in imported]
 
 
 def load_entrants(

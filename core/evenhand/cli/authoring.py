@@ -9,13 +9,13 @@ from evenhand.cli.common import (
     AsJson,
     DesignFile,
     GameName,
-    Games,
     Seed,
     Settings,
     game_from,
     print_json,
 )
 from evenhand.errors import located
+from evenhand.studies.schema import MAX_GAMES
 
 
 def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
@@ -39,16 +39,19 @@ def verify(
     ] = None,
     design: DesignFile = None,
     rules: Settings = None,
-    games: Games = 20,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=MAX_GAMES, help="By default 20, or fewer long ones."),
+    ] = None,
     seed: Seed = 1,
     as_json: AsJson = False,
 ) -> None:
     """Check that a game and its bots keep to the protocol. Exits with 1 if not."""
-    from evenhand.testing.kit import checks, problem_in
+    from evenhand.testing.kit import checks, default_games, problem_in
 
     loaded = game_from(game, design, rules)
     with located(place="--bot"):
-        found = checks(loaded, bots, games, seed)
+        found = checks(loaded, bots, games or default_games(loaded), seed)
     results = []
     for name, check in found.items():
         problem = problem_in(check)

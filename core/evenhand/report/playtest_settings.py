@@ -10,7 +10,7 @@ from evenhand.report.words import Json, counted, interval, percent
 
 def _other_keys(level: Json) -> list[str]:
     return [
-        f"{key.removeprefix('rules.')}: {str(value).lower() if isinstance(value, bool) else value}"
+        f"{key.removeprefix('rules.')} {('off', 'on')[value] if isinstance(value, bool) else value}"
         for key, value in level.get("point", {}).items()
         if key.split(".")[0] != "bots"
     ]
@@ -40,16 +40,12 @@ def contest(summary: Json) -> Page:
     first, *others = summary.get("each_setting") or [summary]
 
     def result(level: Json) -> str:
-        seat = level["seats"][_entrant(level)]
-        return (
-            f"{_label(level, True)}: wins {percent(seat['win_rate'])} of games, with"
-            f" {interval(seat['score'])} points."
-        )
+        place = _entrant(level)
+        wins = percent(level["seats"][place]["win_rate"])
+        where = "".join(f", with {key}" for key in _other_keys(level))
+        return f"{level['bots'][place]} wins {wins} of games as Player {place + 1}{where}."
 
-    name, seat = first["bots"][_entrant(first)], _entrant(first)
-    where = "".join(f" ({key})" for key in _other_keys(first))
-    wins = percent(first["seats"][seat]["win_rate"])
-    page = Page(f"{name} wins {wins} of games as Player {seat + 1}{where}.")
+    page = Page(result(first))
     page.findings = [*map(result, others), f"A fair share is {1 / len(first['seats']):.0%}."]
     each = " for each setting" * bool(others)
     page.findings.append(f"{counted(first['games'], 'game')} were played{each}, with seats fixed.")

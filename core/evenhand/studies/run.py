@@ -131,7 +131,10 @@ class Run(Generic[S]):
     def data_files(self) -> list[Path]:
         """Files that settings name, such as a bot's script."""
         named = [v for p in self._in_use() for v in settings(p).values() if isinstance(v, Path)]
-        return named + [path for p in self._in_use() for path in _read_by(p)]
+        saved = [path for p in self._in_use() for path in getattr(p, "_files", ())]
+        # A bot's other files key the cache, but one that it writes to must not stop the study.
+        code = [path for p in self._in_use() for path in _read_by(p) if path.suffix == ".py"]
+        return named + saved + code
 
     def _in_use(self) -> Iterator[Plugin]:
         queue: list[Plugin] = [self.game, *self.plugins()]

@@ -18,7 +18,12 @@ from evenhand.studies.sources import CORE
 from evenhand.testing import bot_checks, game_checks
 from evenhand.testing.game_checks import Failure, Trial
 
-GAMES = 20
+GAMES, ACTIONS = 20, 2000
+
+
+def default_games(game: Game) -> int:
+    """Most checks run uncompiled, so long games get fewer."""
+    return max(2, min(GAMES, ACTIONS // game.usual_length))
 
 
 def _bots(game: Game) -> list[str]:

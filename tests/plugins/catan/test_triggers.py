@@ -295,3 +295,4 @@ def test_a_class_folder_mixes_both_styles_and_keeps_helpers_apart(here):
     summary = run_study(here, study)
     assert summary["bots"][0]["name"] == "dee.py" and len(summary["bots"]) == 4
     assert [(f["bot"], f["line"]) for f in summary["faults"]] == [("cy.py", 3)]
+    assert not any("helpers.py" in warning for warning in summary["warnings"])
