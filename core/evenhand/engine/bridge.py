@@ -84,7 +84,7 @@ def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
     buffer = pack(Moves())
     items = buffer.items
     list_moves = cache(lambda: native(_legal, cls, cls.state, Moves).run)  # compiled on first use
-    applier = cache(lambda kind: native(_apply, cls, cls.state, int, kind._plain).run)
+    applier: Any = cache(lambda kind: native(_apply, cls, cls.state, int, kind._plain).run)
 
     def legal(state: Any, moves: list[int]) -> None:
         moves += items[: list_moves()((address(table), address(state), address(buffer)))].tolist()

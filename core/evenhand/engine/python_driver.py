@@ -76,7 +76,7 @@ def _allowed(table: Game, state: Any, action: Any, moves: list[int]) -> bool:
     if not (isinstance(action, _WHOLE) and abs(int(action)) < 2**63):
         return False
     try:
-        return bool(table.allows(state, action, moves))
+        return bool(table.allows(state, int(action), moves))
     except (IndexError, OverflowError):  # a payload that the rules cannot even look up
         return False
 
@@ -176,7 +176,7 @@ def _play_games(
         for seat in seats:
             bots[seat] = bot = renewers[seat - shift]()
             bot.seat, bot.rng.state = seat, keys[seat]
-            bot._referee = referees[seat - shift].begin(first + index)
+            bots[seat]._referee = referees[seat - shift].begin(first + index)
         for position, stream in enumerate(named, players):
             stream.state = keys[position]
         state = new_state(table) if packed else cls.state()

@@ -125,7 +125,7 @@ def _accessor(name: str, field: Field, offset: int) -> property:
         word = offset // 8
 
         def write(self: Packed, value: Any) -> None:
-            scalar.pack_into(self._bytes, offset, value)
+            scalar.pack_into(self._words, offset, value)
 
         if field.kind == np.int64:  # most fields; this is several times quicker than unpacking
             return property(lambda self: self._words[word], write)

@@ -18,8 +18,8 @@ def _folder(file: str) -> Path:
 
 
 def _code_of(function: Any) -> CodeType | None:
-    function = function.__init__ if isinstance(function, type) else function
-    return getattr(function, "__code__", None)
+    made: Any = function
+    return getattr(made.__init__ if isinstance(function, type) else function, "__code__", None)
 
 
 class Referee:

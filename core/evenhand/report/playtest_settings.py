@@ -1,6 +1,5 @@
 """A playtest's few settings side by side, and the verdict where unlike bots share a table."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from evenhand.report import charts
@@ -18,8 +17,8 @@ def _other_keys(level: Json) -> list[str]:
 
 def _entrant(level: Json) -> int:
     """The bot that stands out: the rarest at the table, and of those the first."""
-    times = Counter(level["bots"])
-    return min(range(len(level["bots"])), key=lambda n: times[level["bots"][n]])
+    bots = level["bots"]
+    return min(range(len(bots)), key=lambda n: bots.count(bots[n]))
 
 
 def _label(level: Json, fixed: bool) -> str:

@@ -37,6 +37,9 @@ def _result(refusal: str = "", **more: Any) -> Row:
 class Board:
     """The `valid_` lists follow the real rules: they are empty once the pieces run out."""
 
+    nodes: list[Row]
+    terrain: list[Row]
+
     def __init__(self, nodes: list[Row] | None = None, terrain: list[Row] | None = None) -> None:
         self.contacting_nodes = {tile: sorted(ring) for tile, ring in enumerate(RINGS)}
         self.coastal_nodes = list(_COAST)
@@ -49,7 +52,7 @@ class Board:
         """Start afresh with this layout."""
         self.terrain_types, self.harbors = dict(enumerate(terrain)), harbors
         self.probabilities = {tile: n or _DESERT_NUMBER for tile, n in enumerate(numbers)}
-        self.nodes: list[Row] = [
+        self.nodes = [
             {
                 "id": node,
                 "adjacent": _ADJACENT[node][:],
@@ -61,7 +64,7 @@ class Board:
             }
             for node in range(NODES)
         ]
-        self.terrain: list[Row] = [
+        self.terrain = [
             {
                 "id": tile,
                 "has_thief": tile == terrain.index(DESERT),

@@ -64,7 +64,8 @@ class Triggers(Bot):
 
     def script(self) -> Script:
         status = self.file.stat()
-        return _script(type(self), self.file, (status.st_mtime_ns, status.st_size))
+        kind: type = type(self)
+        return _script(kind, self.file, (status.st_mtime_ns, status.st_size))
 
     def prepare(self, game: Catan) -> None:
         self.script().subclass_of(self.base)

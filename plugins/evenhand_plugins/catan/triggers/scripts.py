@@ -36,7 +36,9 @@ class Script:
             lines = [step.lineno for step in steps if step.filename == str(self.path)]
             line = lines[-1] if lines else getattr(error, "lineno", None)
             cause = f"fails to load: {type(error).__name__}: {error}"
-            raise InputError(cause, "Correct the file.", path, line and f"line {line}") from None
+            raise InputError(
+                cause, "Correct the file.", path, f"line {line}" if line else None
+            ) from None
 
     def subclass_of(self, base: type) -> Any:
         """The file's one bot. Of several, the one that is named as the file is."""

@@ -26,7 +26,7 @@ from evenhand_plugins.catan.view.island import HEX_POINTS, NODE_POINTS, SIDE, he
 
 NONE, TRADE, VICTIM, PLENTY, MONOPOLISE = range(5)
 Click = dict[str, Any]
-SPOT = {"fill": "white", "fill_opacity": 0.75, "stroke": art.INK, "stroke_width": 2}
+SPOT: Click = {"fill": "white", "fill_opacity": 0.75, "stroke": art.INK, "stroke_width": 2}
 BUTTONS = {
     act.ROLL: "Roll the dice",
     act.BUY_CARD: "Buy a development card",
