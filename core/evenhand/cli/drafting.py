@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -223,9 +224,11 @@ def _run(study: Path, folder: Path, jobs: int | None) -> None:
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as job:
+        before = signal.signal(signal.SIGTERM, lambda *_: job.send_signal(signal.SIGINT))
         for line in job.stderr or ():
             if not line.startswith("Using workflow specific profile"):  # --quiet lets it through
                 print(line, end="", file=sys.stderr, flush=True)
+    signal.signal(signal.SIGTERM, before)
     if job.returncode:
         raise typer.Exit(job.returncode)
 

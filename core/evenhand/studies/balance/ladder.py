@@ -47,10 +47,14 @@ def smallest(goals: Mapping[str, Goal], designs: Sequence[Figures], best: int) -
     if all(g.counts_edits or (g.has_target and g.met(designs[best][k])) for k, g in goals.items()):
         return best
     edits, rest = judge.rungs(means).T
+    # The noise of one goal must not hide a sure gain on another.
+    sure = [not (goal.games or goal.counts_edits) for goal in goals.values()]
+    exact = np.maximum(judge.misses(means, means), 0)[:, sure]
     near = [
         number
         for number, figures in enumerate(designs)
         if _meets_as_much(goals, figures, designs[best])
+        and not (exact[number] > exact[best]).any()
         and _rest(judge, goals, figures, lucky=True) <= rest[best]
     ]
     return min([best, *near], key=lambda number: (edits[number], rest[number]))
