@@ -47,8 +47,8 @@ def _verdict(summary: Json) -> Page:
             f" {summary['bots']['usual']}. A rise of {CREEP} or more counts as creep."
         ),
         (
-            f"With {summary['bots']['keen']} it moves by {_drift(keen['power_drift'])}: for such"
-            f" players coupling {creep(keen['power_drift'])}."
+            f"With {summary['bots']['keen']} the sum moves by {_drift(keen['power_drift'])}: for"
+            f" such players coupling {creep(keen['power_drift'])}."
         ),
         f"Of the crossovers, {most} chromosomes, and {fewest}.",
         (
