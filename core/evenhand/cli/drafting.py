@@ -13,6 +13,7 @@ from typing import Any
 import typer
 import yaml
 
+from evenhand.cli.common import parse_settings
 from evenhand.engine.game import Game
 from evenhand.errors import InputError, located, unknown
 from evenhand.files import write_bytes
@@ -97,7 +98,9 @@ class Draft:
         self.study[key] = value
 
     def aim(self, specs: Sequence[str] | None, targets: Sequence[str] | None) -> None:
-        if self._built_in or specs or targets:
+        if targets and not specs and "targets" in self._keys:
+            self.study["targets"] = parse_settings(targets, "--target")
+        elif self._built_in or specs or targets:
             usual = self.study.get("objectives") or self._game.default_objectives
             aims = aimed(self._game, usual, specs, targets)
             self._put("--objective" if specs else "--target", "objectives", aims)
@@ -114,9 +117,11 @@ class Draft:
             self._put("--max-edits", "max_edits", most)
         if locks:
             names = {name for cell in cells for name in (cell.row, cell.column)}
-            found = [_lock(lock, names) if names else lock for lock in locks]
+            found = [_lock(lock, names) if names and self._built_in else lock for lock in locks]
             self._put("--lock", "locked", [*self.study.get("locked", ()), *found])
-        if within is not None:
+        if within is not None and "within" in self._keys:
+            self.study["within"] = within
+        elif within is not None:
             self._put(
                 "--within", "bounds", self.study.get("bounds", {}) | {"*": {"within": within}}
             )

@@ -3,14 +3,17 @@ import json
 import shlex
 from dataclasses import replace
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from evenhand import Estimate, InputError, load_game
+from evenhand.cli.drafting import Draft
 from evenhand.report.page import write_report
 from evenhand.studies.layout import Results
 from evenhand.studies.planning import Plan
+from evenhand.studies.run import open_run
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.studies.calibration import DEVIATIONS, calibrate
 from evenhand_plugins.match3.studies.rates_file import read_rates
@@ -222,3 +225,13 @@ def test_a_bad_setting_names_its_line(here, keys, message):
 def test_the_general_studies_stay_within_reach(here):
     write_pack(here, *reds(9))
     assert Plan(write_study(here, PLAYTEST | {"ladder": False})).stages == ("start",)
+
+
+def test_the_balance_commands_options_reach_the_levels(here):
+    write_pack(here, *reds(9, 10))
+    draft = Draft(load_game("match3", "pack.yaml"), "match3", Path("pack.yaml"), {}, 1)
+    draft.aim(None, ["level2=40%"])
+    draft.limit(None, ["colours"], 0.2)
+    draft.set({})
+    kind = open_run(draft.study, here).kind
+    assert (kind.wanted, kind.within, kind.locked) == ({"level2": 0.4}, 0.2, ["colours"])
