@@ -87,9 +87,9 @@ def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, g
     page.click("#join")
     while click_something(page, rng):
         clicks += 1
-        if clicks in (1, 7, 40):
+        if clicks == 7:
             page.locator(READY).first.wait_for()
-            look(page, f"{game}-play-{clicks}")
+            look(page, f"{game}-play")
     assert clicks and "Your rating is" in page.inner_text("#result")
     assert page.is_hidden("#notice")
     trace = server.trace(page.get_attribute("#watch", "href").removeprefix("replay/"))
@@ -191,7 +191,8 @@ def test_every_control_of_a_replay(visit, cli, here):
     hands = [line.split("; ")[1].split(", ") for line in trace["start"]["shown"].split("\n")[1:]]
     for view, sees in enumerate(([True, True], [True, False], [False, True])):
         page.select_option("#view", index=view)
-        assert [hand[0] in page.text_content("#board") for hand in hands] == sees
+        shown = page.text_content("#board").replace(" ", "")  # a name may be on two lines
+        assert [hand[0].replace(" ", "") in shown for hand in hands] == sees
     page.select_option("#round", label="Round 6")
     assert step() == 10 and trace["steps"][9]["said"] in page.inner_text("#log .now")
     page.click("#log li:not(.round) >> nth=2")

@@ -199,7 +199,8 @@ def test_no_message_names_a_card_before_its_seat_has_seen_it(server):
                 seen.add(names[action // 32])
             pile = play.state.piles[seat]
             seen |= {names[pile.card(depth)] for depth in range(table.seen_in(pile))}
-            assert {name for name in names if re.search(rf"\b{name}\b", text)} <= seen
+            words = re.sub("</text><text[^>]*>", " ", text)  # a name may be on two lines
+            assert {name for name in names if re.search(rf"\b{name}\b", words)} <= seen
     person, _ = sorted(
         server.table("kuhn_poker", ("person", "bot")), key=lambda c: "text" not in c.last["view"]
     )
