@@ -13,7 +13,10 @@ from serving import GAMES, PATIENCE, Server
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 TRAP = "<script>window.sprung=1</script>"
 IMAGE = '"><img src=x onerror="sprung=1">'
-SHORTER = {"catan": {"players": "3", "victory_points": "5"}}
+SHORTER = {
+    "catan": {"players": "3", "victory_points": "5"},
+    "monsters_of_darwin": {"sessions_to_win": "2"},
+}
 READY = "#board.live, #result:not([hidden])"
 # A point at which the mouse really reaches one of the things that can be clicked.
 TARGET = """([luck, eager]) => {
