@@ -43,8 +43,9 @@ def _verdict(summary: Json) -> Page:
             f" chromosomes; with no coupling there are {start}."
         ),
         (
-            f"Mean attack plus defence moves by {_drift(usual['power_drift'])} with"
-            f" {summary['bots']['usual']}. A rise of {CREEP} or more counts as creep."
+            f"With {summary['bots']['usual']}, mean attack moves by {_drift(usual['attack_drift'])}"
+            f" and defence by {_drift(usual['defence_drift'])}. Their sum moves by"
+            f" {_drift(usual['power_drift'])}; a rise of {CREEP} or more counts as creep."
         ),
         (
             f"With {summary['bots']['keen']} the sum moves by {_drift(keen['power_drift'])}: for"
