@@ -1,6 +1,6 @@
 """A course's agents on PyCatan and on Evenhand: games per CPU-second, and each agent's faults.
 
-    python benchmarks/pycatan.py PATH_TO_A_PYCATAN_CHECKOUT [GAMES]
+    python benchmarks/pycatan.py PATH_TO_A_PYCATAN_CHECKOUT [GAMES [AGENT]]
 
 Each agent plays against three of the checkout's RandomAgent, with seats rotated. This runs the
 checkout's code, with your rights.
@@ -57,14 +57,14 @@ def on_pycatan(name: str, number: int) -> float | None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
-def main(checkout: Path, games: int) -> None:
+def main(checkout: Path, games: int = 100, agent: str = "*Agent") -> None:
     sys.path.insert(0, str(checkout))
     game = load_game("catan")
     table, other = table_for(game), load_bot("RandomAgent.py", game, checkout / "Agents")
     with collecting():
         Runner(table, Match([other])).play([table], [1], 0, 1)  # compiles
     print(f"{'Agent':<24} {'PyCatan':>8} {'lost':>5} {'Evenhand':>9} {'ratio':>6} unfinished  wins")
-    for path in sorted((checkout / "Agents").glob("*Agent.py")):
+    for path in sorted((checkout / "Agents").glob(f"{agent}.py")):
         runner = Runner(table, Match.against(load_bot(path.name, game, path.parent), other, game))
         seconds, unfinished, wins = [], 0, 0
         with collecting() as log:
@@ -89,4 +89,4 @@ def main(checkout: Path, games: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if len(sys.argv) > 2 else 100)
+    main(Path(sys.argv[1]).resolve(), *map(int, sys.argv[2:3]), *sys.argv[3:4])

@@ -69,7 +69,8 @@ class Bot(Plugin, Record):
 
     def attempt(self, function: Callable[..., Any], *arguments: Any, otherwise: Any = None) -> Any:
         """Call a user's code. If it raises or runs out of time, that is a fault of this bot's."""
-        return referee_of(self).attempt(function, arguments, otherwise)
+        referee = vars(self).get("_referee") or referee_of(self)  # this runs for every trigger
+        return referee.attempt(function, arguments, otherwise)
 
     def foul(self, cause: str) -> None:
         """Count an illegal move, at the line from which the last `attempt` returned."""

@@ -82,16 +82,16 @@ def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
         return table.legal, table.apply
     cls: Any = class_of(table)
     buffer = pack(Moves())
-    items = buffer.items
+    items, place, buffer_place = buffer.items, address(table), address(buffer)
     list_moves = cache(lambda: native(_legal, cls, cls.state, Moves).run)  # compiled on first use
     applier: Any = cache(lambda kind: native(_apply, cls, cls.state, int, kind._plain).run)
 
     def legal(state: Any, moves: list[int]) -> None:
-        moves += items[: list_moves()((address(table), address(state), address(buffer)))].tolist()
+        moves += items[: list_moves()((place, state._address, buffer_place))].tolist()
 
     def apply(state: Any, action: int, chance: Any) -> None:
         if isinstance(chance, Packed):
-            applier(type(chance))((address(table), address(state), action, address(chance)))
+            applier(type(chance))((place, state._address, action, chance._address))
         else:  # scripted and recording streams are Python's
             table.apply(state, action, chance)
 

@@ -57,9 +57,11 @@ class Referee:
 
     def _catch(self, frame: FrameType, event: str, argument: Any) -> None:
         # A finished frame still knows its last line, which is where a bad move was returned.
-        sys.setprofile(None)
-        if event == "call":
+        if frame.f_code.co_filename != timed.__code__.co_filename:
             self._caught.append(frame)
+        elif frame.f_code is not timed.__code__:  # the timer's signal came first
+            return
+        sys.setprofile(None)
 
     def blame(self, function: Any, error: BaseException) -> None:
         """Note an error at the last line that it passed in the bot's file, or in one beside it."""

@@ -88,8 +88,9 @@ class _Winner:
         described = {}
         for label, goal in self.goals.items():
             spread, noise = signal_and_noise([probe[label] for probe in self.probes])
-            # Few probe games cannot show a small spread, so they raise the bar.
-            noise *= max((self.probes[0][label].count / NOISE_GAMES) ** 0.5, 0.75)
+            long = noise * (self.probes[0][label].count / NOISE_GAMES) ** 0.5
+            # Few probe games cannot show a small spread, so they raise its bar, but not a gain's.
+            noise = max(long, 0.75 * noise)
             best, baseline = self.best[label], self.baseline[label]
             gain = max(best.low - baseline.high, baseline.low - best.high)  # beyond their own luck
             described[label] = {
@@ -109,7 +110,7 @@ class _Winner:
                 "spread_between_designs": spread,
                 "noise": noise,
                 "counts_edits": goal.counts_edits,
-                "only_noise": bool(goal.games and spread <= noise and gain < REAL_GAIN * noise),
+                "only_noise": bool(goal.games and spread <= noise and gain < REAL_GAIN * long),
             }
         return described
 

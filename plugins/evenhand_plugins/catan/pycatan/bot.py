@@ -55,6 +55,11 @@ def _held(cards: int) -> Materials:
 
 
 @lru_cache(4096)
+def _theirs(materials: triggers.Materials) -> Materials:
+    return Materials(*materials)
+
+
+@lru_cache(4096)
 def _plays(moves: tuple[int, ...]) -> frozenset[int]:
     return frozenset(map(card_in, moves))
 
@@ -202,7 +207,7 @@ class PyCatan(Triggers):
         return answer or None
 
     def on_trade_offer(self, offer: triggers.Offer, seat: int) -> Any:
-        terms = TradeOffer(Materials(*offer.gives), Materials(*offer.receives))
+        terms = TradeOffer(_theirs(offer.gives), _theirs(offer.receives))
         answer = self.call("on_trade_offer", self._board, terms, seat)
         if isinstance(answer, TradeOffer):
             return _offer(answer) if self._state.active != self.seat else None

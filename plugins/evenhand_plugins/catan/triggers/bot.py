@@ -17,7 +17,7 @@ from evenhand_plugins.catan.rules.bundles import KINDS, covers, dealt, size
 from evenhand_plugins.catan.rules.cards import ROADS_FREE, card_in
 from evenhand_plugins.catan.rules.game import Catan
 from evenhand_plugins.catan.rules.state import CARDS, State
-from evenhand_plugins.catan.rules.trading import open_offer
+from evenhand_plugins.catan.rules.trading import is_sound, open_offer
 from evenhand_plugins.catan.triggers import answers
 from evenhand_plugins.catan.triggers.answers import Illegal, unexpected, whole
 from evenhand_plugins.catan.triggers.interface import TriggerBot
@@ -27,6 +27,7 @@ from evenhand_plugins.catan.triggers.view import View
 from evenhand_plugins.catan.view.words import listed
 
 START, COMMERCE, BUILD, END = range(4)
+_is_sound = lru_cache(65536)(is_sound)
 
 
 @lru_cache(256)
@@ -121,9 +122,14 @@ class Triggers(Bot):
             return None
 
     def checked(self, action: int) -> int:
-        if action not in self._moves and not self._game.allows(self._state, action, ()):
+        if action not in self._moves and not self._allows(action):
             raise answers.refusal(self._state, action)
         return action
+
+    def _allows(self, action: int) -> bool:
+        if act.kind_in(action) == act.OFFER:  # most decisions; the caller knows that one is due
+            return _is_sound(self._state.players[self.seat].hand, action)
+        return self._game.allows(self._state, action, ())
 
     def before_dice(self) -> int | None:
         return self.play(self.ask("on_turn_start"))
