@@ -17,6 +17,7 @@ from evenhand.studies.run import open_run
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.studies.calibration import DEVIATIONS, calibrate
 from evenhand_plugins.match3.studies.rates_file import read_rates
+from evenhand_plugins.match3.studies.rating import flag_spikes
 from evenhand_plugins.match3.studies.tuning import KNOBS, Tuner
 from helpers import play, run_study, write_study
 
@@ -120,6 +121,15 @@ def test_the_fit_finds_the_deviation_of_simulated_players(here):
     assert "most like deviation" in report(here)
 
 
+def test_a_steady_slope_has_no_spike():
+    levels = [
+        {"win_rate": {"mean": wins / 1000}, "runs": 1000, "losses": 1000 - wins, "flags": []}
+        for wins in (900, 640, 450, 320, 230)
+    ]
+    flag_spikes(levels, 1.5)
+    assert not any(level["flags"] for level in levels)
+
+
 def test_a_levels_prediction_leaves_that_level_out():
     bot = {name: [1 - d for d in DEVIATIONS] for name in "abc"}
     fit = calibrate(bot, {"a": 0.8, "b": 0.8, "c": 0.2}, 1)
@@ -194,7 +204,7 @@ def test_the_tuner_makes_the_fewest_edits(target, moves, reds_wanted):
         luck = (np.arange(first, games) * 0.618034) % 1
         return np.ceil(15 + 10 * luck + (level.goals["red"] - 100) / 4)
 
-    level = replace(Pack.sample().levels[0], goals={"red": 100})
+    level = replace(Pack.sample().levels[0], moves=20, goals={"red": 100})
     found = Tuner(level, target, 0.03, 0.5, 1000, runs).tune(KNOBS)
     assert (found.moves, found.goals["red"], found.weights) == (moves, reds_wanted, level.weights)
 

@@ -120,7 +120,9 @@ def skill_flags(careful: Array, careless: Array) -> list[str]:
 def flag_spikes(levels: Sequence[Json], factor: float) -> None:
     """A spike takes `factor` times its neighbours' attempts, by an interval that holds for all."""
     for index, level in enumerate(levels if len(levels) > 2 else ()):
-        around = [*levels[max(index - NEIGHBOURS, 0) : index], *levels[index + 1 :][:NEIGHBOURS]]
+        # As many on each side, or a steady slope would show spikes near its end.
+        reach = min(NEIGHBOURS, index, len(levels) - 1 - index) or 1
+        around = [*levels[max(index - reach, 0) : index], *levels[index + 1 :][:reach]]
         level["neighbours"] = median(other["win_rate"]["mean"] for other in around)
         rate = Estimate.share(level["runs"] - level["losses"], level["runs"], 0.05 / len(levels))
         if rate.high * factor < level["neighbours"] and "impossible" not in level["flags"]:
