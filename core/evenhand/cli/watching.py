@@ -97,9 +97,10 @@ def _offers(
 
     warnings: list[str] = []
     if game:
+        paths: list[Path | None] = [*designs] or [None]
         offers = [
             Offer(game_from(game, path, rules), path.name if path else "Sample", path)
-            for path in [*designs] or [None]
+            for path in paths
         ]
     elif designs or rules or bots:
         raise InputError(

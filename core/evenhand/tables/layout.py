@@ -59,9 +59,9 @@ def _past_titles(grid: Grid, skipped: Sequence[int] = ()) -> list[int]:
     usual = max(counts, key=lambda count: counts[count] * count, default=0)
     rows, first = list(filled), 0
     while first < len(rows) and filled[rows[first]] < usual:
-        count, below = filled[rows[first]], rows[first + 1 : first + 2]
-        words = below and filled[below[0]] > count and not _numeric(grid[below[0]][1:])
-        heads = words and len(rows) - first > 2 and not any(map(quantity, grid[below[0]]))
+        count, under = filled[rows[first]], rows[first + 1 : first + 2]
+        words = under and filled[under[0]] > count and not _numeric(grid[under[0]][1:])
+        heads = words and len(rows) - first > 2 and not any(map(quantity, grid[under[0]]))
         corner = count == 1 and usual == 2 and not grid[rows[first]][0]
         if corner or not (count == 1 or 2 * count < usual or heads):
             break

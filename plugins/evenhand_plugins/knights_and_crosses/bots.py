@@ -34,7 +34,7 @@ WIN = 1e7
 """What a completed line adds: more than all else can."""
 NO_LINE = len(LINES)
 THROUGH = np.array(
-    [[*np.flatnonzero((cell == LINES).any(axis=1)), NO_LINE][:3] for cell in range(CELLS)], np.uint8
+    [[*np.nonzero(np.equal(LINES, cell))[0], NO_LINE][:3] for cell in range(CELLS)], np.uint8
 )
 """The row, column and diagonal through each cell."""
 

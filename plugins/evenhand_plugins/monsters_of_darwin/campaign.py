@@ -61,15 +61,15 @@ class Campaign(StudyKind):
 
     def families(self) -> dict[str, Any]:
         """Both collections after the first matches of one campaign, under the study's own rules."""
-        table = self.variant(coupling=True, matches=min(self.matches, MATCHES_DRAWN))
-        play = Play(table, self.seed("families"))
+        matches = min(self.matches, MATCHES_DRAWN)
+        play = Play(self.variant(coupling=True, matches=matches), self.seed("families"))
         while not play.over:
             play.apply(play.ask(self.player))
         collections = [
             {"genes": p.genes[: p.size].tolist(), "parents": p.parents[: p.size].tolist()}
             for p in play.state.players
         ]
-        return {"matches": table.matches, "collections": collections}
+        return {"matches": matches, "collections": collections}
 
     def figures(self, results: Mapping[str, Any]) -> dict[str, Estimate]:
         return {

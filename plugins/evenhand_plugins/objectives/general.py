@@ -25,7 +25,7 @@ from evenhand import (
 class Mirror(Objective):
     """The base of objectives for which every seat plays the same bot."""
 
-    bounds = (0, math.inf)
+    bounds: ClassVar[tuple[float, float]] = (0, math.inf)
     bot: Bot = param(None)
 
     def matches(self, game: Game) -> Sequence[Match]:
@@ -148,7 +148,7 @@ class PartStrength(Mirror):
     """The mean of what the parts are worth in win rate; per copy, where a game has copies."""
 
     goal: ClassVar[Literal["min", "max"]] = "max"
-    bounds: ClassVar[tuple[float, float]] = (-1, 1)
+    bounds = (-1.0, 1.0)
 
     def matches(self, game: Game) -> Sequence[Match]:
         return Match.for_parts([self.bot], game)

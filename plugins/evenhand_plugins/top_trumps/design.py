@@ -119,7 +119,7 @@ class Deck(Design):
         return [table.shown(card, *pair) for pair in zip(columns, self.numbers[card], strict=True)]
 
     def printed(self, game: Any) -> list[Picture]:
-        from evenhand_plugins.top_trumps.picture import printed_card  # which imports this module
+        from evenhand_plugins.top_trumps.art import printed_card  # which imports this module
 
         return [printed_card(self, card) for card in range(len(self.names))]
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from evenhand import OVER, Array, Game, InputError, Record, Stream, array, kernel, param
-from evenhand_plugins.top_trumps import picture, view
+from evenhand_plugins.top_trumps import art, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
 MAX_PLAYERS = 6
@@ -375,4 +375,4 @@ class TopTrumps(Game):
     announce = view.announce
     show = view.show
     when = view.when
-    draw = picture.draw
+    draw = art.draw

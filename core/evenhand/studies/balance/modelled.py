@@ -88,7 +88,7 @@ class Modelled:
             cells = np.flatnonzero(steps[-1] != row)
             tried = np.tile(steps[-1], (len(cells), 1))
             for each, cell in zip(tried, cells, strict=True):
-                self.space.put(each, cell, row[cell])
+                self.space.put(each, int(cell), row[cell])
             tried = self.space.settle(tried)
             if not len(tried := tried[(tried != steps[-1]).any(axis=1)]):
                 break

@@ -129,10 +129,10 @@ class Controls:
             board.circle((x1 + x2) / 2, (y1 + y2) / 2, 13, action=move, tip=tip, **SPOT)
         for kind, radius, opacity in ((act.SETTLEMENT, 16, 0.75), (act.CITY, 21, 0.3)):
             for move in self.of_kind(kind):
-                style = SPOT | {"fill": art.GOLD, "fill_opacity": opacity}
+                spot: dict[str, Any] = SPOT | {"fill": art.GOLD, "fill_opacity": opacity}
                 tip = words.described(self.state, move)
                 board.circle(
-                    *NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **style
+                    *NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **spot
                 )
 
     def offer(self, board: Picture) -> None:
