@@ -161,7 +161,8 @@ class BalanceRun(Run[BalanceStudy]):
     def _probe_games(self) -> int:
         """The first run's probes decide what is noise; the others' serve only as a baseline."""
         wanted = self._final_games // 10 if self.repeat else self._final_games * 5
-        return max(10, min(PROBE_GAMES, wanted, affordable(1 / PROBES, self._pace, least=10)))
+        quick = affordable(1 / PROBES, self._pace, least=10)
+        return max(10, min(PROBE_GAMES, wanted, max(quick, self.study.games // 2)))
 
     def _games(self, games: int) -> dict[str, int]:
         return {label: games if goal.games else 0 for label, goal in self.goals.items()}
