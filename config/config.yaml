@@ -1,13 +1,13 @@
 # The studies that each Snakemake target runs. Results go to results/<the file's stem>/.
 studies:
   all:
+    - config/studies/top_trumps_new_deck.yaml
     - config/studies/top_trumps_animals.yaml
     - config/studies/knights_playtest.yaml
     - config/studies/monsters_campaign.yaml
     - config/studies/catan_paper.yaml
     - config/studies/match3_pack.yaml
   full:
-    - config/studies/top_trumps_new_deck.yaml
     - config/studies/match3_coral.yaml
     - config/studies/match3_coral_tactics.yaml
     - config/studies/match3_curve.yaml
