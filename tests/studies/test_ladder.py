@@ -4,6 +4,7 @@ import pytest
 
 from evenhand import Cell, Estimate, InputError, Space, load_game
 from evenhand.cli.drafting import Draft
+from evenhand.report.page import write_report
 from evenhand.studies.balance import ladder
 from evenhand.studies.balance.goals import read_goals
 from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
@@ -62,6 +63,18 @@ def test_a_design_that_meets_its_targets_is_left_alone(tmp_path):
     assert (tmp_path / "results/study/best.csv").read_bytes() == (
         tmp_path / "deck.csv"
     ).read_bytes()
+
+
+def test_the_report_quotes_a_playtest_of_the_same_design_only(tmp_path):
+    design, out = str(write_deck(tmp_path / "deck.csv", ONE_DUD)), tmp_path / "results/study"
+    playtest = {"kind": "playtest", "game": "top_trumps", "design": design, "games": 200}
+    playtest |= {"skills": ["rank"], "ladder": False, "parts": False, "bans": False}
+    (tmp_path / "study").mkdir()
+    run_study(tmp_path, EDITING)
+    for rules in ({}, {"window": 1}):
+        run_study(tmp_path, playtest | {"rules": rules, "replays": False}, "study/playtest")
+        write_report(out)
+        assert ('href="playtest/report.html"' in (out / "report.html").read_text()) == (not rules)
 
 
 def test_a_deck_of_800_cards_is_improved(tmp_path):

@@ -149,7 +149,7 @@ def check(
             for row in result["targets"]
         ]
         print_table(["Objective", "Value (95% interval)", "Target", ""], rows)
-        print(f"Missed: {listed(missed)}." if missed else "Every target is met.")
+        print(f"Missed: {listed(missed)}." if missed else "Every target above is met.")
     raise typer.Exit(1 if missed else 0)
 
 

@@ -49,6 +49,8 @@ def verdict(summary: Json, missed: list[str]) -> str:
         if targeted and not missed:
             return "Your design already meets every target. Change nothing."
         return "The search found no edit that clearly helps."
+    if missed and not _gains(summary, best["figures"]):
+        return f"The search found no fix that clearly helps. Its best misses on {listed(missed)}."
     make = f"Make {_size(best)}"
     if not targeted:
         return f"{make}: that is the best fix found. The study sets no targets."
