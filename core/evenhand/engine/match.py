@@ -42,6 +42,11 @@ class Match:
         return cls([bot, *[others] * (game.players - 1)])
 
     @classmethod
+    def for_gain(cls, bot: Bot, others: Bot, game: Game) -> list["Match"]:
+        """What `Played.gain` needs. A lone player is compared with the other on the same deals."""
+        return [cls.against(bot, others, game), *[cls([others])] * (game.players == 1)]
+
+    @classmethod
     def for_parts(cls, bots: Sequence[Bot], game: Game) -> list["Match"]:
         """For each part, a match with it and one without: what `Played.worth` needs."""
         if not game.parts:
@@ -74,6 +79,12 @@ class Played:
     """The seat of the first bot."""
     tables: Sequence[Game] = field(default=(), repr=False)
     """In a search, the rows come from each of these in turn."""
+
+    @staticmethod
+    def gain(played: Sequence["Played"]) -> Array:
+        """From the games of `Match.for_gain`: the bot's points, less the other's in its place."""
+        usual = played[1].first_bot if len(played) > 1 else 1 / played[0].game.players
+        return played[0].first_bot - usual
 
     @staticmethod
     def worth(played: Sequence["Played"]) -> Array:

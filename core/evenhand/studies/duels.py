@@ -22,13 +22,10 @@ class Duel(Figures):
         self._bot, self._other = bot, other
 
     def matches(self, game: Game) -> Sequence[Match]:
-        alone = [Match([self._other])] if game.players == 1 else []
-        return [Match.against(self._bot, self._other, game), *alone]
+        return Match.for_gain(self._bot, self._other, game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        share = played[0].first_bot
-        usual = played[1].first_bot if game.players == 1 else 1 / game.players
-        return np.column_stack([share, share - usual, played[0].unfinished])
+        return np.column_stack([played[0].first_bot, Played.gain(played), played[0].unfinished])
 
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
         share = tally.estimate(0).clipped(0, 1)

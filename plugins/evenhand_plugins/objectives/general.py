@@ -79,13 +79,10 @@ class SkillReward(Objective):
     dummy: Bot = param("random")
 
     def matches(self, game: Game) -> Sequence[Match]:
-        alone = [Match([self.dummy])] if game.players == 1 else []
-        return [Match.against(self.smart, self.dummy, game), *alone]
+        return Match.for_gain(self.smart, self.dummy, game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return played[0].first_bot - (
-            played[1].first_bot if game.players == 1 else 1 / game.players
-        )
+        return Played.gain(played)
 
 
 class Aimed(Mirror):

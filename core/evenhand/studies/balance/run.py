@@ -196,33 +196,13 @@ class BalanceRun(Run[BalanceStudy]):
         except InputError:
             return False
 
-    def _drawn(self, purpose: str, count: int, farthest: float) -> Array:
-        """Random designs, or the user's own and then variations with ever more cells redrawn."""
-        rng, space = np.random.default_rng(self.seed(purpose)), self.bench.space
-        values = space.draw(rng, count, self.bench.start)
-        if self.from_nothing:
-            return values
-        kept = rng.random(values.shape) >= np.linspace(0, farthest, count)[:, None]
-        kept[1:, len(space) - len(self.bench.tuned) :] = False
-        for group in space.groups:
-            kept[:, group] = kept[:, group[:1]]
-        return space.settle(np.where(kept, self.bench.start, values))
-
-    def _lightly_edited(self, count: int) -> Array:
-        """The user's design, and then copies of it with ever more edits."""
-        rng, space = np.random.default_rng(self.seed("candidates")), self.bench.space
-        most = min(FIRST_EDITS, max(1, self.goals[self.edit_goals[0]].high))
-        values = np.tile(self.bench.start, (count, 1))
-        for row, edits in zip(values[1:], np.geomspace(1, most, count - 1), strict=True):
-            for _ in range(int(edits)):
-                space.edit(rng, row)
-        return space.settle(values)
-
     def generate(self) -> list[Case]:
-        size = self.optimizer.population
-        values = (
-            self._lightly_edited(size) if self.edit_goals else self._drawn("candidates", size, 0.5)
-        )
+        size, seed = self.optimizer.population, self.seed("candidates")
+        if self.edit_goals:
+            most = min(FIRST_EDITS, max(1, self.goals[self.edit_goals[0]].high))
+            values = self.bench.lightly_edited(seed, size, most)
+        else:
+            values = self.bench.drawn(seed, size, 0.5)
         games = {label: goal.games for label, goal in self.goals.items()}
         common = self.study.search.common_deals
         cases = [
@@ -313,7 +293,7 @@ class BalanceRun(Run[BalanceStudy]):
         games = self._games(self._probe_games)
         if self.from_nothing:  # the random designs are the baseline too
             games |= dict.fromkeys(self._under_bots, max(10, self._side_games // PROBES))
-        for n, row in enumerate(self._drawn("probes", PROBES, 1)):
+        for n, row in enumerate(self.bench.drawn(self.seed("probes"), PROBES, 1)):
             final.append(Case(f"random {n}", self.seed("probe", n), games, row))
         return final
 

@@ -74,7 +74,8 @@ class Workbench:
     def __init__(
         self, game: Game, study: BalanceStudy, from_nothing: bool, few_edits: bool = False
     ) -> None:
-        self.game, self._cls, self._few_edits = game, class_of(game), few_edits
+        self.game, self._cls = game, class_of(game)
+        self._from_nothing, self._few_edits = from_nothing, few_edits
         cells = _design_cells(game.design, study, from_nothing) if game.design else []
         if not cells and (study.bounds or study.locked):
             with about("bounds" if study.bounds else "locked"):
@@ -111,6 +112,26 @@ class Workbench:
     @cached_property
     def space(self) -> Space:
         return Space(self._cells, self.game.design, self.start if self._few_edits else None)
+
+    def drawn(self, seed: int, count: int, farthest: float) -> Array:
+        """Random designs, or the user's own and then variations with ever more cells redrawn."""
+        rng, space = np.random.default_rng(seed), self.space
+        values = space.draw(rng, count, self.start)
+        if self._from_nothing:
+            return values
+        kept = rng.random(values.shape) >= np.linspace(0, farthest, count)[:, None]
+        kept[1:, self._split :] = False
+        for group in space.groups:
+            kept[:, group] = kept[:, group[:1]]
+        return space.settle(np.where(kept, self.start, values))
+
+    def lightly_edited(self, seed: int, count: int, most: float) -> Array:
+        """The user's design, and then copies of it with ever more edits."""
+        rng, values = np.random.default_rng(seed), np.tile(self.start, (count, 1))
+        for row, edits in zip(values[1:], np.geomspace(1, most, count - 1), strict=True):
+            for _ in range(int(edits)):
+                self.space.edit(rng, row)
+        return self.space.settle(values)
 
     def rules(self, values: Array) -> dict[str, Any]:
         pairs = zip(self._cells[self._split :], values[self._split :], strict=True)
