@@ -38,7 +38,9 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     rivals = {"rivals": {"other": {"design": "other.csv"}}}
     summary = run_study(tmp_path, STUDY | {"evolve": EVOLVE | rivals | {"ladder": True}})
     *smaller, pick = summary["ladder"]
-    assert [rung["edits"] for rung in smaller] == [n for n in (1, 3, 10) if n < pick["edits"]]
+    # A change of copies brings others with it, so a rung may stop short of its height.
+    heights = [n for n in (1, 3, 10) if n < pick["edits"]]
+    assert all(0 < rung["edits"] <= n for rung, n in zip(smaller, heights, strict=True))
     assert all(len(rung["changes"]) == 1 for rung in smaller[:1])
     assert summary["targets_met"]
     designs = {design["name"]: design for design in summary["evolved"]["designs"]}

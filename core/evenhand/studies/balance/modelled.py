@@ -80,23 +80,27 @@ class Modelled:
     def refreshed(self, population: Population) -> Array:
         return population.scores
 
+    def _one_step_on(self, design: Array, goal: Array, most: int) -> Array:
+        """Each design with one more of the goal's edits, and those that its repair brings."""
+        cells, start = np.flatnonzero(design != goal), self._bench.start
+        tried = np.tile(design, (len(cells), 1))
+        for each, cell in zip(tried, cells, strict=True):
+            self.space.put(each, int(cell), goal[cell])
+        tried = self.space.settle(tried)
+        edits = np.count_nonzero(tried != start, axis=1)
+        return tried[(edits > np.count_nonzero(design != start)) & (edits <= most)]
+
     def smaller(self, row: Array) -> list[Array]:
         """Designs with the 1, 3, 10 and so on of this one's edits that the model values most."""
-        start = self._bench.start
-        steps = [start]
-        for _ in range(np.count_nonzero(row != start)):
-            cells = np.flatnonzero(steps[-1] != row)
-            tried = np.tile(steps[-1], (len(cells), 1))
-            for each, cell in zip(tried, cells, strict=True):
-                self.space.put(each, int(cell), row[cell])
-            tried = self.space.settle(tried)
-            if not len(tried := tried[(tried != steps[-1]).any(axis=1)]):
-                break
-            steps.append(tried[self.measure(tried)[:, -1].argmin()])
-        sized = {np.count_nonzero(step != start): step for step in steps}
-        lower = takewhile(lambda height: height < np.count_nonzero(row != start), heights())
-        sizes = {max(size for size in sized if size <= height) for height in lower}
-        return [sized[size] for size in sorted(sizes - {0})]
+        rungs = [self._bench.start]
+        edits = np.count_nonzero(row != self._bench.start)
+        for height in takewhile(lambda height: height < edits, heights()):
+            design = rungs[-1]
+            while len(tried := self._one_step_on(design, row, height)):
+                design = tried[self.measure(tried)[:, -1].argmin()]
+            if design is not rungs[-1]:
+                rungs.append(design)
+        return rungs[1:]
 
     def search(self, optimizer: Optimizer, values: Array, evaluations: int, seed: int) -> Array:
         """The last generation's different designs, from the leader down."""
