@@ -120,6 +120,7 @@ class Departure(InputError):
     def __init__(self, what: str, place: str | None = None) -> None:
         cause = f"the trace was recorded under other rules, or edited: {what}"
         super().__init__(cause, "Use the rules and design that it was recorded with.", place=place)
+        self.what = what
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -86,7 +86,7 @@ class Stale(Pig):
     ("game", "check", "message"),
     [
         (GlobalDice, "determinism", "Draw only from `chance`"),
-        (GlobalDice, "replay", "departs from the trace"),
+        (GlobalDice, "replay", "the position differs"),
         (Forgetful, "determinism", "changed the game object"),
         (Endless, "termination", "not over after 50 actions"),
         (Stuck, "legal actions", "no legal action"),

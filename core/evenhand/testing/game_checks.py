@@ -21,7 +21,7 @@ from evenhand.engine.search_bot import reseed
 from evenhand.engine.streams import Stream, chance_class, derive
 from evenhand.loading import load_bot
 from evenhand.stepping import Play, as_data, observation
-from evenhand.traces import record, replay
+from evenhand.traces import Departure, record, replay
 
 MOST_UNFINISHED = 0.1
 PICTURES_CHECKED = 25
@@ -163,10 +163,15 @@ def determinism(trial: Trial) -> None:
 def replays(trial: Trial) -> None:
     """A trace plays back through JSON, and a copy of a state goes its own way."""
     for number in range(min(trial.games, 5)):
-        replay(
-            trial.table,
-            json.loads(json.dumps(record(trial.table, trial.match, trial.seed, number))),
-        )
+        trace = json.loads(json.dumps(record(trial.table, trial.match, trial.seed, number)))
+        try:
+            replay(trial.table, trace)
+        except Departure as departure:
+            raise Failure(
+                f"Game {number} does not play back from its trace: at {departure.place},"
+                f" {departure.what}. Draw only from `chance`, and keep all that changes in the"
+                " state."
+            ) from None
     for play, where in trial.positions():
         if len(play.actions) % 7 == 0:
             before = snapshot(play.state)
