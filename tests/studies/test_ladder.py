@@ -71,10 +71,16 @@ def test_the_report_quotes_a_playtest_of_the_same_design_only(tmp_path):
     playtest |= {"skills": ["rank"], "ladder": False, "parts": False, "bans": False}
     (tmp_path / "study").mkdir()
     run_study(tmp_path, EDITING)
-    for rules in ({}, {"window": 1}):
-        run_study(tmp_path, playtest | {"rules": rules, "replays": False}, "study/playtest")
+
+    def quoted(**keys):
+        run_study(tmp_path, playtest | {"replays": False} | keys, "study/playtest")
         write_report(out)
-        assert ('href="playtest/report.html"' in (out / "report.html").read_text()) == (not rules)
+        return 'href="./playtest/report.html"' in (out / "report.html").read_text()
+
+    assert quoted()
+    assert not quoted(rules={"window": 1})
+    write_deck(tmp_path / "deck.csv", ONE_DUD[1:])
+    assert not quoted()
 
 
 def test_a_deck_of_800_cards_is_improved(tmp_path):

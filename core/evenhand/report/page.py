@@ -79,15 +79,11 @@ def page_of(summary: Json, folder: Path) -> Page:
     return open_planned(Workspace(Results(folder)), 0, 0).kind.page(summary)
 
 
-def _quote_playtest(page: Page, folder: Path) -> None:
+def _quote_playtest(page: Page, summary: Json, folder: Path) -> None:
     """Add the findings of the playtest that `evenhand balance` ran, if it was of this design."""
-    studies = [stored(Results(f).plan_file).get("settings") for f in (folder, folder / PLAYTEST)]
-    subjects = [
-        [each[0]["study"].get(key) for key in ("design", "rules")] for each in studies if each
-    ]
-    summary = stored(folder / PLAYTEST / "summary.json")
-    if summary and len(subjects) == 2 and subjects[0] == subjects[1]:
-        found = page_of(summary, folder / PLAYTEST)
+    playtest = stored(folder / PLAYTEST / "summary.json")
+    if all(playtest.get(key) == summary[key] for key in ("game", "rules", "design_digest")):
+        found = page_of(playtest, folder / PLAYTEST)
         findings = Grid([found.verdict], [[finding] for finding in found.findings])
         link = Links([("The whole playtest", f"{PLAYTEST}/report.html", "It has the charts.")])
         page.sections.insert(1, Section("How your design plays now", [findings, link]))
@@ -97,7 +93,7 @@ def write_report(folder: Path) -> None:
     summary = read_versioned(folder / "summary.json", *SUMMARY)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
         page = page_of(summary, folder)
-        _quote_playtest(page, folder)
+        _quote_playtest(page, summary, folder)
         _add_replays(page, summary)
         sweep.add_to(page, summary)
         if summary.get("faults"):

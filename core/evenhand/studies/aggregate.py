@@ -20,6 +20,7 @@ from evenhand.studies.sources import core_sources
 from evenhand.studies.steps import Workspace
 from evenhand.studies.tasks import TaskResults, open_planned
 from evenhand.study_kinds import Showcases
+from evenhand.traces import header
 from evenhand.web.telling import write_showcases
 
 RESULTS_VERSION = 1
@@ -121,6 +122,7 @@ def aggregate(results: Results) -> None:
         "game": run.game.name,
         "settings": run.study.model_dump(exclude_none=True) | plan["study"],
         "rules": json.loads(json.dumps(settings(run.game), default=str)),
+        "design_digest": header(run.game)["design_digest"],
         "versions": {"evenhand": metadata.version("evenhand"), **versions},
         "seeds": {"study": run.study.seed},
         **own,
