@@ -20,9 +20,12 @@ from evenhand.studies.claims import WRITTEN, remove_result, stored
 from evenhand.studies.layout import PLAYTEST, SUMMARY, Results
 
 _THEME = {
+    # Labels are measured in the first font. The rest are as narrow; a wider one would be cut off.
+    "font": "Liberation Sans, Arial, Helvetica, DejaVu Sans Condensed, sans-serif",
+    "padding": 10,
     "view": {"stroke": None},
     "axis": {"gridColor": "#e8ebee", "labelFontSize": 11, "titleFontSize": 12, "labelLimit": 220},
-    "legend": {"labelFontSize": 11, "labelLimit": 220},
+    "legend": {"labelFontSize": 11, "labelLimit": 220, "columnPadding": 24},
 }
 
 

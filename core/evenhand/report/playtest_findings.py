@@ -54,10 +54,8 @@ def _parts(parts: list[Json]) -> str:
         f"{word} is {p['name']}, worth {points(p['worth'])}"
         for word, p in (("the strongest", parts[0]), ("the weakest", parts[-1]))
     ]
-    return (
-        f"Of {len(parts)} parts, {len(strong)} are above the average and {len(weak)} below:"
-        f" {'; '.join(ends)}."
-    )
+    above = f"{len(strong)} {'is' if len(strong) == 1 else 'are'} above the average"
+    return f"Of {len(parts)} parts, {above} and {len(weak)} below: {'; '.join(ends)}."
 
 
 def verdict(summary: Json) -> Page:
