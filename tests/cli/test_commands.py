@@ -23,10 +23,11 @@ def test_list(cli):
     assert "seat_balance" in cli("list")[1]
 
 
-def test_list_loads_neither_numba_nor_polars():
-    command = [sys.executable, "-X", "importtime", "-m", "evenhand", "list"]
+@pytest.mark.parametrize("argument", ["--help", "list"])
+def test_help_and_list_load_neither_numba_nor_polars(argument):
+    command = [sys.executable, "-X", "importtime", "-m", "evenhand", argument]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
-    assert "numpy" in imported and not {"numba", "polars", "platypus"} & set(imported)
+    assert "typer" in imported and not {"numba", "polars", "platypus"} & set(imported)
 
 
 def test_show(cli, here):

@@ -28,4 +28,4 @@ def write_index(results: Path) -> None:
     index = Page(f"{counted(total, 'report')} on {counted(len(games), 'game')}")
     index.sections = [Section(game, [Links(links)]) for game, links in games.items()]
     write_bytes(results / "index.html", render(index).encode())
-    print(f"Every report is linked from {results / 'index.html'}")
+    print(f"Open {results / 'index.html'}, which links every report.")
