@@ -17,7 +17,7 @@ from evenhand.stats.estimates import Estimate
 
 Result = dict[str, Any]
 """What a task returns. Each value is a NumPy array of numbers, or JSON data."""
-Showcases = Mapping[str, tuple[Game, Sequence[Bot]]]
+Showcases = Mapping[str, tuple[Game, Match]]
 """A game and its line-up by label, which may be empty if there is only one."""
 
 
@@ -80,7 +80,7 @@ class StudyKind(Plugin):
 
     def showcases(self, results: Mapping[str, Result]) -> Showcases:
         """The matches whose telling games the report links to."""
-        return {"": (self.table, [self.bot(self.table.default_bot)])}
+        return {"": (self.table, Match([self.bot(self.table.default_bot)]))}
 
     def check(self, games: int | None) -> Mapping[str, tuple[Estimate, float, float]] | None:
         """For `evenhand check`: the design's figures, each with the least and most that it may be.

@@ -166,6 +166,17 @@ def test_a_study_links_to_the_games_that_its_titles_promise(tmp_path):
     assert (out / "replays/mine.txt").exists() and len(kept) == 3  # it has no running score
 
 
+def test_with_fixed_seats_the_typical_game_is_the_usual_winners(tmp_path):
+    study = {"kind": "playtest", "game": "tic_tac_toe", "games": 100, "fixed_seats": True}
+    study |= {"bots": ["random", "mcts:playouts=64"], "skills": [], "ladder": False, "bans": False}
+    traces = [
+        json.loads((tmp_path / "results/study" / each["trace"]).read_text())
+        for each in run_study(tmp_path, study)["replays"]
+    ]
+    assert traces[0]["winner"] == 1
+    assert all(trace["bots"][0] == "random" for trace in traces)
+
+
 def test_without_a_running_score_a_near_miss_goes_by_the_games_evaluation(tmp_path):
     judged = "    def evaluate(self, state, seat):\n        return state.totals[seat]\n"
     (tmp_path / "coin.py").write_text(COIN_GAME + judged)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import interpreted, table_for
 from evenhand.engine.game import Game, overrides
 from evenhand.engine.match import Match, Played
@@ -54,12 +53,14 @@ class _Sample:
         self.trace = cache(lambda number: record(slow, match, seed, int(number)))
 
     def typical(self) -> Array:
+        """Of the games that ended in the commonest way, by length and margin."""
         played = self._played
+        winners = np.where(self._won, played.by_bot(played.wins).argmax(axis=1) + 1, 0)
         oddness = sum(
             np.abs(values - np.median(values)) / (values.std() or 1)
-            for values in (played.actions, self._margins, self._won.astype(float))
+            for values in (played.actions, self._margins)
         )
-        return np.argsort(oddness, kind="stable")
+        return np.lexsort((oddness, winners != np.bincount(winners).argmax()))
 
     def closest(self) -> Array:
         """Of the games that had a winner, by margin and then length; alone, by length."""
@@ -119,9 +120,8 @@ def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
 
 
 def _telling_games(
-    game: Game, bots: Sequence[Bot], seed: int, folder: Path, label: str, prefix: str
+    game: Game, match: Match, seed: int, folder: Path, label: str, prefix: str
 ) -> Iterator[dict[str, Any]]:
-    match = Match(bots)
     games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
     sample = _Sample(game, match, seed, games)
     for title, number in sample.chosen().items():
@@ -136,7 +136,7 @@ def _telling_games(
             "outcome": _outcome(game, trace, title == "A near miss" and game.players > 1),
             "page": f"{stem}.html",
             "trace": f"{stem}.json",
-            "bots": list(dict.fromkeys(map(str, bots))),
+            "bots": list(dict.fromkeys(map(str, match.bots))),
             "among": games,
         }
 
@@ -150,10 +150,10 @@ def write_showcases(
         (index.parent / Path(stale).name).unlink(missing_ok=True)
     found: list[dict[str, Any]] = []
     warnings = []
-    for number, (label, (game, bots)) in enumerate(showcases.items(), 1):
+    for number, (label, (game, match)) in enumerate(showcases.items(), 1):
         prefix = f"{number}-" * (len(showcases) > 1)
         try:
-            found.extend(_telling_games(game, bots, seed, folder, label, prefix))
+            found.extend(_telling_games(game, match, seed, folder, label, prefix))
         except OSError:
             raise
         except Exception as error:  # a slip in a game's picture must not cost its study

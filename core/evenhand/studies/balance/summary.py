@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from evenhand.engine.match import Match
 from evenhand.files import atomic
 from evenhand.loading import load_bot, variant
 from evenhand.studies.balance.goals import RESERVED
@@ -94,7 +95,7 @@ class Summary:
         best = variant(run.game, run.bench.design(values), run.bench.rules(values))
         lineups = sorted(filter(None, map(bots_of, run.goals.values())), key=len)
         bot = lineups[0][0] if lineups else load_bot(best.default_bot, best)
-        return {"The best design": (best, [bot])}
+        return {"The best design": (best, Match([bot]))}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         winner = self._winner

@@ -36,7 +36,7 @@ class Summary:
         run, outcome = self._first.run, max(self._first.outcomes, key=_when_picked)
         assert isinstance(run, EvolveRun)
         champion = run.member(outcome.cases["final"][0].values)
-        return {"": (run.game, Match.against(champion, run.opponent, run.game).bots)}
+        return {"": (run.game, Match.against(champion, run.opponent, run.game))}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         assert self._first is not None

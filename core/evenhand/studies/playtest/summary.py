@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.engine.game import Game
+from evenhand.engine.match import Match
 from evenhand.stats.estimates import Estimate
 from evenhand.studies.outcomes import Figure, Repeats
 from evenhand.studies.playtest.run import MAIN, PlaytestRun
@@ -167,7 +168,7 @@ class Summary:
         assert self._first is not None
         run, main = self._first.run, self._first.outcomes[0].cases["start"][0]
         assert isinstance(run, PlaytestRun)
-        return {"": (run.game, run.lineup(main.note))}
+        return {"": (run.game, Match(run.lineup(main.note), rotate=not run.study.fixed_seats))}
 
     def finish(self, folder: Path) -> dict[str, Any]:
         assert self._first is not None

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.engine.bot import Bot
+from evenhand.engine.match import Match
 from evenhand.studies.outcomes import Figure, Repeats
 from evenhand.studies.tournament.run import TournamentRun
 from evenhand.study_kinds import Showcases
@@ -25,7 +26,7 @@ class Summary:
             self._first["shown_setting"] = repeats.point
             bots = {str(bot): bot for bot in run.plugins() if isinstance(bot, Bot)}
             best = self._first["bots"][: run.game.players]
-            self._leaders = {"": (run.game, [bots[row["name"]] for row in best])}
+            self._leaders = {"": (run.game, Match([bots[row["name"]] for row in best]))}
         return [
             Figure(number, "tournament", name, estimate, compared=name.startswith("rating/"))
             for number, outcome in enumerate(repeats.outcomes, 1)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand import Array, Bot, Estimate, InputError, Page, Table, Task, param, unknown
+from evenhand import Array, Bot, Estimate, InputError, Match, Page, Table, Task, param, unknown
 from evenhand_plugins.match3.design import Pack, edits
 from evenhand_plugins.match3.formats.parsing import rate
 from evenhand_plugins.match3.levels import Level
@@ -222,7 +222,7 @@ class Balance(LevelStudy):
             key=lambda v: abs(_share(results[v.name]["before"]).mean - self.wanted[v.name]),
         )
         table = self.seat(_tuned(level, results[level.name]))
-        return {f"{level.name}, tuned": (table, [self.player(self.deviation_of(level))])}
+        return {f"{level.name}, tuned": (table, Match([self.player(self.deviation_of(level))]))}
 
     def page(self, summary: Mapping[str, Any]) -> Page:
         from evenhand_plugins.match3.report import tuning_page

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand import Bot, Estimate, InputError, Page, Table, Task, param
+from evenhand import Bot, Estimate, InputError, Match, Page, Table, Task, param
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.levels import MAX_MOVES, Level
 from evenhand_plugins.match3.rules.game import FIRST_GOAL, METRICS
@@ -171,7 +171,7 @@ class Playtest(LevelStudy):
     def showcases(self, results: Results) -> dict[str, Any]:
         """The level, or the hardest of a pack."""
         level = min(self.levels, key=lambda v: self._rate(results, v, self.deviation_of(v)).mean)
-        return {level.name: (self.seat(level), [self.player(self.deviation_of(level))])}
+        return {level.name: (self.seat(level), Match([self.player(self.deviation_of(level))]))}
 
     def page(self, summary: Mapping[str, Any]) -> Page:
         from evenhand_plugins.match3.report import level_page, pack_page
