@@ -19,6 +19,7 @@ from evenhand.report.words import Json, listed
 from evenhand.studies.claims import WRITTEN, remove_result, stored
 from evenhand.studies.layout import PLAYTEST, SUMMARY, Results
 
+_LONG_DECIMAL = re.compile(r"(?<==)\d+\.\d{6,}\b")  # an evolved parameter
 _THEME = {
     # Labels are measured in the first font. The rest are as narrow; a wider one would be cut off.
     "font": "Liberation Sans, Arial, Helvetica, DejaVu Sans Condensed, sans-serif",
@@ -45,7 +46,8 @@ def _add_replays(page: Page, summary: Json) -> None:
     blocks: list[str | Links] = []
     for label, group in groupby(summary.get("replays", ()), lambda game: game["label"]):
         games = list(group)
-        among = f"{games[0]['among']:,} fresh games played by {listed(games[0]['bots'])}"
+        bots = [_LONG_DECIMAL.sub(lambda n: f"{float(n[0]):.3g}", bot) for bot in games[0]["bots"]]
+        among = f"{games[0]['among']:,} fresh games played by {listed(bots)}"
         blocks.append(f"{label}, in {among}:" if label else f"From {among}:")
         blocks.append(Links([(game["title"], game["page"], game["outcome"]) for game in games]))
     if blocks:
