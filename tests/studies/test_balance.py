@@ -91,6 +91,14 @@ def test_the_pick_meets_the_targets_if_any_does_and_is_otherwise_the_nearest():
     assert pick((0.2, 0.1), (0.35, 0.9), (0.3, 0.2)) == 1
 
 
+def test_a_target_met_by_luck_does_not_outweigh_a_large_gain_on_another():
+    wanted = {"closeness": {"at_most": 0.1}, "fairness": {"at_least": 0.4}}
+    goals = list(read_goals(wanted, load_game("top_trumps"), 30, ROOT).values())
+    rows = np.array([(0.7, 0.415), (0.2, 0.405), (0.15, 0.3)])
+    designs = [[Estimate(v, v - 0.01, v + 0.01, 100) for v in row] for row in rows]
+    assert Judge(goals, rows).best(designs) == 1
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 def test_pig_gets_a_head_start_of_6_or_7(tmp_path, seed):
     study = shipped("pig_head_start") if seed == 1 else {"kind": "balance", "game": "pig"}

@@ -25,6 +25,7 @@ MARGIN = 0.05  # of that way: a search aims past a target, since the whole inter
 SURPLUS = 0.1  # what going further still is worth
 OPEN_WAY = 0.25  # the way for a goal with no target, or one that is met: this share of its value
 SIZE_WEIGHT = 0.02  # the cost of each unit of a second count of edits, such as their size
+CLEAR = 1.3  # a move is clear past this many times the reach of its 95% interval
 RESERVED = ("setting", "run", "finalist", "recommended", "meets_targets")  # columns of front.csv
 
 
@@ -87,6 +88,15 @@ class Goal:
 
     def met(self, estimate: Estimate) -> bool:
         return self.low <= estimate.low and estimate.high <= self.high
+
+    def unless_moved(self, values: Array, games: int) -> Array:
+        """For a target that the user's design may already meet: its figure, where luck explains
+        the difference. Otherwise this goal's noise would drown the gains on the others."""
+        own = self.baseline
+        if not (own and self.has_target and own.low <= self.high and self.low <= own.high):
+            return values
+        luck = CLEAR * (own.high - own.low) / 2 * math.sqrt(own.count / games)
+        return np.where(np.abs(values - own.mean) < luck, own.mean, values)
 
 
 def read_goals(
@@ -179,7 +189,7 @@ class Judge:
         return np.maximum(self.misses(scores, scores), 0)[:, self._edits].sum(axis=1)
 
     def best(self, designs: Sequence[Sequence[Estimate]]) -> int:
-        """The design to recommend: the fewest targets missed, the nearest, then the best blend."""
+        """The design to recommend: the fewest sure misses, the nearest, then the best blend."""
         mean, low, high = np.array([[(e.mean, e.low, e.high) for e in row] for row in designs]).T
         mean, low, high = mean.T, low.T, high.T
         misses = np.maximum(self.misses(low, high), 0)
@@ -190,7 +200,8 @@ class Judge:
         blend = (costs - costs.min(axis=0)) / np.where(span > 0, span, 1)
         order = (
             self.excess_edits(mean),
-            (misses > 0).sum(axis=1),
+            misses.any(axis=1),
+            (self.misses(high, low) > 0).sum(axis=1),  # a miss in doubt may be the seed's
             misses.sum(axis=1),
             narrow,
             blend[:, self._open].sum(axis=1),

@@ -70,7 +70,9 @@ class Searcher:
         scores = {label: exact_values(each, tables) for label, each in self._exact.items()}
         for games, meter in self.meters.items():
             games = effort * games_at(games, self._options.growth, self._done)
-            scores |= meter.values(tables, seeds, games)
+            for label, found in meter.values(tables, seeds, games).items():
+                goal = self._goals[label]
+                scores[label] = goal.unless_moved(found, games) if self._ladder else found
             self.games += games * meter.matches * len(tables)
         self.evaluations += len(tables) * (effort if self.meters else 1)
         rows = np.column_stack([scores[label] for label in self._goals])
