@@ -35,9 +35,9 @@ _AGENT = re.compile(r"(?m)^\s+def on_\w+\(|^class\s+\w+\s*\([^)]*Agent(Interface
 
 
 def _fields(answer: Any, *keys: str) -> list[Any]:
-    if not (isinstance(answer, dict) and all(key in answer for key in keys)):
+    if not (isinstance(answer, dict) and all(map(answer.__contains__, keys))):
         raise unexpected(answer, f"a dict with {' and '.join(keys)}")
-    return [answer[key] for key in keys]
+    return list(map(answer.__getitem__, keys))
 
 
 def _amounts(materials: Any) -> list[int]:
@@ -60,6 +60,11 @@ def _theirs(materials: triggers.Materials) -> Materials:
 
 
 @lru_cache(4096)
+def _ours(materials: tuple[Any, ...]) -> triggers.Materials:
+    return triggers.Materials(*_amounts(materials))
+
+
+@lru_cache(4096)
 def _plays(moves: tuple[int, ...]) -> frozenset[int]:
     return frozenset(map(card_in, moves))
 
@@ -74,8 +79,10 @@ def _offer(offer: TradeOffer) -> triggers.Offer | None:
 @lru_cache(65536)
 def _netted(*sides: tuple[Any, ...]) -> triggers.Offer | None:
     """Cards that are on both sides cancel. An offer of nothing for nothing is none."""
-    gives, receives = (triggers.Materials(*_amounts(side)) for side in sides)
-    return triggers.Offer(gives - receives, receives - gives) if gives != receives else None
+    gives, receives = map(_ours, sides)
+    if any(map(min, gives, receives)):
+        gives, receives = gives - receives, receives - gives
+    return triggers.Offer(gives, receives) if gives != receives else None
 
 
 class PyCatan(Triggers):
@@ -123,17 +130,22 @@ class PyCatan(Triggers):
             self._cards = [card for card in self._cards if card not in alike[number:]]
             self._cards += [card_of(kind) for _ in range(number - len(alike))]
 
-    def decide(self, state: State) -> int | None:
-        player, (placed, robber, cards) = state.players[self.seat], self._shown
-        self._shown, self._held = (state.placed, state.robber, player.cards), _held(player.hand)
-        if self._shown[0] != placed:
+    def _show(self, placed: int, robber: int, cards: int) -> None:
+        if placed != self._shown[0]:
             self._show_pieces()
-        if self._shown[1] != robber:
+        if robber != self._shown[1]:
             for number, tile in enumerate(self._board.terrain):
-                tile["has_thief"] = number == self._shown[1]
-        if self._shown[2] != cards:
-            self._show_cards(self._shown[2])
-        return super().decide(state)
+                tile["has_thief"] = number == robber
+        if cards != self._shown[2]:
+            self._show_cards(cards)
+        self._shown = placed, robber, cards
+
+    def decide(self, state: State) -> int | None:
+        player = state.players[self.seat]
+        self._held = _held(player.hand)
+        if (now := (state.placed, state.robber, player.cards)) != self._shown:
+            self._show(*now)
+        return Triggers.decide(self, state)
 
     def call(
         self, trigger: str, *arguments: Any, cards: list[DevelopmentCard] | None = None

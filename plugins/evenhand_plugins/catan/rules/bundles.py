@@ -4,6 +4,7 @@ Hands, the bank, costs and offers are bundles of resources. The development deck
 that a player holds, are bundles of the five kinds of development card.
 """
 
+import operator
 from collections.abc import Iterable
 
 from evenhand import Stream, kernel
@@ -14,16 +15,17 @@ KINDS = 5
 WIDTH = 5  # bits for each count
 MOST = 2**WIDTH - 1
 BUNDLE_BITS = KINDS * WIDTH
+_SHIFTS = tuple(range(0, BUNDLE_BITS, WIDTH))
 CARRIES = sum(1 << WIDTH * (kind + 1) for kind in range(KINDS))
 
 
 def bundle(amounts: Iterable[int]) -> int:
-    return sum(int(amount) << WIDTH * kind for kind, amount in enumerate(amounts))
+    return sum(map(operator.lshift, map(int, amounts), _SHIFTS))
 
 
 def counts(cards: int) -> list[int]:
     cards = int(cards)
-    return [cards >> shift & MOST for shift in range(0, BUNDLE_BITS, WIDTH)]
+    return [cards >> shift & MOST for shift in _SHIFTS]
 
 
 @kernel

@@ -16,7 +16,7 @@ from evenhand_plugins.catan.rules.board import HEXES
 from evenhand_plugins.catan.rules.bundles import KINDS, covers, dealt, size
 from evenhand_plugins.catan.rules.cards import ROADS_FREE, card_in
 from evenhand_plugins.catan.rules.game import Catan
-from evenhand_plugins.catan.rules.state import CARDS, State
+from evenhand_plugins.catan.rules.state import CARDS, FULL_BANK, State
 from evenhand_plugins.catan.rules.trading import is_sound, open_offer
 from evenhand_plugins.catan.triggers import answers
 from evenhand_plugins.catan.triggers.answers import Illegal, unexpected, whole
@@ -128,7 +128,8 @@ class Triggers(Bot):
 
     def _allows(self, action: int) -> bool:
         if act.kind_in(action) == act.OFFER:  # most decisions; the caller knows that one is due
-            return _is_sound(self._state.players[self.seat].hand, action)
+            hand = self._state.players[self.seat].hand
+            return covers(hand, act.given_in(action)) and _is_sound(FULL_BANK, action)
         return self._game.allows(self._state, action, ())
 
     def before_dice(self) -> int | None:

@@ -65,7 +65,7 @@ class Materials(_Amounts):
 
     def __sub__(self, other: "Materials") -> "Materials":
         """Never below 0: `cost - hand` is what is missing, and `hand - cost` what is spare."""
-        return Materials(*[max(a - b, 0) for a, b in zip(self, other, strict=True)])
+        return Materials(*map(operator.sub, self, map(min, self, other)))
 
 
 @lru_cache(4096)

@@ -1,5 +1,7 @@
 """Actions and positions in words."""
 
+from functools import lru_cache
+
 from evenhand import NOBODY
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules import state as steps
@@ -18,6 +20,7 @@ _PLAIN = {
 }
 
 
+@lru_cache(4096)  # some bots make thousands of illegal offers a game
 def listed(cards: int, names: tuple[str, ...] = RESOURCES) -> str:
     return ", ".join(f"{n} {name}" for name, n in named(cards, names).items()) or "nothing"
 
