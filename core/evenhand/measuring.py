@@ -28,7 +28,7 @@ class Figures(Objective):
         raise NotImplementedError
 
 
-UNFINISHED = "unfinished games"
+UNFINISHED, DRAWN = "unfinished games", "drawn games"
 
 
 class Unfinished(Objective):
@@ -43,6 +43,13 @@ class Unfinished(Objective):
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         return np.mean([games.unfinished for games in played], axis=0)
+
+
+class Drawn(Unfinished):
+    """The share of some matches' games that ended with no winner."""
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return np.mean([games.draws for games in played], axis=0)
 
 
 def unfinished_warning(figures: Mapping[str, Estimate]) -> list[str]:

@@ -7,7 +7,7 @@ from evenhand import Cell, Estimate, load_game
 from evenhand.studies.balance.goals import Judge, read_goals
 from evenhand.studies.schema import Bounds
 from evenhand.studies.tuning import bounded
-from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
+from helpers import COIN_GAME, ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 
 def shipped(name):
@@ -53,6 +53,18 @@ def test_only_closeness_between_random_bots_is_noise(tmp_path, request, on_dinos
     summary = run_study(tmp_path, study | {"final_games": None})
     warnings = summary["warnings"]
     assert [warning.split(":")[0] for warning in warnings] == ["luck is only noise"]
+
+
+def test_seats_evened_by_drawing_every_game_get_a_warning(tmp_path):
+    stalled = COIN_GAME.replace("param(0, 0, 1000)", "param(1, 0, 1)").replace(
+        "state.totals[seat] + self.bonus * seat", "self.bonus * (state.totals[seat] + 3 * seat)"
+    )
+    (tmp_path / "coin.py").write_text(stalled)
+    study = SMALL_BALANCE | {"game": "coin.py", "objectives": {"seat_balance": {"at_most": 0.1}}}
+    summary = run_study(tmp_path, study)
+    assert summary["best_rules"] == {"bonus": 0} and summary["targets_met"]
+    (warning,) = summary["warnings"]
+    assert warning.startswith("More games are drawn: 100%, against ")
 
 
 def test_bounds_steps_and_locks_hold(tmp_path):

@@ -37,8 +37,10 @@ def _change(summary: Json, label: str) -> str:
     )
     if best == before:
         text = f"{label} stays at {interval(best)}"
-    elif facts["only_noise"] or (best["low"] <= before["high"] and before["low"] <= best["high"]):
+    elif best["low"] <= before["high"] and before["low"] <= best["high"]:
         text = f"{label} is {interval(best)}, not clearly different from {interval(before)}"
+    elif facts["only_noise"]:
+        text = f"{label} is {interval(best)}, against {interval(before)}, and is mostly luck"
     else:
         way = "falls" if best["mean"] < before["mean"] else "rises"
         text = f"{label} {way} from {interval(before)} to {interval(best)}"
@@ -268,7 +270,9 @@ def page(summary: Json) -> Page:
         result.sections = [*ladder.sections(summary), *_design(summary), *measured]
         result.sections += [*_under_each_bot(summary), *(replace(s, folded=True) for s in search)]
     else:
-        result.sections = [*measured, *search, *_design(summary)]
+        drawn = summary["design"]["pictures"] and not summary["from_nothing"]
+        rest = [*_design(summary), *search] if drawn else [*search, *_design(summary)]
+        result.sections = [*measured, *rest]
         result.sections += [*_under_each_bot(summary), *ladder.sections(summary)]
     if notes := summary["design"]["notes"]:
         result.sections.append(

@@ -2,7 +2,7 @@
 
 from evenhand.report import charts
 from evenhand.report.blocks import Charts, Grid, Section
-from evenhand.report.words import Json, counted, interval, number
+from evenhand.report.words import Json, counted, interval, number, percent
 
 _NAMES = {"best": "Recommended", "baseline": "Your design"}
 
@@ -21,10 +21,10 @@ def sections(summary: Json) -> list[Section]:
         " the figures further."
     )
     rows = [
-        [name, *(interval(design["objectives"][label]) for label in labels)]
+        [name, *(interval(design["objectives"][k]) for k in labels), percent(design["draws"])]
         for name, design in zip(names, designs, strict=True)
     ]
-    blocks: list[str | Grid | Charts] = [text, Grid(["Design", *labels], rows)]
+    blocks: list[str | Grid | Charts] = [text, Grid(["Design", *labels, "Draws"], rows)]
     parts = sorted(designs[0]["worth"], key=lambda part: -designs[0]["worth"][part]["mean"])
     dots = [
         {"label": part, "group": name, **design["worth"][part]}

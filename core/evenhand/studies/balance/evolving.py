@@ -18,7 +18,7 @@ from evenhand.engine.game import Game
 from evenhand.engine.records import Array
 from evenhand.errors import InputError, about
 from evenhand.loading import open_game
-from evenhand.measuring import Meter
+from evenhand.measuring import DRAWN, Meter
 from evenhand.objectives import Objective
 from evenhand.params import given
 from evenhand.progress import Report
@@ -225,6 +225,7 @@ class EvolvingRun(BalanceRun):
         parts = {PARTS: self._final_games} if PARTS in self._measures else {}
         main = [replace(picked[k], games=picked[k].games | parts) for k in ("best", "baseline")]
         games = {label: n for label, n in self._games(self._final_games).items() if n}
+        games[DRAWN] = self._final_games
         main += [Case(RIVAL + name, main[0].seed, games) for name in self.rivals]
         main = [self._with_bots(case, 2 * self.plan.bots) for case in main]
         chosen = next(case for case in cases if case.name == main[0].note["design"])
@@ -243,6 +244,7 @@ class EvolvingRun(BalanceRun):
             return {
                 "name": case.name.removeprefix(RIVAL),
                 "objectives": {label: figures[label] for label in self.goals if label in figures},
+                "draws": figures[DRAWN],
                 "worth": worth,
                 "bots": [self._breeder.parameters(np.array(bot)) for bot in case.note["bots"]],
             }

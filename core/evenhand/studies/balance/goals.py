@@ -89,11 +89,14 @@ class Goal:
     def met(self, estimate: Estimate) -> bool:
         return self.low <= estimate.low and estimate.high <= self.high
 
+    def may_be_met(self, estimate: Estimate) -> bool:
+        return self.low <= estimate.high and estimate.low <= self.high
+
     def unless_moved(self, values: Array, games: int) -> Array:
         """For a target that the user's design may already meet: its figure, where luck explains
         the difference. Otherwise this goal's noise would drown the gains on the others."""
         own = self.baseline
-        if not (own and self.has_target and own.low <= self.high and self.low <= own.high):
+        if not (own and self.has_target and self.may_be_met(own)):
             return values
         luck = CLEAR * (own.high - own.low) / 2 * math.sqrt(own.count / games)
         return np.where(np.abs(values - own.mean) < luck, own.mean, values)

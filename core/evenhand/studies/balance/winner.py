@@ -10,7 +10,7 @@ import numpy as np
 from evenhand.engine.bot import Bot
 from evenhand.engine.records import Array
 from evenhand.files import atomic, write_bytes
-from evenhand.measuring import unfinished_warning
+from evenhand.measuring import DRAWN, unfinished_warning
 from evenhand.options_file import write_options
 from evenhand.params import given, summary
 from evenhand.stats.comparisons import mean_of, signal_and_noise
@@ -23,6 +23,7 @@ from evenhand.studies.run import Case
 
 MAX_PICTURES = 16
 NOISE_GAMES = 3000  # a spread under the standard error of this many is out of a search's reach
+MORE_DRAWS = 0.05  # a sure rise past this share of games is worth a warning
 REAL_GAIN = 5  # times the noise: such a gain on fresh games shows that the design matters after all
 
 
@@ -85,6 +86,8 @@ class Winner:
             noise = max(long, 0.75 * noise)
             best, baseline = self.best[label], self.baseline[label]
             gain = max(best.low - baseline.high, baseline.low - best.high)  # beyond their own luck
+            mended = goal.met(best) and not goal.may_be_met(baseline) and gain > long
+            real = spread > noise or gain >= REAL_GAIN * long or mended
             described[label] = {
                 "spec": str(goal.objective),
                 "about": summary(type(goal.objective)),
@@ -102,7 +105,7 @@ class Winner:
                 "spread_between_designs": spread,
                 "noise": noise,
                 "counts_edits": goal.counts_edits,
-                "only_noise": bool(goal.games and spread <= noise and gain < REAL_GAIN * long),
+                "only_noise": bool(goal.games and not real),
             }
         return described
 
@@ -213,4 +216,10 @@ def warnings_for(
                 f"The verdict on {label} depends on skill: its target is missed with"
                 f" {' and with '.join(other)}."
             )
+    now, before = winner.best.get(DRAWN), winner.baseline.get(DRAWN)
+    if now and before and now.low - before.high > MORE_DRAWS:
+        warnings.append(
+            f"More games are drawn: {now.mean:.0%}, against {before.mean:.0%} with your design."
+            " Draws narrow every gap in win rate. A target on draw_rate limits them."
+        )
     return warnings + unfinished_warning(winner.best)
