@@ -267,7 +267,8 @@ def same_when_compiled(trial: Trial, match: Match, games: int) -> None:
     require(
         number is None,
         f"Game {number} differs between compiled and uncompiled play. Look for a number that "
-        "overflows its field, or an unzeroed array that is read before it is written.",
+        "overflows its field, an unsigned one that goes below 0, or an unzeroed array that is read "
+        "before it is written.",
     )
 
 

@@ -14,7 +14,7 @@ _GRID = np.arange(CELLS).reshape(SIDE, SIDE)
 LINES = np.array([*_GRID, *_GRID.T, _GRID.diagonal(), _GRID[:, ::-1].diagonal()])
 LINE_MASKS = np.sum(1 << LINES, axis=1)
 _SETS = np.arange(1 << CELLS)
-_COUNTS = np.bitwise_count(_SETS)
+_COUNTS = np.bitwise_count(_SETS).astype(np.int8)  # signed, since counts are subtracted
 _FIRSTS = np.bitwise_count((_SETS & -_SETS) - 1)
 _FINISHES = np.zeros(1 << CELLS, np.uint16)
 for _line in LINE_MASKS:

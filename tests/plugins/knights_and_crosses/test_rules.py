@@ -12,7 +12,7 @@ from knights import Position
 FULL = "kkxx xxkk kkxx xxk."
 
 test_conformance = conformance(
-    "knights_and_crosses", ["random", "evaluator", "mcts:playouts=2"], games=6
+    "knights_and_crosses", ["random", "evaluator", "mcts:playouts=4,horizon=8"], games=6
 )
 
 
