@@ -39,8 +39,6 @@ def _change(summary: Json, label: str) -> str:
         text = f"{label} stays at {interval(best)}"
     elif best["low"] <= before["high"] and before["low"] <= best["high"]:
         text = f"{label} is {interval(best)}, not clearly different from {interval(before)}"
-    elif facts["only_noise"]:
-        text = f"{label} is {interval(best)}, against {interval(before)}, and is mostly luck"
     else:
         way = "falls" if best["mean"] < before["mean"] else "rises"
         text = f"{label} {way} from {interval(before)} to {interval(best)}"

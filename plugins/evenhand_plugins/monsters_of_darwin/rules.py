@@ -85,8 +85,8 @@ class MonstersOfDarwin(Game):
         return {
             "objectives": self.default_objectives | {"edits": {"at_most": 8}},
             "games": 50,
-            "optimizer": {"population": 50, "evaluations": 10_000},
-            "fresh_games": 5000,
+            "optimizer": {"population": 50, "evaluations": 30_000},
+            "fresh_games": 10_000,
             "final_games": 30_000,
         }
 

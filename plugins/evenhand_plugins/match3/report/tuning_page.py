@@ -16,7 +16,7 @@ def _finding(row: Mapping[str, Any]) -> str:
     return (
         f"{row['name']}: {change}. It wins {words.percent(row['after'])}{was}; the target is"
         f" {row['target']:.0%}. {row['why'] or ''}"
-    )
+    ).rstrip()
 
 
 def page(study: Any, summary: Mapping[str, Any]) -> Page:
