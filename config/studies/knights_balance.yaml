@@ -6,6 +6,7 @@ objectives:
   part_spread: {at_most: 50%}
   part_strength: {at_least: 100%}
   seat_share: {at_least: 0.48, at_most: 0.52, games: 300}
+  draw_rate: {at_most: 110%, games: 300}  # or the cards could be evened by stalling the game
   edits: {}
 games: 60
 optimizer: {population: 100, evaluations: 120000}

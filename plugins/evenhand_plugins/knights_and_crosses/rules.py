@@ -53,6 +53,7 @@ class KnightsAndCrosses(Game):
         "part_spread": {"at_most": "50%"},
         "part_strength": {"at_least": "100%"},
         "seat_share": {"at_least": 0.48, "at_most": 0.52, "games": 200},
+        "draw_rate": {"at_most": "110%", "games": 200},
         "edits": {},
     }
 
