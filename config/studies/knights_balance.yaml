@@ -3,10 +3,10 @@ title: "Knights and Crosses: even cards and even seats"
 kind: balance
 game: knights_and_crosses
 objectives:
-  part_spread: {at_most: 50%}
+  part_spread: {at_most: 50%, enough: 45%}
   part_strength: {at_least: 100%}
   seat_share: {at_least: 0.48, at_most: 0.52, games: 300}
-  draw_rate: {at_most: 110%, games: 300}  # or the cards could be evened by stalling the game
+  draw_rate: {at_most: 120%, games: 300}  # or the cards could be evened by stalling the game
   edits: {}
 games: 60
 optimizer: {population: 100, evaluations: 120000}

@@ -50,10 +50,10 @@ class KnightsAndCrosses(Game):
     ladder = ("random", "evaluator")
     metrics = ("turns", "cards_played")
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {
-        "part_spread": {"at_most": "50%"},
+        "part_spread": {"at_most": "50%", "enough": "45%"},
         "part_strength": {"at_least": "100%"},
         "seat_share": {"at_least": 0.48, "at_most": 0.52, "games": 200},
-        "draw_rate": {"at_most": "110%", "games": 200},
+        "draw_rate": {"at_most": "120%", "games": 200},
         "edits": {},
     }
 

@@ -56,6 +56,10 @@ class Goal:
         return self._value(self.aim.at_most, math.inf, min)
 
     @property
+    def enough(self) -> float:
+        return self._value(self.aim.enough, -self.sign * math.inf, min if self.sign > 0 else max)
+
+    @property
     def relative(self) -> bool:
         return any(isinstance(limit, Share) for _, limit in self.aim)
 
@@ -77,8 +81,7 @@ class Goal:
     def cost(self, values: Array) -> Array:
         if math.isfinite(self.high - self.low):
             return np.abs(values - (self.low + self.high) / 2)
-        enough = self._value(self.aim.enough, -self.sign * math.inf, min if self.sign > 0 else max)
-        return np.maximum(self.sign * values, self.sign * enough)
+        return np.maximum(self.sign * values, self.sign * self.enough)
 
     def limits(self) -> dict[str, Any]:
         """The target, for a summary: its values, and in `percent` those given as shares."""
@@ -89,14 +92,11 @@ class Goal:
     def met(self, estimate: Estimate) -> bool:
         return self.low <= estimate.low and estimate.high <= self.high
 
-    def may_be_met(self, estimate: Estimate) -> bool:
-        return self.low <= estimate.high and estimate.low <= self.high
-
     def unless_moved(self, values: Array, games: int) -> Array:
         """For a target that the user's design may already meet: its figure, where luck explains
         the difference. Otherwise this goal's noise would drown the gains on the others."""
         own = self.baseline
-        if not (own and self.has_target and self.may_be_met(own)):
+        if not (own and self.has_target and own.low <= self.high and self.low <= own.high):
             return values
         luck = CLEAR * (own.high - own.low) / 2 * math.sqrt(own.count / games)
         return np.where(np.abs(values - own.mean) < luck, own.mean, values)

@@ -16,7 +16,6 @@ from evenhand.studies.balance.ladder import heights
 from evenhand.studies.balance.workbench import Workbench
 
 ENDLESS = 10**12  # games: a prediction has no noise to correct for
-BEYOND = 0.1  # of the way to a one-sided target: the best prediction is a flattering one
 RISK_OF_AN_EDIT = 0.04  # an edit must lower the risk by this much to be kept in the leader
 
 
@@ -63,8 +62,10 @@ class Modelled:
         for label, own, doubt in zip(self._goals, self._own, self._doubt, strict=True):
             goal, draws = self._goals[label], self._draws(label, values)
             scores.append(draws.mean(axis=0))
-            way = max(goal.low - own, own - goal.high, 0) * np.isinf(goal.high - goal.low)
-            misses = [goal.low - draws + BEYOND * way, draws - goal.high + BEYOND * way]
+            misses = [goal.low - draws, draws - goal.high]
+            if goal.aim.enough is not None:  # a model flatters its best, so a study may aim further
+                side = int(goal.sign > 0)
+                misses[side] = np.maximum(misses[side], goal.sign * (draws - goal.enough))
             if not goal.counts_edits:
                 for miss in misses if goal.has_target else [goal.sign * (draws - own)]:
                     risk += np.logaddexp(0, 2 * miss / doubt).mean(axis=0)

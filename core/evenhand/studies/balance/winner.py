@@ -25,6 +25,7 @@ MAX_PICTURES = 16
 NOISE_GAMES = 3000  # a spread under the standard error of this many is out of a search's reach
 MORE_DRAWS = 0.05  # a sure rise past this share of games is worth a warning
 REAL_GAIN = 5  # times the noise: such a gain on fresh games shows that the design matters after all
+REAL_SHARE = 0.05  # so does a gain of this share of the baseline
 
 
 def as_json(figures: Mapping[str, Estimate], labels: Any) -> dict[str, Any]:
@@ -86,8 +87,7 @@ class Winner:
             noise = max(long, 0.75 * noise)
             best, baseline = self.best[label], self.baseline[label]
             gain = max(best.low - baseline.high, baseline.low - best.high)  # beyond their own luck
-            mended = goal.met(best) and not goal.may_be_met(baseline) and gain > long
-            real = spread > noise or gain >= REAL_GAIN * long or mended
+            real = spread > noise or gain > min(REAL_GAIN * long, REAL_SHARE * abs(baseline.mean))
             described[label] = {
                 "spec": str(goal.objective),
                 "about": summary(type(goal.objective)),
