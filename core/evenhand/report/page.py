@@ -26,6 +26,7 @@ _THEME = {
     "padding": 10,
     "view": {"stroke": None},
     "axis": {"gridColor": "#e8ebee", "labelFontSize": 11, "titleFontSize": 12, "labelLimit": 220},
+    "axisQuantitative": {"labelSeparation": 4},
     "legend": {"labelFontSize": 11, "labelLimit": 220, "columnPadding": 24},
 }
 
