@@ -65,10 +65,10 @@ def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
     assert Campaign().page(summary).verdict.startswith("Coupling keeps the game varied")
 
 
-def test_a_balance_study_evens_the_elements(tmp_path):
-    study = {"kind": "balance", "game": GAME, "optimizer": {"population": 20, "evaluations": 600}}
-    study |= {"games": 20, "fresh_games": 300, "final_games": 1000, "compare_bots": []}
-    study |= {"suggest": False, "replays": False}
+def test_noisy_seats_do_not_keep_the_search_from_evening_the_elements(tmp_path):
+    study = {"kind": "balance", "game": GAME, "compare_bots": [], "suggest": False}
+    study |= {"optimizer": {"population": 25, "evaluations": 1500}, "games": 20}
+    study |= {"fresh_games": 500, "final_games": 2000, "replays": False}
     summary = run_study(tmp_path, study)
-    best, before = (summary[key]["element_balance"] for key in ("best", "baseline"))
-    assert best["high"] < 0.7 * before["low"]
+    assert summary["baseline"]["element_balance"]["low"] > 0.35
+    assert summary["best"]["element_balance"]["high"] < 0.12
