@@ -6,7 +6,7 @@ from evenhand import Cell, Estimate, InputError, Space, load_game
 from evenhand.cli.drafting import Draft
 from evenhand.report.page import write_report
 from evenhand.studies.balance import ladder
-from evenhand.studies.balance.goals import read_goals
+from evenhand.studies.balance.goals import against, read_goals
 from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 EDITING = SMALL_BALANCE | {
@@ -117,6 +117,18 @@ def test_edits_that_buy_nothing_clear_are_not_recommended():
     ]
     assert ladder.smallest(goals, designs, best=3) == 2
     assert ladder.rungs(goals, designs, picked=2) == [1]
+
+
+def test_luck_on_a_target_that_is_met_already_is_not_searched():
+    game = load_game("top_trumps")
+    goals = read_goals({"seat_share": {"at_least": 0.48, "at_most": 0.52}}, game, 100, ROOT)
+
+    def seen(own, games):
+        baseline = {"seat_share": Estimate(own, own - 0.01, own + 0.01, 10_000)}
+        return against(goals, baseline)["seat_share"].unless_moved(np.array([0.45, 0.7]), games)
+
+    assert seen(0.51, 100).tolist() == [0.51, 0.7]  # a standard error of 0.05
+    assert seen(0.51, 2500).tolist() == seen(0.6, 100).tolist() == [0.45, 0.7]
 
 
 def test_edits_need_a_design_to_count_from(tmp_path):

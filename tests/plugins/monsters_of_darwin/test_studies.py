@@ -65,7 +65,7 @@ def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
     assert Campaign().page(summary).verdict.startswith("Coupling keeps the game varied")
 
 
-def test_noisy_seats_do_not_keep_the_search_from_evening_the_elements(tmp_path):
+def test_a_balance_study_evens_the_elements(tmp_path):
     study = {"kind": "balance", "game": GAME, "compare_bots": [], "suggest": False}
     study |= {"optimizer": {"population": 25, "evaluations": 1500}, "games": 20}
     study |= {"fresh_games": 500, "final_games": 2000, "replays": False}
