@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -31,25 +31,18 @@ class Figures(Objective):
 UNFINISHED, DRAWN = "unfinished games", "drawn games"
 
 
-class Unfinished(Objective):
-    """The share of some matches' games that hit the turn cap."""
+class Ended(Objective):
+    """The share of some matches' games that hit the turn cap, or that were drawn."""
 
-    def __init__(self, matches: Sequence[Match]) -> None:
+    def __init__(self, matches: Sequence[Match], how: Literal["unfinished", "draws"]) -> None:
         super().__init__()
-        self._matches = matches
+        self._matches, self._how = matches, how
 
     def matches(self, game: Game) -> Sequence[Match]:
         return self._matches
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return np.mean([games.unfinished for games in played], axis=0)
-
-
-class Drawn(Unfinished):
-    """The share of some matches' games that ended with no winner."""
-
-    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return np.mean([games.draws for games in played], axis=0)
+        return np.mean([getattr(games, self._how) for games in played], axis=0)
 
 
 def unfinished_warning(figures: Mapping[str, Estimate]) -> list[str]:
@@ -178,8 +171,8 @@ def estimates(
     """Each objective's estimate and, if any needs play, the share of games left `UNFINISHED`."""
     played = {label: each for label, each in objectives.items() if each.matches(table)}
     if played:
-        played[UNFINISHED] = Unfinished(
-            [m for each in played.values() for m in each.matches(table)]
+        played[UNFINISHED] = Ended(
+            [m for each in played.values() for m in each.matches(table)], "unfinished"
         )
         objectives = {**objectives, UNFINISHED: played[UNFINISHED]}
     tallies = Meter(table, played).tallies(table, seed, 0, games, progress) if played else {}

@@ -18,7 +18,7 @@ from evenhand.stats.estimates import Estimate
 Result = dict[str, Any]
 """What a task returns. Each value is a NumPy array of numbers, or JSON data."""
 Showcases = Mapping[str, tuple[Game, Match]]
-"""A game and its line-up by label, which may be empty if there is only one."""
+"""A game and its match by label, which may be empty if there is only one."""
 
 
 class Task:

@@ -12,7 +12,7 @@ _SMALL_WORDS = {"and", "of", "the"}
 
 
 def title(name: str) -> str:
-    """As in "Knights and Crosses", from knights_and_crosses."""
+    """A plugin's name as a title: "King of the Hill 2", from king_of_the_hill2."""
     words = re.findall(r"\d+|[^\d_]+", name)
     return " ".join(word if word in _SMALL_WORDS else word.capitalize() for word in words)
 

@@ -14,7 +14,7 @@ from evenhand.engine.game import Game, seated
 from evenhand.engine.records import Array
 from evenhand.errors import InputError, about
 from evenhand.loading import find_class, load_bot, open_game, unprepared
-from evenhand.measuring import DRAWN, UNFINISHED, Drawn, Meter, Unfinished
+from evenhand.measuring import DRAWN, UNFINISHED, Ended, Meter
 from evenhand.objectives import Objective
 from evenhand.optimizers import Optimizer, Population
 from evenhand.params import Plugin, configured, given
@@ -65,7 +65,8 @@ class BalanceRun(Run[BalanceStudy]):
         self._under_bots = self._with_other_bots()
         self._measures = self._objectives | self._under_bots
         matches = [m for each in self._objectives.values() for m in each.matches(self.game)]
-        self._checks = {UNFINISHED: Unfinished(matches), DRAWN: Drawn(matches)} if matches else {}
+        checks = {UNFINISHED: Ended(matches, "unfinished"), DRAWN: Ended(matches, "draws")}
+        self._checks = checks if matches else {}
         self._measures |= self._checks
 
     @classmethod

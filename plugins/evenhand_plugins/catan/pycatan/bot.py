@@ -145,7 +145,7 @@ class PyCatan(Triggers):
         self._held = _held(player.hand)
         if (now := (state.placed, state.robber, player.cards)) != self._shown:
             self._show(*now)
-        return Triggers.decide(self, state)
+        return super().decide(state)
 
     def call(
         self, trigger: str, *arguments: Any, cards: list[DevelopmentCard] | None = None
