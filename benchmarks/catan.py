@@ -8,9 +8,9 @@ import common
 from evenhand import Match, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner
-from evenhand.loading import load_bot
+from evenhand.engine.simulation import simulation_summary
+from evenhand.loading.plugins import load_bot
 from evenhand.report.words import percent
-from evenhand.simulation import simulation_summary
 
 ROUNDS, PEER_GAMES, GAMES, DUELS = 7, 10, 4000, 10_000
 SEEDS = itertools.count(1)

@@ -15,7 +15,7 @@ from plain_tic_tac_toe import PlainTicTacToe
 from evenhand import Game, Match, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner, blocks
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
 
 Rate = Callable[[], float]
 ROUNDS = 15

@@ -14,7 +14,7 @@ from common import ROOT, race
 from evenhand import Match, Play, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.rules.state import CELLS, cell_at, place_of
 

@@ -20,9 +20,9 @@ import common
 
 from evenhand import Match, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.engine.faults import collecting
 from evenhand.engine.runner import Runner
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
+from evenhand.protocol.faults import collecting
 
 STRIDE = 4  # PyCatan plays one game for this many of ours
 GIVE_UP = 5  # CPU seconds, after which a game on PyCatan is taken to hang

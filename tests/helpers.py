@@ -11,9 +11,9 @@ import yaml
 
 from evenhand import Match, kernel
 from evenhand.engine.bridge import table_for
+from evenhand.engine.measuring import estimates
 from evenhand.engine.runner import Runner
-from evenhand.loading import load_bot, load_objective
-from evenhand.measuring import estimates
+from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.progress import silent
 from evenhand.studies.aggregate import aggregate
 from evenhand.studies.layout import Results

@@ -9,7 +9,7 @@ import time
 
 from websockets.sync.client import connect
 
-from evenhand.registry import registry
+from evenhand.loading.registry import registry
 from helpers import EVENHAND
 
 GAMES = [entry.cls.name for entry in registry().entries["game"] if entry.package == "evenhand"]

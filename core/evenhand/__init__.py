@@ -3,30 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from evenhand.designs import Cell, Design, Space
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import NOBODY, OVER, UNFINISHED, Game, Moves
-from evenhand.engine.kernels import kernel
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array, Record, array
-from evenhand.engine.search_bot import SearchBot
-from evenhand.engine.streams import Stream
+from evenhand.engine.frames import export_decisions, simulate
+from evenhand.engine.stepping import Play
 from evenhand.errors import InputError, unknown
 from evenhand.files import read_text
-from evenhand.frames import export_decisions, simulate
-from evenhand.hookspecs import hookimpl
-from evenhand.loading import load_game
-from evenhand.objectives import Objective
-from evenhand.optimizers import Optimizer, Population, Problem
-from evenhand.params import param
-from evenhand.pictures import Picture
+from evenhand.loading.plugins import load_game
+from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.design import Cell, Design
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.game import NOBODY, OVER, UNFINISHED, Game, Moves
+from evenhand.protocol.hookspecs import hookimpl
+from evenhand.protocol.kernels import kernel
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.optimizer import Optimizer, Population, Problem
+from evenhand.protocol.params import param
+from evenhand.protocol.pictures import Picture
+from evenhand.protocol.records import Array, Record, array
+from evenhand.protocol.search_bot import SearchBot
+from evenhand.protocol.space import Space
+from evenhand.protocol.streams import Stream
+from evenhand.protocol.study_kind import StudyKind, Task
 from evenhand.report import words
-from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
-from evenhand.stats.estimates import Estimate, Tally
-from evenhand.stepping import Play
-from evenhand.studies.yaml_file import YamlFile
-from evenhand.study_kinds import StudyKind, Task
-from evenhand.tables.table import Table
+from evenhand.sheets.table import Table
+from evenhand.sheets.yaml_file import YamlFile
 
 if TYPE_CHECKING:
     from evenhand.report import charts

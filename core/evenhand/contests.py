@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot, peeking_warnings
-from evenhand.engine.faults import collecting
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import UNFINISHED, Figures, Meter, unfinished_warning
 from evenhand.errors import InputError
-from evenhand.measuring import UNFINISHED, Figures, Meter, unfinished_warning
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.protocol.bot import Bot, peeking_warnings
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.faults import collecting
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.records import Array
 from evenhand.stats.ratings import Elo, bradley_terry
 
 MAX_BOTS = 40

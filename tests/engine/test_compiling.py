@@ -4,7 +4,7 @@ import os
 import pytest
 
 from evenhand import OVER, Game, InputError, Record, kernel, load_game
-from evenhand.engine.kernels import Reach
+from evenhand.protocol.kernels import Reach
 from helpers import evenhand, play
 
 GAME = """

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from evenhand import OVER, Bot, Game, InputError, Play, Record, array, kernel, load_game, param
-from evenhand.engine.copying import copied
-from evenhand.engine.faults import collecting
-from evenhand.engine.match import HALFWAY_LEADER, LEAD_CHANGES
 from evenhand.engine.watching import count_leads
-from evenhand.params import configured
+from evenhand.protocol.copying import copied
+from evenhand.protocol.faults import collecting
+from evenhand.protocol.match import HALFWAY_LEADER, LEAD_CHANGES
+from evenhand.protocol.params import configured
 from helpers import play
 
 

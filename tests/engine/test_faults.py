@@ -10,9 +10,9 @@ import pytest
 
 from evenhand import Bot, kernel, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.engine.faults import FaultWarning, collecting
-from evenhand.engine.match import Match
 from evenhand.engine.runner import Runner
+from evenhand.protocol.faults import FaultWarning, collecting
+from evenhand.protocol.match import Match
 from evenhand.report.page import write_report
 from helpers import COIN_GAME, play, run_study
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chisquare
 
 from evenhand import Stream
-from evenhand.engine.streams import Tape, stream_keys
+from evenhand.protocol.streams import Tape, stream_keys
 
 # The first outputs of Vigna's splitmix64.c from the state 1234567, as Rosetta Code lists them.
 REFERENCE = [6457827717110365317, 3203168211198807973, 9817491932198370423]

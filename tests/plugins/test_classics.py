@@ -7,8 +7,8 @@ import pytest
 
 from evenhand import Match, Play, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.loading import load_bot
-from evenhand.simulation import simulation_summary
+from evenhand.engine.simulation import simulation_summary
+from evenhand.loading.plugins import load_bot
 from helpers import measure, play
 
 

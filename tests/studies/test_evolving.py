@@ -4,10 +4,10 @@ import pytest
 
 from evenhand import InputError, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.loading import load_bot, load_objective
-from evenhand.measuring import Meter
+from evenhand.engine.measuring import Meter
+from evenhand.loading.plugins import load_bot, load_objective
+from evenhand.protocol.estimates import Tally
 from evenhand.report.page import write_report
-from evenhand.stats.estimates import Tally
 from evenhand.studies.evolve.stand_ins import TURN, StandIns
 from helpers import run_study
 

@@ -8,7 +8,7 @@ import pytest
 
 from evenhand import Cell, Space, load_game
 from evenhand.contests import RoundRobin
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
 from evenhand.stats.ratings import Elo
 from evenhand.studies.evolve.pool import Pool
 from helpers import COIN_GAME, run_study

@@ -12,7 +12,7 @@ from websockets.exceptions import ConnectionClosed
 
 from evenhand import load_game
 from evenhand.engine.bridge import table_for
-from evenhand.traces import replay
+from evenhand.engine.traces import replay
 from evenhand.web import ledger
 from evenhand.web.ledger import Entrant, Ledger, read_leaderboard
 from evenhand.web.trace_file import read_trace

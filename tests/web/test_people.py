@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
 from evenhand.web.people import _gap
 from helpers import COIN_GAME
 from serving import Server, play_on

@@ -6,8 +6,8 @@ import pytest
 
 from evenhand import NOBODY, Match, Play, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.loading import load_bot
-from evenhand.traces import record
+from evenhand.engine.traces import record
+from evenhand.loading.plugins import load_bot
 from evenhand.web.replay import Gallery
 from helpers import COIN_GAME, SMALL_PLAYTEST, run_study
 from serving import GAMES

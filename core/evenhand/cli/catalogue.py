@@ -17,8 +17,8 @@ from evenhand.cli.common import (
 )
 from evenhand.errors import InputError
 from evenhand.files import atomic
-from evenhand.params import declared, settings, summary
-from evenhand.registry import Entry, plural, registry
+from evenhand.loading.registry import Entry, plural, registry
+from evenhand.protocol.params import declared, settings, summary
 from evenhand.report.words import exactly
 
 

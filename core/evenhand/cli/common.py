@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
-from evenhand.engine.faults import FaultLog, collecting
-from evenhand.engine.game import Game
 from evenhand.errors import InputError
-from evenhand.loading import open_game
+from evenhand.loading.plugins import open_game
+from evenhand.protocol.faults import FaultLog, collecting
+from evenhand.protocol.game import Game
 from evenhand.studies.schema import MAX_GAMES
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or its Python file.")]

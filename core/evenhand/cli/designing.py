@@ -122,8 +122,8 @@ def check(
 ) -> None:
     """Measure a design against its targets, with no search. Exits with 1 if it misses one."""
     from evenhand.cli.drafting import aimed
+    from evenhand.sheets.yaml_file import YamlFile
     from evenhand.studies.checking import Checker
-    from evenhand.studies.yaml_file import YamlFile
 
     checker = Checker(design and design.absolute(), parse_settings(rules), games, seed)
     if game:

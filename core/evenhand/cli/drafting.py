@@ -14,19 +14,19 @@ import typer
 import yaml
 
 from evenhand.cli.common import parse_settings
-from evenhand.engine.game import Game
 from evenhand.errors import InputError, located, unknown
 from evenhand.files import write_bytes
-from evenhand.loading import find_class
-from evenhand.params import declared
-from evenhand.specs import parse_spec
+from evenhand.loading.plugins import find_class
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import declared
+from evenhand.protocol.specs import parse_spec
+from evenhand.sheets.yaml_file import plain
 from evenhand.studies import sweeps
 from evenhand.studies.balance.run import BalanceRun
 from evenhand.studies.claims import refuse_to_overwrite
 from evenhand.studies.layout import COMMON_FILES, PLAYTEST, Results
 from evenhand.studies.playtest.run import PlaytestRun
 from evenhand.studies.run import Case, affordable, open_run, run_class
-from evenhand.studies.yaml_file import plain
 
 Aims = dict[str, dict[str, Any]]
 SEARCH_SECONDS = 30

@@ -19,23 +19,23 @@ from evenhand.cli.common import (
     warn,
 )
 from evenhand.contests import RoundRobin
-from evenhand.engine.bot import peeking_warnings
 from evenhand.engine.bridge import table_for
-from evenhand.engine.faults import fault_warnings
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match
-from evenhand.entrants import load_entrants
+from evenhand.engine.measuring import UNFINISHED, Meter, estimates, unfinished_warning
+from evenhand.engine.simulation import simulation_summary
+from evenhand.engine.traces import write_traces
 from evenhand.errors import located
-from evenhand.loading import load_lineup, load_objective
-from evenhand.measuring import UNFINISHED, Meter, estimates, unfinished_warning
+from evenhand.loading.entrants import load_entrants
+from evenhand.loading.plugins import load_lineup, load_objective
 from evenhand.progress import Progress
+from evenhand.protocol.bot import peeking_warnings
+from evenhand.protocol.faults import fault_warnings
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.specs import format_spec, parse_spec
 from evenhand.report.standings import faults_grid, head_to_head_grid, ratings_grid
 from evenhand.report.words import counted, interval, percent
-from evenhand.simulation import simulation_summary
-from evenhand.specs import format_spec, parse_spec
 from evenhand.studies.balance.schema import Aim
 from evenhand.studies.schema import MAX_GAMES
-from evenhand.traces import write_traces
 
 Bots = Annotated[
     list[str] | None,

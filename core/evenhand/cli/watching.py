@@ -21,7 +21,7 @@ from evenhand.cli.common import (
 )
 from evenhand.errors import InputError, located
 from evenhand.files import write_bytes
-from evenhand.loading import find_class, load_bot
+from evenhand.loading.plugins import find_class, load_bot
 from evenhand.progress import Progress
 from evenhand.report.words import counted, interval, listed, percent
 
@@ -72,7 +72,7 @@ def replay(
     ] = False,
 ) -> None:
     """Turn a trace into one page that works offline."""
-    from evenhand.traces import Departure
+    from evenhand.engine.traces import Departure
     from evenhand.web.replay import replay_page
     from evenhand.web.trace_file import game_of, read_trace
 

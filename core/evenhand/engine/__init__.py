@@ -1,1 +1,1 @@
-"""The game and bot protocol, random streams, the two drivers and traces."""
+"""Playing games: the drivers, compiling, measuring, stepping and traces."""

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine import compiled_driver
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game, Moves, overrides
-from evenhand.engine.kernels import is_kernel, kernel
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
-from evenhand.engine.records import Array, Packed, address, addresses, class_of, pack
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.game import Game, Moves, overrides
+from evenhand.protocol.kernels import is_kernel, kernel
+from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
 
 
 @kernel

@@ -10,13 +10,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from evenhand.engine import watching
-from evenhand.engine.bot import Bot, Seat, fresh, listens
-from evenhand.engine.game import OVER, UNFINISHED, Game, Moves, overrides
-from evenhand.engine.kernels import is_kernel, kernel
-from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
 from evenhand.engine.native import native
 from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
-from evenhand.engine.records import (
+from evenhand.protocol.bot import Bot, Seat, fresh, listens
+from evenhand.protocol.game import OVER, UNFINISHED, Game, Moves, overrides
+from evenhand.protocol.kernels import is_kernel, kernel
+from evenhand.protocol.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
+from evenhand.protocol.records import (
     Array,
     Packed,
     Record,
@@ -29,7 +29,7 @@ from evenhand.engine.records import (
     packed_blank,
     zeroed,
 )
-from evenhand.engine.streams import (
+from evenhand.protocol.streams import (
     FIRST_NAMED,
     INTERVENTION,
     MAX_SEATS,

@@ -17,9 +17,10 @@ from numba.extending import (
     register_model,
 )
 
-from evenhand.engine import pointers, search_bot
-from evenhand.engine.kernels import Reach, members
-from evenhand.engine.records import layout, overwrite
+from evenhand.engine import pointers
+from evenhand.protocol import search_bot
+from evenhand.protocol.kernels import Reach, members
+from evenhand.protocol.records import layout, overwrite
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
 _INLINE_BELOW = 1200

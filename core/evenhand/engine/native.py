@@ -13,9 +13,9 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from evenhand.engine.kernels import Reach
-from evenhand.engine.records import Record
 from evenhand.errors import InputError
+from evenhand.protocol.kernels import Reach
+from evenhand.protocol.records import Record
 
 _SELF_CONTAINED = "self-contained"
 _BASIC_SYMBOL = re.compile(

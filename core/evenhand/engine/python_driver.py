@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine import watching
-from evenhand.engine.bot import Bot, fresh, listens, referee_of
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
-from evenhand.engine.clock import ticking
-from evenhand.engine.game import OVER, UNFINISHED, Game
-from evenhand.engine.kernels import is_kernel
-from evenhand.engine.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
-from evenhand.engine.records import Array, Packed, class_of, layout, pack
-from evenhand.engine.referee import Referee
-from evenhand.engine.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
 from evenhand.errors import InputError
-from evenhand.params import Plugin
+from evenhand.protocol.bot import Bot, fresh, listens, referee_of
+from evenhand.protocol.clock import ticking
+from evenhand.protocol.game import OVER, UNFINISHED, Game
+from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
+from evenhand.protocol.params import Plugin
+from evenhand.protocol.records import Array, Packed, class_of, layout, pack
+from evenhand.protocol.referee import Referee
+from evenhand.protocol.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
 
 Onlooker = Callable[[Any, int, list[int], int, Bot], None]
 """Called before each action is applied, with the state, seat, moves, action and bot."""

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from evenhand.engine.compiled_driver import CompiledDriver
-from evenhand.engine.game import Game
-from evenhand.engine.kernels import is_kernel
-from evenhand.engine.match import Match, Played, row_width
 from evenhand.engine.python_driver import PythonDriver, play_games
-from evenhand.engine.records import Array, Packed, class_of
 from evenhand.errors import InputError
+from evenhand.protocol.game import Game
+from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.match import Match, Played, row_width
+from evenhand.protocol.records import Array, Packed, class_of
 
 BLOCK = 16_384  # games held in memory at once
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evenhand.engine.game import NOBODY
-from evenhand.engine.kernels import kernel
-from evenhand.engine.match import CHOICES, HALFWAY_LEADER, LEAD_CHANGES
-from evenhand.engine.records import Array
+from evenhand.protocol.game import NOBODY
+from evenhand.protocol.kernels import kernel
+from evenhand.protocol.match import CHOICES, HALFWAY_LEADER, LEAD_CHANGES
+from evenhand.protocol.records import Array
 
 
 @kernel

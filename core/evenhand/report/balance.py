@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.report import charts, evolved, ladder
-from evenhand.report.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.report.words import Json, counted, exactly, interval, limits, listed
 
 MAX_PAIRS = 6

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
-from evenhand.pictures import Picture
+from evenhand.protocol.pictures import Picture
 from evenhand.report.rendering import fill
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}

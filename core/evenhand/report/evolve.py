@@ -1,7 +1,7 @@
 """The report of an evolve study."""
 
+from evenhand.protocol.blocks import Charts, Grid, Page, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Page, Section
 from evenhand.report.words import Json, counted, number, percent, points
 
 _RATINGS = {"best": "best", "survivors": "mean of the better half", "pool": "mean of the pool"}

@@ -1,7 +1,7 @@
 """What a balance report adds when the study evolved its bots."""
 
+from evenhand.protocol.blocks import Charts, Grid, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Section
 from evenhand.report.words import Json, counted, interval, number, percent
 
 _NAMES = {"best": "Recommended", "baseline": "Your design"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from evenhand.files import write_bytes
-from evenhand.report.blocks import Links, Page, Section
+from evenhand.protocol.blocks import Links, Page, Section
 from evenhand.report.rendering import render
 from evenhand.report.words import counted
 

@@ -3,8 +3,8 @@
 from shlex import quote
 from typing import Any
 
+from evenhand.protocol.blocks import Charts, Grid, Marked, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Marked, Section
 from evenhand.report.words import Json, counted, interval, limits, listed, number
 
 MAX_LISTED = 40

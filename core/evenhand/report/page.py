@@ -10,9 +10,9 @@ import vl_convert
 from altair.utils.schemapi import debug_mode
 
 from evenhand.files import read_versioned, write_bytes
-from evenhand.pictures import NOT_XML
+from evenhand.protocol.blocks import Charts, Grid, Links, Page, Section
+from evenhand.protocol.pictures import NOT_XML
 from evenhand.report import sweep
-from evenhand.report.blocks import Charts, Grid, Links, Page, Section
 from evenhand.report.rendering import render, svg_address
 from evenhand.report.standings import FAULTS, faults_grid
 from evenhand.report.words import Json, listed

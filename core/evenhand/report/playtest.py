@@ -1,7 +1,7 @@
 """The report of a playtest: its sections. `playtest_findings` has the verdict."""
 
+from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report.playtest_findings import seat_name, verdict
 from evenhand.report.playtest_settings import contest, is_contest
 from evenhand.report.words import Json, counted, interval, percent, points

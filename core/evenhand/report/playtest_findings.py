@@ -1,6 +1,6 @@
 """A playtest's verdict, in plain words."""
 
-from evenhand.report.blocks import Page
+from evenhand.protocol.blocks import Page
 from evenhand.report.words import Json, counted, interval, listed, percent, points
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from evenhand.protocol.blocks import Charts, Grid, Page, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Page, Section
 from evenhand.report.words import Json, counted, interval, percent
 
 

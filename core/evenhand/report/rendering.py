@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from evenhand.report.blocks import Page
+from evenhand.protocol.blocks import Page
 from evenhand.report.words import Json
 
 

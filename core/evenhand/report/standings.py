@@ -1,6 +1,6 @@
 """A tournament's tables, for the terminal and the report alike."""
 
-from evenhand.report.blocks import Grid
+from evenhand.protocol.blocks import Grid
 from evenhand.report.words import Json, interval, percent
 
 FAULTS = (

@@ -1,7 +1,7 @@
 """The part of any report that compares a sweep's settings or describes repeated runs."""
 
+from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report.playtest_settings import is_contest, side_by_side
 from evenhand.report.words import Json, listed, number
 

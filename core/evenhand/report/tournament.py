@@ -1,7 +1,7 @@
 """The report of a tournament."""
 
+from evenhand.protocol.blocks import Charts, Page, Section
 from evenhand.report import charts
-from evenhand.report.blocks import Charts, Page, Section
 from evenhand.report.standings import head_to_head_grid, ratings_grid
 from evenhand.report.words import Json, counted, interval, percent
 

@@ -8,7 +8,7 @@ from string import Template
 
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
-from evenhand.registry import registry
+from evenhand.loading.registry import registry
 
 TEMPLATE = Path(__file__).parent / "template"
 

@@ -1,1 +1,1 @@
-"""Intervals, comparisons and ratings."""
+"""Comparisons, ratings and regression."""

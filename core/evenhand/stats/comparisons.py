@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.engine.records import Array
-from evenhand.stats.estimates import Estimate, Tally, critical
+from evenhand.protocol.estimates import Estimate, Tally, critical
+from evenhand.protocol.records import Array
 
 
 def describe(values: Array) -> dict[str, float | None]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.engine.records import Array
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.records import Array
 
 START = 1500.0
 POINTS_PER_LOGIT = 400 / math.log(10)

@@ -7,8 +7,8 @@ comes to rest on its own row, and on others only as far as the games show that i
 
 import numpy as np
 
-from evenhand.designs import Space
-from evenhand.engine.records import Array
+from evenhand.protocol.records import Array
+from evenhand.protocol.space import Space
 
 DRAWS = 32
 _ROUNDS = 12

@@ -9,9 +9,11 @@ from typing import Any, Protocol
 
 import polars as pl
 
-from evenhand.engine.faults import FaultLog, collecting, fault_warnings
+from evenhand.engine.traces import header
 from evenhand.files import atomic, write_bytes, write_json
-from evenhand.params import settings
+from evenhand.protocol.faults import FaultLog, collecting, fault_warnings
+from evenhand.protocol.params import settings
+from evenhand.protocol.study_kind import Showcases
 from evenhand.studies.comparison import compare_settings
 from evenhand.studies.layout import SUMMARY, Results
 from evenhand.studies.outcomes import Figure, Repeats, read_outcomes
@@ -19,8 +21,6 @@ from evenhand.studies.run import Run
 from evenhand.studies.sources import core_sources
 from evenhand.studies.steps import Workspace
 from evenhand.studies.tasks import TaskResults, open_planned
-from evenhand.study_kinds import Showcases
-from evenhand.traces import header
 from evenhand.web.telling import write_showcases
 
 RESULTS_VERSION = 1

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from evenhand.designs import Space
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.streams import derive
+from evenhand.engine.measuring import Meter, estimates, unfinished_warning
 from evenhand.errors import InputError, about
-from evenhand.loading import open_game
-from evenhand.measuring import Meter, estimates, unfinished_warning
+from evenhand.loading.plugins import open_game
 from evenhand.progress import Progress
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game
+from evenhand.protocol.space import Space
+from evenhand.protocol.streams import derive
 from evenhand.studies import sweeps
 from evenhand.studies.balance.goals import Goal, against, read_goals
 from evenhand.studies.plugin_run import PluginRun

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from evenhand.engine.records import Array
 from evenhand.files import write_bytes
+from evenhand.protocol.records import Array
 
 _HEADER = b"evenhand checkpoint 1\n"
 

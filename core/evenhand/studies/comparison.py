@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from evenhand.protocol.estimates import ALPHA, Estimate
 from evenhand.stats.comparisons import (
     Difference,
     describe,
@@ -16,7 +17,6 @@ from evenhand.stats.comparisons import (
     ranks_differ,
     standard_error,
 )
-from evenhand.stats.estimates import ALPHA, Estimate
 
 RANKED_RUNS = 6  # with fewer, no difference in ranks could be significant
 

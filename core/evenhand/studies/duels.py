@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
-from evenhand.measuring import UNFINISHED, Figures
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.engine.measuring import UNFINISHED, Figures
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.records import Array
 
 
 class Duel(Figures):

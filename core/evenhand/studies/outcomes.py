@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.engine.records import Array
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.records import Array
 from evenhand.studies import store
 from evenhand.studies.layout import Results
 from evenhand.studies.run import Case, Run, Scores

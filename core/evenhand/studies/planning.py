@@ -9,6 +9,7 @@ from typing import Any
 
 from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
+from evenhand.sheets.yaml_file import YamlFile
 from evenhand.studies import sweeps, tasks
 from evenhand.studies.claims import clear_outdated, hold, refuse_to_overwrite, stored
 from evenhand.studies.layout import CACHE_VERSION, COMMON_FILES, REPLAYS, Results
@@ -17,7 +18,6 @@ from evenhand.studies.plugin_run import PluginRun
 from evenhand.studies.run import Run, open_run, run_class
 from evenhand.studies.schema import validated
 from evenhand.studies.sources import drop_stale_bytecode, file_digest, report_sources
-from evenhand.studies.yaml_file import YamlFile
 
 
 class Plan:

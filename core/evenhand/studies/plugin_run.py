@@ -9,16 +9,16 @@ from typing import Any, ClassVar
 
 from pydantic import ConfigDict
 
-from evenhand.designs import Design
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game
 from evenhand.errors import about, unknown
-from evenhand.loading import build, load_bot, variant
-from evenhand.params import Plugin, declared, settings
+from evenhand.loading.plugins import build, load_bot, variant
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.design import Design
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import Plugin, declared, settings
+from evenhand.protocol.study_kind import StudyKind, Task
 from evenhand.studies.run import Run
 from evenhand.studies.schema import Study
 from evenhand.studies.sources import file_digest
-from evenhand.study_kinds import StudyKind, Task
 
 
 class PluginStudy(Study):

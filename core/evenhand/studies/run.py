@@ -13,23 +13,23 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.records import Array, class_of
-from evenhand.engine.streams import derive
+from evenhand.engine.measuring import Meter
 from evenhand.errors import InputError, about, unknown
-from evenhand.loading import find_class, open_game
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
-from evenhand.params import Plugin, settings
+from evenhand.loading.plugins import find_class, open_game
+from evenhand.loading.registry import registry
 from evenhand.progress import Report
-from evenhand.registry import registry
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import Plugin, settings
+from evenhand.protocol.records import Array, class_of
+from evenhand.protocol.streams import derive
+from evenhand.protocol.study_kind import StudyKind
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.schema import STUDY_VERSION, Study, validated
 from evenhand.studies.sources import Sources, core_sources, file_digest, plugin_sources
-from evenhand.study_kinds import StudyKind
 
 KINDS = ("balance", "evolve", "playtest", "tournament")
 S = TypeVar("S", bound=Study)

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.faults import FaultLog, collecting
+from evenhand.engine.measuring import Figures, Meter, exact_values
 from evenhand.engine.runner import blocks
 from evenhand.errors import InputError
-from evenhand.measuring import Figures, Meter, exact_values
 from evenhand.progress import Progress, Report
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.faults import FaultLog, collecting
 from evenhand.studies import store
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.layout import Results

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from evenhand.engine.faults import FaultLog
-from evenhand.engine.records import Array
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.faults import FaultLog
+from evenhand.protocol.records import Array
 from evenhand.studies.integrity import PLACEHOLDER, seal, unsealed
 from evenhand.studies.layout import CACHE_VERSION
 from evenhand.studies.run import Case, Scores

@@ -13,12 +13,12 @@ import numpy as np
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.progress import Progress
+from evenhand.protocol.study_kind import Result, Task
 from evenhand.studies.checkpoints import Checkpoint
 from evenhand.studies.layout import Results
 from evenhand.studies.lots import JOB_SECONDS, MAX_SHARDS
 from evenhand.studies.plugin_run import PluginRun
 from evenhand.studies.steps import Workspace, share
-from evenhand.study_kinds import Result, Task
 
 _DATA = "data as JSON"
 

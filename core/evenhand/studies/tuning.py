@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from typing import Any, Literal, get_args, get_origin
 
-from evenhand.designs import Cell
 from evenhand.errors import InputError, unknown
-from evenhand.params import Plugin, checked, declared, kind_of, settings
+from evenhand.protocol.design import Cell
+from evenhand.protocol.params import Plugin, checked, declared, kind_of, settings
 from evenhand.studies.schema import Bounds
 
 

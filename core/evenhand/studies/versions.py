@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.designs import Design
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import Meter, exact_values
 from evenhand.engine.runner import blocks
 from evenhand.errors import InputError
-from evenhand.loading import load_bot
-from evenhand.measuring import Meter, exact_values
-from evenhand.objectives import Objective
+from evenhand.loading.plugins import load_bot
 from evenhand.progress import Progress
-from evenhand.stats.estimates import Estimate, Tally
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.design import Design
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.records import Array
 from evenhand.studies.balance.goals import Goal, read_goals
 from evenhand.studies.checking import quick_games
 

@@ -5,12 +5,12 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand.engine.bot import Bot, fresh, listens
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.kernels import is_kernel
-from evenhand.engine.match import Match
-from evenhand.engine.records import class_of
-from evenhand.params import param
+from evenhand.protocol.bot import Bot, fresh, listens
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.match import Match
+from evenhand.protocol.params import param
+from evenhand.protocol.records import class_of
 from evenhand.testing.game_checks import (
     Trial,
     differing,

@@ -12,16 +12,16 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import quick_rules, table_for
-from evenhand.engine.faults import FaultLog, collecting
-from evenhand.engine.game import MAX_MOVES, OVER, Game, overrides
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array, Record
 from evenhand.engine.runner import Runner
-from evenhand.engine.search_bot import reseed
-from evenhand.engine.streams import Stream, chance_class, derive
-from evenhand.loading import load_bot
-from evenhand.stepping import Play, as_data, observation
-from evenhand.traces import Departure, record, replay
+from evenhand.engine.stepping import Play, as_data, observation
+from evenhand.engine.traces import Departure, record, replay
+from evenhand.loading.plugins import load_bot
+from evenhand.protocol.faults import FaultLog, collecting
+from evenhand.protocol.game import MAX_MOVES, OVER, Game, overrides
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.records import Array, Record
+from evenhand.protocol.search_bot import reseed
+from evenhand.protocol.streams import Stream, chance_class, derive
 
 MOST_UNFINISHED = 0.1
 PICTURES_CHECKED = 25

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.kernels import is_kernel
 from evenhand.errors import InputError
-from evenhand.loading import load_bot, load_game
-from evenhand.registry import registry
-from evenhand.specs import format_spec
+from evenhand.loading.plugins import load_bot, load_game
+from evenhand.loading.registry import registry
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.specs import format_spec
 from evenhand.studies.sources import CORE
 from evenhand.testing import bot_checks, game_checks
 from evenhand.testing.game_checks import Failure, Trial

@@ -12,11 +12,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from evenhand.engine.traces import Trace
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
 from evenhand.stats.ratings import START, Elo
-from evenhand.traces import Trace
 from evenhand.web.protocol import Refusal
 
 VERSION = 1

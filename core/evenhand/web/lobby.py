@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from evenhand.engine.streams import derive
 from evenhand.errors import InputError, unknown
+from evenhand.protocol.streams import derive
 from evenhand.web import protocol
 from evenhand.web.clients import Client, Link
 from evenhand.web.ledger import Ledger

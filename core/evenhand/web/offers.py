@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.records import class_of
+from evenhand.engine.traces import digest, header
 from evenhand.errors import InputError, located, unknown
 from evenhand.files import read_versioned
-from evenhand.loading import load_bot, open_game
-from evenhand.params import declared, given, kind_of, settings, summary
-from evenhand.registry import registry
+from evenhand.loading.plugins import load_bot, open_game
+from evenhand.loading.registry import registry
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import declared, given, kind_of, settings, summary
+from evenhand.protocol.records import class_of
 from evenhand.studies.layout import SUMMARY
-from evenhand.traces import digest, header
 from evenhand.web import views
 from evenhand.web.trace_file import names_file, plain_rules
 

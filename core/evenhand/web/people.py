@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import Meter
+from evenhand.engine.traces import Trace, digest, replay
 from evenhand.errors import InputError, located
-from evenhand.loading import load_bot
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
+from evenhand.loading.plugins import load_bot
 from evenhand.progress import Report
-from evenhand.stats.estimates import Estimate, Tally
-from evenhand.traces import Trace, digest, replay
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate, Tally
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.records import Array
 from evenhand.web.offers import Offer
 from evenhand.web.trace_file import game_of, read_trace
 

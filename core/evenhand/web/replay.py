@@ -6,10 +6,10 @@ import json
 from typing import Any
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import NOBODY, Game, hides
-from evenhand.pictures import NOT_XML, SEAT_COLOURS, Shape, Stamp
-from evenhand.stepping import Play, as_data
-from evenhand.traces import Trace, replay
+from evenhand.engine.stepping import Play, as_data
+from evenhand.engine.traces import Trace, replay
+from evenhand.protocol.game import NOBODY, Game, hides
+from evenhand.protocol.pictures import NOT_XML, SEAT_COLOURS, Shape, Stamp
 from evenhand.web import pages, views
 
 

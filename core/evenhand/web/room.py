@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from evenhand.engine.game import hides
-from evenhand.pictures import Pick
-from evenhand.stepping import as_data
-from evenhand.traces import Recording, Trace
+from evenhand.engine.stepping import as_data
+from evenhand.engine.traces import Recording, Trace
+from evenhand.protocol.game import hides
+from evenhand.protocol.pictures import Pick
 from evenhand.web import views
 from evenhand.web.clients import Client
 from evenhand.web.ledger import Entrant

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import interpreted, table_for
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array
 from evenhand.engine.runner import Runner, seconds_per_game
+from evenhand.engine.traces import Trace, record, replay
 from evenhand.files import write_bytes
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.records import Array
+from evenhand.protocol.study_kind import Showcases
 from evenhand.studies.layout import REPLAYS
-from evenhand.study_kinds import Showcases
-from evenhand.traces import Trace, record, replay
 from evenhand.web.replay import replay_page
 
 SECONDS, FEWEST, MOST = 0.3, 10, 1000  # for the games to choose from

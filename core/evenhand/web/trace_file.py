@@ -6,14 +6,14 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from evenhand.engine.game import Game
-from evenhand.engine.streams import MAX_SEATS
+from evenhand.engine.traces import TRACE, Departure, Trace, digest, header
 from evenhand.errors import InputError
 from evenhand.files import read_versioned
-from evenhand.loading import find_class, open_game, unprepared
-from evenhand.params import declared, kind_of
-from evenhand.registry import registry
-from evenhand.traces import TRACE, Departure, Trace, digest, header
+from evenhand.loading.plugins import find_class, open_game, unprepared
+from evenhand.loading.registry import registry
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import declared, kind_of
+from evenhand.protocol.streams import MAX_SEATS
 
 _FIX = "Record the game again."
 

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from evenhand.engine.game import NOBODY, Game, hides
-from evenhand.params import summary
-from evenhand.stepping import Play, as_data
+from evenhand.engine.stepping import Play, as_data
+from evenhand.protocol.game import NOBODY, Game, hides
+from evenhand.protocol.params import summary
 
 _SMALL_WORDS = {"and", "of", "the"}
 

@@ -15,10 +15,10 @@ from queue import SimpleQueue
 from typing import Any
 
 from evenhand.engine.bridge import interpreted, table_for
-from evenhand.engine.faults import collecting
-from evenhand.engine.game import Game
+from evenhand.engine.stepping import Play
 from evenhand.errors import InputError
-from evenhand.stepping import Play
+from evenhand.protocol.faults import collecting
+from evenhand.protocol.game import Game
 from evenhand.web.replay import replay_page
 from evenhand.web.trace_file import game_of, read_trace
 

@@ -8,7 +8,7 @@ import pytest
 from catan_table import Position, brute_force, cards, road, settlement
 from evenhand import NOBODY, Bot, Play, kernel, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.engine.faults import collecting
+from evenhand.protocol.faults import collecting
 from evenhand_plugins.catan.design import touching_reds
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules import building

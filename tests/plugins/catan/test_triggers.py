@@ -8,8 +8,8 @@ import pytest
 import evenhand_plugins.catan
 from catan_table import Position, cards, road, settlement
 from evenhand import InputError, load_game
-from evenhand.engine.faults import collecting
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
+from evenhand.protocol.faults import collecting
 from evenhand_plugins.catan.__main__ import main as write_starter
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules import state as steps

@@ -7,8 +7,8 @@ import pytest
 from catan_table import Position, cards
 from evenhand import Match, Play, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.loading import load_bot
-from evenhand.traces import record
+from evenhand.engine.traces import record
+from evenhand.loading.plugins import load_bot
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules.state import MONOPOLY, YEAR_OF_PLENTY
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from evenhand import Estimate, load_game
-from evenhand.engine.bot import fresh
-from evenhand.loading import load_bot
+from evenhand.loading.plugins import load_bot
+from evenhand.protocol.bot import fresh
 from evenhand.stats.ratings import Elo
 from evenhand.studies.evolve.pool import Pool
 from helpers import play, run_study

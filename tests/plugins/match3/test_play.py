@@ -8,8 +8,8 @@ import pytest
 
 from evenhand import Estimate, InputError, Play, load_game
 from evenhand.engine.bridge import quick_rules
-from evenhand.engine.records import pack
-from evenhand.engine.streams import chance_class
+from evenhand.protocol.records import pack
+from evenhand.protocol.streams import chance_class
 from evenhand.testing import conformance
 from evenhand_plugins.match3 import view
 from evenhand_plugins.match3.design import Pack

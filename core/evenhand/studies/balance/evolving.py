@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import DRAWN, Meter
 from evenhand.errors import InputError, about
-from evenhand.loading import open_game
-from evenhand.measuring import DRAWN, Meter
-from evenhand.objectives import Objective
-from evenhand.params import given
+from evenhand.loading.plugins import open_game
 from evenhand.progress import Report
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.game import Game
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import given
+from evenhand.protocol.records import Array
 from evenhand.studies.balance.goals import against
 from evenhand.studies.balance.modelled import Modelled
 from evenhand.studies.balance.run import BY_BOT, PROBES, REFERENCE, BalanceRun

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.game import Game
-from evenhand.engine.records import Array
 from evenhand.errors import InputError, about, unknown
-from evenhand.loading import find_class, load_objective
-from evenhand.objectives import Objective
-from evenhand.params import declared
-from evenhand.specs import parse_spec
-from evenhand.stats.estimates import Estimate
+from evenhand.loading.plugins import find_class, load_objective
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import declared
+from evenhand.protocol.records import Array
+from evenhand.protocol.specs import parse_spec
 from evenhand.studies.balance.schema import Aim, Share
 from evenhand.studies.schema import validated
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.game import Game
-from evenhand.engine.records import class_of
-from evenhand.params import declared, kind_of, settings
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import declared, kind_of, settings
+from evenhand.protocol.records import class_of
 from evenhand.studies.balance.goals import Goal, Judge
 from evenhand.studies.tuning import choices, tunable
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from evenhand.engine.records import Array
-from evenhand.measuring import exact_values
-from evenhand.optimizers import Optimizer, Population
-from evenhand.stats.estimates import Estimate
+from evenhand.engine.measuring import exact_values
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.optimizer import Optimizer, Population
+from evenhand.protocol.records import Array
 from evenhand.stats.surrogate import Surrogate
 from evenhand.studies.balance.goals import Goal, Judge
 from evenhand.studies.balance.ladder import heights

@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game, seated
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import DRAWN, UNFINISHED, Ended, Meter
 from evenhand.errors import InputError, about
-from evenhand.loading import find_class, load_bot, open_game, unprepared
-from evenhand.measuring import DRAWN, UNFINISHED, Ended, Meter
-from evenhand.objectives import Objective
-from evenhand.optimizers import Optimizer, Population
-from evenhand.params import Plugin, configured, given
+from evenhand.loading.plugins import find_class, load_bot, open_game, unprepared
 from evenhand.progress import Report
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game, seated
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.optimizer import Optimizer, Population
+from evenhand.protocol.params import Plugin, configured, given
+from evenhand.protocol.records import Array
 from evenhand.studies.balance import ladder
 from evenhand.studies.balance.goals import Goal, Judge, against, read_goals
 from evenhand.studies.balance.schema import BalanceStudy

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import Meter, exact_values
 from evenhand.errors import InputError
-from evenhand.measuring import Meter, exact_values
-from evenhand.objectives import Objective
-from evenhand.optimizers import Optimizer, Population
 from evenhand.progress import Report
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.optimizer import Optimizer, Population
+from evenhand.protocol.records import Array
 from evenhand.studies.balance.goals import Goal, Judge
 from evenhand.studies.balance.schema import Search
 from evenhand.studies.balance.workbench import Workbench

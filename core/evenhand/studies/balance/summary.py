@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from evenhand.engine.match import Match
 from evenhand.files import atomic
-from evenhand.loading import load_bot, variant
+from evenhand.loading.plugins import load_bot, variant
+from evenhand.protocol.match import Match
+from evenhand.protocol.study_kind import Showcases
+from evenhand.sheets.table import Table
 from evenhand.studies.balance.goals import RESERVED
 from evenhand.studies.balance.run import REFERENCE, BalanceRun
 from evenhand.studies.balance.winner import (
@@ -20,8 +22,6 @@ from evenhand.studies.balance.winner import (
     warnings_for,
 )
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
-from evenhand.study_kinds import Showcases
-from evenhand.tables.table import Table
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200

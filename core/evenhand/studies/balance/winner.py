@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import DRAWN, unfinished_warning
 from evenhand.files import atomic, write_bytes
-from evenhand.measuring import DRAWN, unfinished_warning
-from evenhand.options_file import write_options
-from evenhand.params import given, summary
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.params import given, summary
+from evenhand.protocol.records import Array
+from evenhand.sheets.options_file import write_options
 from evenhand.stats.comparisons import mean_of, signal_and_noise
-from evenhand.stats.estimates import Estimate
 from evenhand.studies.balance.goals import Goal, against
 from evenhand.studies.balance.run import BY_BOT, LADDER, BalanceRun
 from evenhand.studies.claims import WRITTEN, remove_result

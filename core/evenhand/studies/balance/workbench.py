@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.designs import Cell, Design, Space
 from evenhand.engine.bridge import blank_table, load_values, table_for
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.records import Array, class_of
 from evenhand.errors import InputError, about, unknown
-from evenhand.loading import variant
-from evenhand.params import settings
+from evenhand.loading.plugins import variant
+from evenhand.protocol.design import Cell, Design
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.params import settings
+from evenhand.protocol.records import Array, class_of
+from evenhand.protocol.space import Space
 from evenhand.studies.balance.schema import BalanceStudy
 from evenhand.studies.schema import Bounds
 from evenhand.studies.tuning import bounded, choices, setting_cell, setting_value, tunable

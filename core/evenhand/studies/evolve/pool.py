@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from evenhand.designs import Space
-from evenhand.engine.records import Array
+from evenhand.protocol.records import Array
+from evenhand.protocol.space import Space
 from evenhand.stats.ratings import START, Elo
 
 RANDOM_CHILDREN = 0.2

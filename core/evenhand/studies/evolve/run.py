@@ -9,20 +9,20 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from evenhand.contests import standings
-from evenhand.designs import Space
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
 from evenhand.engine.compiled_driver import prepacked
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match
-from evenhand.engine.records import Array
+from evenhand.engine.measuring import Meter
 from evenhand.engine.runner import Runner, seconds_per_game
 from evenhand.errors import InputError, about
-from evenhand.loading import load_bot
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
-from evenhand.params import Plugin, configured, given
+from evenhand.loading.plugins import load_bot
 from evenhand.progress import Report
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import Plugin, configured, given
+from evenhand.protocol.records import Array
+from evenhand.protocol.space import Space
 from evenhand.stats.ratings import Elo
 from evenhand.studies.checkpoints import Checkpoint, announce_resume
 from evenhand.studies.duels import Duel

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
+from evenhand.engine.measuring import Meter
 from evenhand.progress import Report, silent
-from evenhand.stats.estimates import Tally
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Tally
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.objective import Objective
 
 TURN = 50  # deals that a stand-in plays before the next takes over
 

@@ -4,15 +4,15 @@ import os
 from pathlib import Path
 from typing import Any
 
-from evenhand.engine.bot import peeking_warnings
-from evenhand.engine.match import Match
+from evenhand.engine.measuring import unfinished_warning
 from evenhand.files import write_json
-from evenhand.loading import SAVED_BOT
-from evenhand.measuring import unfinished_warning
-from evenhand.params import given, settings
+from evenhand.loading.plugins import SAVED_BOT
+from evenhand.protocol.bot import peeking_warnings
+from evenhand.protocol.match import Match
+from evenhand.protocol.params import given, settings
+from evenhand.protocol.study_kind import Showcases
 from evenhand.studies.evolve.run import EvolveRun
 from evenhand.studies.outcomes import Figure, Outcome, Repeats
-from evenhand.study_kinds import Showcases
 
 
 def _when_picked(outcome: Outcome) -> float:

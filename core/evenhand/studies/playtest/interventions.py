@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.match import Match, Played
-from evenhand.engine.records import Array, class_of
-from evenhand.measuring import Figures
-from evenhand.stats.estimates import ALPHA, Estimate, Tally
+from evenhand.engine.measuring import Figures
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import ALPHA, Estimate, Tally
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.records import Array, class_of
 
 
 def _together(tally: Tally, column: int, several: int) -> Estimate:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.game import NOBODY, Game
-from evenhand.engine.match import (
+from evenhand.engine.measuring import Figures
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import ALPHA, Estimate, Tally
+from evenhand.protocol.game import NOBODY, Game
+from evenhand.protocol.match import (
     CHOICES,
     HALFWAY_LEADER,
     LEAD_CHANGES,
@@ -16,9 +18,7 @@ from evenhand.engine.match import (
     kinds_of_action,
     row_width,
 )
-from evenhand.engine.records import Array
-from evenhand.measuring import Figures
-from evenhand.stats.estimates import ALPHA, Estimate, Tally
+from evenhand.protocol.records import Array
 
 Ratios = dict[str, tuple[Array, Array]]
 

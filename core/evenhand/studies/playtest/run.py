@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from pydantic import Field, field_validator
 
-from evenhand.engine.bot import Bot
 from evenhand.engine.bridge import table_for
-from evenhand.engine.game import Game, overrides
-from evenhand.engine.match import Match, Played
+from evenhand.engine.measuring import Meter
 from evenhand.engine.runner import Runner, seconds_per_game
 from evenhand.errors import InputError, about, unknown
-from evenhand.loading import load_bot, load_lineup
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
-from evenhand.params import Plugin, checked, configured, declared, given
-from evenhand.stats.estimates import Estimate, critical
+from evenhand.loading.plugins import load_bot, load_lineup
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate, critical
+from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import Plugin, checked, configured, declared, given
 from evenhand.studies.duels import Duel
 from evenhand.studies.playtest.interventions import Bans, PartStrength
 from evenhand.studies.playtest.overview import Overview

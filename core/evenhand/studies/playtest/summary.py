@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from evenhand.engine.game import Game
-from evenhand.engine.match import Match
-from evenhand.stats.estimates import Estimate
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.study_kind import Showcases
 from evenhand.studies.outcomes import Figure, Repeats
 from evenhand.studies.playtest.run import MAIN, PlaytestRun
 from evenhand.studies.run import Case
-from evenhand.study_kinds import Showcases
 
 Found = Mapping[str, Estimate]
 UNCLEAR = "unclear"

@@ -9,11 +9,11 @@ from pydantic import Field, field_validator
 
 from evenhand.contests import RoundRobin
 from evenhand.engine.bridge import table_for
-from evenhand.entrants import load_entrants
+from evenhand.engine.measuring import Meter
 from evenhand.errors import about
-from evenhand.measuring import Meter
-from evenhand.objectives import Objective
-from evenhand.params import Plugin
+from evenhand.loading.entrants import load_entrants
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import Plugin
 from evenhand.studies.run import Case, Run
 from evenhand.studies.schema import Games, Study
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from evenhand.engine.bot import Bot
-from evenhand.engine.match import Match
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.match import Match
+from evenhand.protocol.study_kind import Showcases
 from evenhand.studies.outcomes import Figure, Repeats
 from evenhand.studies.tournament.run import TournamentRun
-from evenhand.study_kinds import Showcases
 
 
 class Summary:

@@ -1,0 +1,61 @@
+"""Playing a line-up many times, and summing up what happened."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.measuring import Meter
+from evenhand.progress import Report, silent
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match, Played
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.records import Array
+
+
+class _Everything(Objective):
+    covariance = False
+
+    def __init__(self, match: Match) -> None:
+        super().__init__()
+        self._match = match
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        return [self._match]
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        (games,) = played
+        seats = [games.wins, games.scores]
+        ends = [games.actions, games.draws, games.unfinished]
+        return np.column_stack([*seats, *map(games.by_bot, seats), games.metrics, *ends])
+
+
+def simulation_summary(
+    table: Game, match: Match, seed: int, games: int, progress: Report = silent, first: int = 0
+) -> dict[str, Any]:
+    """What `evenhand simulate --json` prints."""
+    meter = Meter(table, {"": _Everything(match)})
+    tally, players = meter.tallies(table, seed, first, games, progress)[""], table.players
+
+    def result(column: int) -> dict[str, Any]:
+        return {
+            "win_rate": tally.estimate(column).json(),
+            "score": tally.estimate(column + players).json(),
+        }
+
+    actions, draws, unfinished = map(int, tally.sums[-3:])
+    return {
+        "games": games,
+        "actions": actions,
+        "draws": draws,
+        "unfinished": unfinished,
+        "seconds": meter.seconds,
+        "seats": [result(seat) for seat in range(players)],
+        "bots": [
+            {"name": str(bot), **result(2 * players + n)}
+            for n, bot in enumerate(match.lineup(players))
+        ],
+        "metrics": {
+            name: tally.estimate(4 * players + n).json() for n, name in enumerate(table.metrics)
+        },
+    }

@@ -1,0 +1,152 @@
+"""One game, a step at a time: for notebooks, tests, traces and the conformance kit."""
+
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bridge import new_state, quick_bot, quick_rules, table_for
+from evenhand.engine.python_driver import decide
+from evenhand.errors import InputError, unknown
+from evenhand.loading.plugins import load_bot
+from evenhand.protocol.bot import Bot, fresh
+from evenhand.protocol.game import OVER, Game
+from evenhand.protocol.records import Packed, class_of, layout
+from evenhand.protocol.streams import FIRST_NAMED, Tape, chance_class, derive, stream_keys
+
+_PLAIN = frozenset({int, float, str, bool, type(None)})
+
+
+class Play:
+    """Game number `number` of a seed, with the same chance as in a simulation.
+
+    `script` gives, by stream name, outcomes for that stream's next calls of `below`.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 1,
+        number: int = 0,
+        script: Mapping[str, Iterable[int]] | None = None,
+    ) -> None:
+        self.game = game if hasattr(game, "_loaded") else table_for(game)
+        names, script = game.streams, script or {}
+        for name in script.keys() - set(names):
+            raise unknown("stream", name, names)
+        self._keys = stream_keys(seed, number, 1, range(FIRST_NAMED + len(names)))[0]
+        self.chance = chance_class(names)()
+        for name, key in zip(names, self._keys[FIRST_NAMED:], strict=True):
+            setattr(self.chance, name, Tape(key, script.get(name, ())))
+        self._legal = quick_rules(self.game)[0]
+        self.actions: list[int] = []
+        """Those applied so far."""
+        self.state = new_state(self.game)
+        self.game.setup(self.state, self.chance)
+
+    @property
+    def seat(self) -> int:
+        """Who acts next, or `OVER`, also when the game was stopped at its turn cap."""
+        return (
+            int(self.game.turn(self.state)) if len(self.actions) < self.game.max_actions else OVER
+        )
+
+    @property
+    def over(self) -> bool:
+        return self.seat == OVER
+
+    @property
+    def moves(self) -> list[int]:
+        moves: list[int] = []
+        if not self.over:
+            self._legal(self.state, moves)
+        return [int(move) for move in moves]
+
+    @property
+    def scores(self) -> list[float]:
+        return [float(self.game.score(self.state, seat)) for seat in range(self.game.players)]
+
+    def observe(self, seat: int) -> Any:
+        """What a seat can see, as JSON data."""
+        return observation(self.game, self.state, seat)
+
+    def allows(self, action: int) -> bool:
+        if self.over or not isinstance(action, int | np.integer) or abs(int(action)) >= 2**63:
+            return False
+        try:
+            return bool(self.game.allows(self.state, action, self.moves))
+        except (IndexError, OverflowError):  # a payload that the rules cannot even look up
+            return False
+
+    def apply(self, action: int) -> None:
+        if not self.allows(action):
+            fix = "The game is over." if self.over else f"Choose from {self.moves[:20]}."
+            raise InputError(f"the action {action!r} is not legal", fix)
+        self.advance(action)
+
+    def advance(self, action: int) -> None:
+        """Apply an action that is known to be legal."""
+        self.game.apply(self.state, action, self.chance)
+        self.actions.append(int(action))
+
+    def ask(self, bot: Bot | str) -> int:
+        """What a bot, with no memory of the game so far, would do now."""
+        if self.over:
+            raise InputError("the game is over", "Start another Play.")
+        return self.choice_of(self.sit(bot, self.seat))
+
+    def sit(self, bot: Bot | str, seat: int) -> Bot:
+        """A fresh bot for a seat. One that sits from the start draws as in a simulation."""
+        cls: Any = class_of(self.game)
+        seated: Any = quick_bot(fresh(load_bot(bot, self.game), cls), self.game)
+        key = derive(self._keys[seat], len(self.actions)) if self.actions else self._keys[seat]
+        seated.seat, seated.rng.state = seat, key
+        seated.start(self.game, self.state)
+        return seated
+
+    def choice_of(self, bot: Bot) -> int:
+        """What a bot from `sit` does now. If it errs, the game's neutral move."""
+        return decide(self.game, self.state, self.moves, bot)
+
+    def drawn(self) -> dict[str, list[int]]:
+        """The outcomes of chance since this was last called."""
+        tapes = {name: getattr(self.chance, name) for name in self.game.streams}
+        found = {name: tape.drawn for name, tape in tapes.items() if tape.drawn}
+        for tape in tapes.values():
+            tape.drawn = []
+        return found
+
+    def __str__(self) -> str:
+        return self.game.show(self.state) or str(as_data(self.state))
+
+
+def observation(game: Game, state: Any, seat: int) -> Any:
+    seen = game.observe(state, seat)
+    return as_data(state if seen is None else seen)
+
+
+def as_data(value: Any, inside: tuple[int, ...] = ()) -> Any:
+    """Any state as JSON data. A reference back to what holds it becomes null."""
+    if type(value) in _PLAIN:
+        return value
+    if type(value) is list and _PLAIN.issuperset(map(type, value)):
+        return value[:]
+    if isinstance(value, np.ndarray | np.generic):
+        return as_data(value.tolist(), inside) if value.dtype == object else value.tolist()
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Enum | Path):
+        return value.name
+    if id(value) in inside:
+        return None
+    inside += (id(value),)
+    if isinstance(value, Mapping):
+        return {str(key): as_data(item, inside) for key, item in value.items()}
+    if isinstance(value, Iterable):
+        items = [as_data(item, inside) for item in value]
+        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
+    own = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
+    names = layout(class_of(value)).fields if isinstance(value, Packed) else own
+    return {name: as_data(getattr(value, name), inside) for name in names}

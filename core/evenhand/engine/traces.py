@@ -1,0 +1,190 @@
+"""Traces: recorded games that can still be read after the rules have changed."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.bridge import interpreted
+from evenhand.engine.python_driver import play_games
+from evenhand.engine.stepping import Play, as_data
+from evenhand.errors import InputError
+from evenhand.files import write_bytes
+from evenhand.progress import Report
+from evenhand.protocol.game import OVER, UNFINISHED, Game
+from evenhand.protocol.match import Match, row_width
+from evenhand.protocol.params import settings
+from evenhand.protocol.streams import OffScript
+
+TRACE = ("trace", 1)
+MAX_TRACES = 100_000
+Trace = dict[str, Any]
+_WORDS = {
+    "seat": "the seat to move",
+    "said": "the action",
+    "when": "the round",
+    "chance": "the use of chance",
+    "scores": "the score",
+    "shown": "the position",
+    "facts": "the position",
+    "winner": "the winner",
+    "finished": "the end of the game",
+    "metrics": "a metric",
+}
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def header(game: Game) -> dict[str, Any]:
+    """What a game is played with, as JSON data."""
+    design = as_data(game.design.describe()) if game.design else None
+    rules = as_data(settings(game))
+    return {"game": game.name, "rules": rules, "design": design, "design_digest": digest(design)}
+
+
+class Recording(Play):
+    """A game that writes its own trace."""
+
+    def __init__(
+        self,
+        game: Game,
+        seed: int = 1,
+        number: int = 0,
+        script: Mapping[str, Sequence[int]] | None = None,
+    ) -> None:
+        super().__init__(game, seed, number, script)
+        self._deal = {"seed": seed, "number": number}
+        self.start = self._moment()
+        self.steps: list[dict[str, Any]] = []
+
+    def _moment(self) -> dict[str, Any]:
+        shown, facts = self.game.show(self.state), as_data(self.game.facts(self.state))
+        return {"chance": self.drawn(), "scores": self.scores, "shown": shown, "facts": facts}
+
+    def advance(self, action: int) -> None:
+        step = {
+            "seat": self.seat,
+            "action": int(action),
+            "said": self.game.say(self.state, action),
+            "when": as_data(self.game.when_taken(self.state, action)),
+        }
+        super().advance(action)
+        self.steps.append(step | self._moment())
+
+    def ending(self) -> dict[str, Any]:
+        over = self.game.turn(self.state) == OVER
+        winner = int(self.game.winner(self.state)) if over else UNFINISHED
+        metrics = np.zeros(len(self.game.metrics))
+        self.game.measure(self.state, metrics)
+        return {
+            "scores": self.scores,
+            "winner": winner if winner >= 0 else None,
+            "finished": winner != UNFINISHED,
+            "metrics": dict(zip(self.game.metrics, metrics.tolist(), strict=True)),
+        }
+
+    def trace(self, players: Sequence[str]) -> Trace:
+        return {
+            "format": TRACE[0],
+            "format_version": TRACE[1],
+            **header(self.game),
+            **self._deal,
+            "bots": list(players),
+            "start": self.start,
+            "steps": self.steps,
+            **self.ending(),
+        }
+
+
+def record(table: Game, match: Match, seed: int, number: int) -> Trace:
+    """Game `number` of a match: the same game as in a simulation with that seed."""
+    table = interpreted(table)
+    play = Recording(table, seed, number)
+
+    def note(state: Any, seat: int, moves: list[int], action: int, bot: Any) -> None:
+        play.advance(int(action))
+
+    play_games(table, match, seed, number, np.zeros((1, row_width(table, match))), note)
+    lineup, shift = match.lineup(table.players), number % table.players * match.rotate
+    return play.trace([str(lineup[seat - shift]) for seat in range(table.players)])
+
+
+class Departure(InputError):
+    """The rules do not give the game that a trace holds."""
+
+    def __init__(self, what: str, place: str | None = None) -> None:
+        cause = f"the trace was recorded under other rules, or edited: {what}"
+        super().__init__(cause, "Use the rules and design that it was recorded with.", place=place)
+        self.what = what
+
+
+def _same(one: Any, other: Any) -> bool:
+    """Equal, but for the last digits, which vary between compiled and uncompiled arithmetic."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_same(one[key], other[key]) for key in one)
+    if isinstance(one, list) and isinstance(other, list):
+        return one == other or (len(one) == len(other) and all(map(_same, one, other)))
+    if isinstance(one, float) and isinstance(other, float):
+        return one == other or bool(np.isclose(one, other, 1e-6, 1e-12, equal_nan=True))
+    return bool(one == other)
+
+
+def _compare(now: dict[str, Any], then: dict[str, Any], place: str) -> None:
+    for key, value in now.items():
+        if key in then and not _same(value, then[key]):
+            raise Departure(f"{_WORDS[key]} differs", place)
+
+
+def replay(game: Game, trace: Trace, watch: Callable[[Play], None] = lambda play: None) -> Play:
+    """Play a trace's actions and chance again; refused if the rules no longer give that game.
+
+    `watch` is called at the start and after each action.
+    """
+    moments = [trace["start"], *trace["steps"]]
+    script = {
+        name: [n for m in moments for n in m["chance"].get(name, ())] for name in game.streams
+    }
+    place = "the start"
+    try:
+        play = Recording(game, script=script)
+        _compare(play.start, trace["start"], place)
+        for number, step in enumerate(trace["steps"], 1):
+            place = f"step {number}"
+            if not play.allows(step["action"]):
+                raise Departure("its action is not legal", place)
+            watch(play)
+            play.advance(step["action"])
+            _compare(play.steps.pop(), step, place)
+    except OffScript:
+        raise Departure(f"{_WORDS['chance']} differs", place) from None
+    if not play.over:
+        cause = "the trace stops before the game ends: it is cut short, or from other rules"
+        raise InputError(cause, "Record the game again.", place=place)
+    _compare(play.ending(), trace, "the end")
+    watch(play)
+    return play
+
+
+def write_traces(
+    table: Game, match: Match, seed: int, games: int, folder: Path, progress: Report, first: int = 0
+) -> None:
+    if games > MAX_TRACES:
+        raise InputError(f"{games:,} traces are over the limit of {MAX_TRACES:,}", "Lower --games.")
+    paths = [folder / f"game-{number:05}.json" for number in range(first, first + games)]
+    if taken := next((path for path in paths if path.exists()), None):
+        raise InputError("would be overwritten", "Choose an empty folder for --traces.", taken)
+    table = interpreted(table)
+    for number, path in enumerate(paths, first):
+        text = json.dumps(record(table, match, seed, number), ensure_ascii=False)
+        try:
+            write_bytes(path, text.encode())
+        except OSError as error:
+            raise InputError(
+                f"cannot be written ({error.strerror})", "Choose another folder.", folder
+            ) from None
+        progress((number + 1 - first) / games)

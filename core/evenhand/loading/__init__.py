@@ -1,0 +1,1 @@
+"""From names, SPECs and files to plugins that are ready to use."""

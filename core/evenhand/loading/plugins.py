@@ -1,0 +1,205 @@
+"""From names, SPECs and files to games, bots, objectives and optimisers that are ready to use."""
+
+import hashlib
+import importlib.util
+import inspect
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from evenhand.errors import InputError, about, located
+from evenhand.files import read_bytes, read_versioned
+from evenhand.loading.registry import KINDS, registry
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.clock import TimeUp, timed
+from evenhand.protocol.design import Design
+from evenhand.protocol.game import Game, check_class, seated
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import configured, declared, given, kind_of
+from evenhand.protocol.records import class_of
+from evenhand.protocol.specs import parse_spec
+from evenhand.sheets.options import reading, split
+from evenhand.sheets.options_file import read_options
+
+HERE = Path()
+SAVED_BOT = ("saved bot", 1)
+LOAD_SECONDS = 20
+_TOO_SLOW = f"was still loading after {LOAD_SECONDS} s"
+
+
+class NoSuchClass(InputError):
+    """A Python file loads, but holds nothing of the kind that is wanted."""
+
+
+@cache
+def _classes_in(path: Path) -> list[Any]:
+    """Run a Python file of the user's, which may import the files beside it."""
+    source = read_bytes(path)
+    name = f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        timed(LOAD_SECONDS, exec, (compile(source, path, "exec"), vars(module)))
+    except (Exception, SystemExit, TimeUp) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
+        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
+        cause = f"fails to load: {type(error).__name__}: {error}"
+        cause = _TOO_SLOW if isinstance(error, TimeUp) else cause
+        raise InputError(cause, "Correct the file.", path, f"line {line}") from None
+    return [v for v in vars(module).values() if isinstance(v, type) and v.__module__ == name]
+
+
+def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HERE) -> Any:
+    """By registered name, by the path of a Python file, or from the game's own file."""
+    if name.endswith(".py"):
+        path = (folder / name).resolve()
+        classes = [cls for cls in _classes_in(path) if issubclass(cls, KINDS[kind])]
+        leaves: list[Any] = [
+            c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)
+        ]
+        if len(leaves) != 1:
+            fix = f"Define exactly one subclass of evenhand.{KINDS[kind].__name__} in it."
+            error = InputError if leaves else NoSuchClass
+            raise error(f"holds {len(leaves)} {kind}s", fix, folder / name)
+        if game and getattr(leaves[0], "game", None) not in (None, game.name):
+            cause = f"the {kind} is for {leaves[0].game}, not for {game.name}"
+            raise InputError(cause, f"Choose another {kind}.", folder / name)
+        leaves[0]._file = path
+        return leaves[0]
+    if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
+        for value in vars(sys.modules[class_of(game).__module__]).values():
+            if (
+                isinstance(value, type)
+                and issubclass(value, KINDS[kind])
+                and vars(value)["name"] == name
+            ):
+                return value
+    return registry().find(kind, name, game.name if game else None)
+
+
+def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:
+    """An instance whose bot parameters are bots, and whose paths start from `folder`."""
+    values = dict(settings)
+    for name, setting in declared(cls).items():
+        if kind_of(cls, name) is Bot and game:
+            with about(name):
+                spec = values.get(name, setting.default) or game.default_bot
+                values[name] = load_bot(spec, game, folder)
+        elif Path in (kind_of(cls, name), *get_args(kind_of(cls, name))):
+            # A default is a file beside the class's own.
+            start = folder if name in values else Path(inspect.getfile(cls)).parent
+            if (value := values.get(name, setting.default)) is not None:
+                values[name] = start / str(value)
+                if not values[name].is_file():
+                    raise InputError("the file does not exist", f"Correct {name}.", values[name])
+    built = configured(cls, values)
+    if isinstance(built, Bot):
+        try:
+            timed(LOAD_SECONDS, built.prepare, (game,))
+        except TimeUp:
+            raise InputError(_TOO_SLOW, "Look for an endless loop.", values.get("file")) from None
+    return built
+
+
+def bot_in_file(name: str, values: Mapping[str, Any], game: Game, folder: Path = HERE) -> Bot:
+    """The bot that a Python file defines, or an installed one that runs such files."""
+    source = read_bytes(folder / name).decode(errors="replace")
+    for entry in registry().available("bot", game.name):
+        if entry.cls.runs(source):
+            return build(entry.cls, {**values, "file": name}, game, folder)
+    cls = find_class("bot", name, game, folder)
+    try:
+        return timed(LOAD_SECONDS, build, (cls, values, game, folder))
+    except InputError:
+        raise
+    except (Exception, SystemExit, TimeUp) as error:
+        cause = f"cannot be made: {type(error).__name__}: {error}"
+        raise InputError(cause, "Correct its __init__.", folder / name) from None
+
+
+def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
+    if isinstance(spec, Bot):
+        return spec
+    if not isinstance(spec, str):
+        raise InputError(f"'{spec}' is not a bot", "Write NAME or NAME:key=value, with no space.")
+    name, values = parse_spec(spec)
+    if name.lower().endswith(".json"):
+        folder, path = (folder / name).parent, folder / name
+        saved = read_versioned(path, *SAVED_BOT)
+        if not (isinstance(saved.get("bot"), str) and isinstance(saved.get("parameters"), dict)):
+            raise InputError("lacks the bot or its parameters", "Save it again.", path)
+        with located(path):
+            cls = find_class("bot", saved["bot"], game, folder)
+            bot = build(cls, saved["parameters"] | values, game, folder)
+        bot._files, bot._alias = [path], spec
+        return bot
+    if name.endswith(".py"):
+        bot = bot_in_file(name, values, game, folder)
+    else:
+        bot = build(find_class("bot", name, game, folder), values, game, folder)
+    if name != bot.name or any(isinstance(value, Path) for value in given(bot).values()):
+        bot._alias = spec.strip()  # files go by the names that the user gave them
+    return bot
+
+
+def load_lineup(specs: Sequence[str | Bot], game: Game, folder: Path = HERE) -> list[Bot]:
+    """One bot per seat, or one for all seats."""
+    bots = [load_bot(spec, game, folder) for spec in specs]
+    if len(bots) not in (1, game.players):
+        fix = "Name one per seat or one for all, or change the rules option players."
+        raise InputError(f"{len(bots)} bots were named for {game.players} seats", fix)
+    return bots
+
+
+def load_objective(
+    spec: str | Objective, game: Game, folder: Path = HERE, more: Mapping[str, Any] | None = None
+) -> Objective:
+    if isinstance(spec, Objective):
+        return build(type(spec), given(spec), game, folder)
+    name, values = parse_spec(spec)
+    return build(
+        find_class("objective", name, game, folder), {**values, **(more or {})}, game, folder
+    )
+
+
+def unprepared(game: str | type[Game], rules: Mapping[str, Any], folder: Path = HERE) -> Game:
+    with about("game"):
+        cls = find_class("game", game, folder=folder) if isinstance(game, str) else game
+        check_class(cls)
+    with about("rules"):
+        return build(cls, split(rules)[1], None, folder)
+
+
+def load_game(
+    game: str | type[Game], /, design: str | Path | Design | None = None, **rules: Any
+) -> Game:
+    """A game by name, file or class, with a design (by default its sample) and rules options."""
+    return open_game(game, design, rules)
+
+
+def open_game(
+    game: str | type[Game],
+    design: str | Path | Design | None,
+    rules: Mapping[str, Any],
+    folder: Path = HERE,
+) -> Game:
+    table = unprepared(game, rules, folder)
+    if isinstance(design, Design):
+        return seated(table, design)
+    if design is None:
+        return seated(table, table.design_type.sample(table) if table.design_type else None)
+    path = folder / design
+    with located(path), reading(split(rules)[0]):
+        if table.design_type:
+            return seated(table, table.design_type.read(path, table))
+        return seated(unprepared(type(table), read_options(path) | dict(rules), folder), None)
+
+
+def variant(game: Game, design: Design | None, rules: Mapping[str, Any]) -> Game:
+    """The same game with another design, and some rules options changed."""
+    return seated(configured(class_of(game), given(game) | dict(rules)), design)

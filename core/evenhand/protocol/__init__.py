@@ -1,0 +1,1 @@
+"""What plugins are written against: games, bots, designs, objectives, optimisers and studies."""

@@ -1,0 +1,127 @@
+"""The bot protocol."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from evenhand.protocol.game import Game
+from evenhand.protocol.params import Plugin, configured, given, param, settings
+from evenhand.protocol.records import Record, layout, record_class
+from evenhand.protocol.referee import Referee
+from evenhand.protocol.streams import Stream
+
+
+class Bot(Plugin, Record):
+    """A player. Write `choose`; declare parameters with `param`.
+
+    Each seat of each game gets a fresh bot, so attributes serve as memory for that game.
+    It must not change the state, or use what its seat cannot see unless it sets `peeks`.
+    """
+
+    game: ClassVar[str | None] = None
+    """The one game that it plays, or None for all."""
+    peeks: ClassVar[bool] = False
+    needs_moves: ClassVar[bool] = True
+    """If False, `moves` may be left empty to save time; the bot then reads the state itself."""
+    hosts: ClassVar[bool] = False
+    """True if it only runs users' code, through `attempt`. Its own `choose` is then not timed."""
+    quick: ClassVar[dict[str, Any]] = {}
+    """Parameters that make it fast enough for `verify` to run it uncompiled."""
+
+    seat: int
+    rng: Stream
+    deviation: float = param(0.0, 0, 1, "the chance of a random move", tunable=False)
+    gain: float
+    """What it thinks its last choice gained, if it says. Playtests give the mean by action."""
+    time_limit: float | None = param(
+        10.0, 0, 86_400, "CPU seconds for each call of a Python bot; 0 for none", tunable=False
+    )
+
+    def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
+        """One of `moves`, or another action that the game allows."""
+        raise NotImplementedError
+
+    def start(self, game: Any, state: Any) -> None:
+        """Called after set-up."""
+
+    def hear(self, game: Any, state: Any, seat: int, action: int) -> None:
+        """Called after any seat's action was applied."""
+
+    def end(self, game: Any, state: Any) -> None:
+        """Called when the game is over or stopped."""
+
+    def effort(self, length: float) -> float:
+        """Roughly how many actions it tries per decision, in a game this long; sizes the jobs."""
+        return 1.0
+
+    def prepare(self, game: Any) -> None:
+        """Called once, when it is loaded. Raise `InputError` if it cannot play."""
+
+    def sources(self) -> list[Path]:
+        """Files that it reads, beside those that its parameters name; they key the cache."""
+        return []
+
+    @classmethod
+    def runs(cls, source: str) -> bool:
+        """Whether a Python file with this text is for this bot to run, as its parameter `file`."""
+        return False
+
+    def attempt(self, function: Callable[..., Any], *arguments: Any, otherwise: Any = None) -> Any:
+        """Call a user's code. If it raises or runs out of time, that is a fault of this bot's."""
+        referee = vars(self).get("_referee") or referee_of(self)  # this runs for every trigger
+        return referee.attempt(function, arguments, otherwise)
+
+    def foul(self, cause: str) -> None:
+        """Count an illegal move, at the line from which the last `attempt` returned."""
+        referee_of(self).foul(cause)
+
+    @classmethod
+    def memory(cls, game: type[Game]) -> dict[str, Any]:
+        """Extra fields whose type depends on the game, such as a spare state."""
+        return {}
+
+
+class Seat(Record):
+    """The fields that every packed bot starts with, which is all that the driver touches."""
+
+    seat: int
+    rng: Stream
+    deviation: float
+    gain: float
+
+
+assert layout(Seat).offsets == layout(Bot).offsets
+
+
+def referee_of(bot: Bot) -> Referee:
+    if (referee := getattr(bot, "_referee", None)) is None:
+        referee = vars(bot)["_referee"] = Referee(str(bot), bot.time_limit)
+    return referee
+
+
+def listens(bot: type) -> bool:
+    return any(getattr(bot, name) is not getattr(Bot, name) for name in ("start", "hear", "end"))
+
+
+def peeking_warnings(bots: Iterable[Bot]) -> list[str]:
+    names = dict.fromkeys(str(bot) for bot in bots if bot.peeks)
+    return [f"{name} sees hidden information." for name in names]
+
+
+@cache
+def _fitted(bot: type[Bot], game: type[Game]) -> type[Bot]:
+    extra = bot.memory(game)
+    return record_class(bot.__name__, extra, bot) if extra else bot
+
+
+def fresh(bot: Bot, game: type[Game]) -> Bot:
+    """A bot made as this one was, with empty memory, and fitted to a game."""
+    classes: tuple[type, type] = type(bot), game
+    changed = {k: vars(bot)[k] for k, v in settings(bot).items() if vars(bot).get(k, v) != v}
+    new = configured(_fitted(*classes), given(bot) | changed, vars(bot)["_arguments"])
+    for name in (
+        vars(bot).keys() - vars(new).keys() - {"_referee"}
+    ):  # what its owner attached afterwards
+        setattr(new, name, getattr(bot, name))
+    return new

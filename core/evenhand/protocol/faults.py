@@ -1,0 +1,119 @@
+"""A bot that errs loses its move. The fault is counted, and reported with its line."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from evenhand.errors import InputError
+
+ILLEGAL, EXCEPTION, TIME_LIMIT = "illegal move", "exception", "time limit"
+LONGEST_CAUSE = 200
+BRIEF, MOST_WARNINGS = 2, 10
+
+
+class FaultWarning(UserWarning):
+    """A bot's fault, in play that no command or study reports on."""
+
+
+class Fault(NamedTuple):
+    """Those with the same `key` are counted together, with the cause of the first."""
+
+    bot: str
+    kind: str
+    function: str
+    file: str
+    line: int
+    cause: str
+    game: int
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        # An endless loop is stopped at any of its lines.
+        place = () if self.kind == TIME_LIMIT else (self.file, self.line)
+        return self.bot, self.kind, self.function, *place
+
+
+class FaultLog:
+    def __init__(self, strict: bool = False) -> None:
+        self.strict = strict
+        """Whether a fault stops the game, as it should in `verify`."""
+        self._first: dict[tuple[Any, ...], Fault] = {}
+        self._counts: Counter[tuple[Any, ...]] = Counter()
+
+    def add(self, fault: Fault, count: int = 1) -> None:
+        key = fault.key
+        self._counts[key] += count
+        if key not in self._first or fault.game < self._first[key].game:
+            self._first[key] = fault
+
+    def extend(self, rows: Iterable[dict[str, Any]]) -> None:
+        for row in rows:
+            self.add(Fault(*(row[name] for name in Fault._fields)), row["count"])
+
+    def json(self) -> list[dict[str, Any]]:
+        """By bot, the commonest first. Files have no folder, so a moved study reads the same."""
+        keys = sorted(self._first, key=lambda key: (key[0], -self._counts[key], key))
+        return [
+            fault._asdict()
+            | {
+                "file": Path(fault.file).name,
+                "cause": _plain(fault.cause),
+                "count": self._counts[key],
+            }
+            for key, fault in zip(keys, map(self._first.__getitem__, keys), strict=True)
+        ]
+
+
+def _plain(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text[:LONGEST_CAUSE])
+
+
+_log: ContextVar[FaultLog | None] = ContextVar("faults", default=None)
+
+
+@contextmanager
+def collecting(log: FaultLog | None = None) -> Iterator[FaultLog]:
+    """Gather the faults of all play inside this block."""
+    log = log or FaultLog()
+    token = _log.set(log)
+    try:
+        yield log
+    finally:
+        _log.reset(token)
+
+
+def is_strict() -> bool:
+    return (log := _log.get()) is not None and log.strict
+
+
+def note(fault: Fault) -> None:
+    if (log := _log.get()) is None:
+        text = f"{fault.bot} lost a move: {fault.kind} in {fault.function}()"
+        warnings.warn_explicit(text, FaultWarning, fault.file, fault.line, registry=_WARNED)
+    elif log.strict:
+        what = f"{fault.kind} by the bot {fault.bot} in game {fault.game}: {_plain(fault.cause)}"
+        raise InputError(what, "Correct the bot.", fault.file, f"line {fault.line}")
+    else:
+        log.add(fault)
+
+
+_WARNED: dict[Any, Any] = {}
+
+
+def fault_warnings(rows: list[dict[str, Any]], briefly: bool = False) -> list[str]:
+    if briefly and len(rows) > BRIEF:
+        bots = len({row["bot"] for row in rows})
+        who = rows[0]["bot"] if bots == 1 else f"{bots} bots"
+        return [f"{who} lost {sum(row['count'] for row in rows):,} moves to faults, listed below."]
+    faults = sorted(rows, key=lambda row: -row["count"])
+    text = (
+        "{bot} lost {count:,} move{s} ({kind}) in {function}(), at {file}, line {line}. The first,"
+        " in game {game}: {cause}."
+    )
+    lines = [text.format(**row, s="s" * (row["count"] > 1)) for row in faults[:MOST_WARNINGS]]
+    more = len(faults) - MOST_WARNINGS
+    return lines + [f"{more} more faults are listed under `faults` in the JSON."] * (more > 0)

@@ -1,0 +1,159 @@
+"""CSV and other delimited text. Each cell's place is kept, so a copy differs only in its edits."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from evenhand.errors import InputError
+from evenhand.files import encoded
+from evenhand.sheets.numbers import quantity
+from evenhand.sheets.options import Options, option
+from evenhand.sheets.sheet import Place, Sheet, check_size, guarded, unguarded
+
+ALIGNED = "  "  # two or more spaces, as between columns typed to line up
+_NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}  # a comma loses ties
+_RARE = {"\uff0c": "commas", "\u060c": "commas", ALIGNED: "spaces", ":": "colons", " ": "spaces"}
+_NAMED_ROW = re.compile(r"^\S.{0,80} [-\d.]+ [-\d.]+ *\r?$", re.MULTILINE)
+Field = tuple[str, int, int]
+"""A cell's text, and where it starts and ends in the file."""
+
+
+class _Unclosed(ValueError):
+    pass
+
+
+@cache
+def _pattern(separator: str) -> re.Pattern[str]:
+    gap = {" ": r"[ \t]++", ALIGNED: r"[ \t]{2,}+|\t"}.get(separator, re.escape(separator))
+    plain = rf"(?:(?!{gap})[^\r\n])*+" if separator.isspace() else rf"[^{gap}\r\n]*+"
+    pad = "" if " " in separator else " *+"
+    return re.compile(
+        rf' *+(?:(?P<quoted>"(?:[^"]++|"")*+"){pad}|(?P<plain>(?!"){plain})'
+        rf'|(?P<loose>"[^"\r\n]*+"{plain}))'  # as in: "Iron" Mike
+        rf"(?:(?P<end> *+(?:\r\n|\r|\n|\Z))|{gap})"
+    )
+
+
+def _rows(
+    text: str, separator: str, at: int = 0, limit: Path | None = None
+) -> Iterator[list[Field]]:
+    pattern = _pattern(separator)
+    row: list[Field] = []
+    while at < len(text) or row:
+        if not (found := pattern.match(text, at)):
+            raise _Unclosed
+        if found["quoted"]:
+            row.append((found["quoted"][1:-1].replace('""', '"'), *found.span("quoted")))
+        else:
+            kind = "loose" if found["loose"] else "plain"
+            cell = found[kind].rstrip(" ")
+            row.append((cell, found.start(kind), found.start(kind) + len(cell)))
+        at = found.end()
+        if limit:
+            check_size(limit, 0, len(row), 0)
+        if found["end"] is not None:
+            yield row
+            row = []
+
+
+def _regularity(sample: str, separator: str) -> float:
+    """The share of rows that have the commonest number of cells. `csv.Sniffer` trips on titles."""
+    widths = []
+    try:
+        for row in islice(_rows(sample, separator), 200):
+            widths += [len(row)] * any(cell for cell, *_ in row)
+    except _Unclosed:
+        widths.append(1)
+    split = Counter(width for width in widths if width > 1)
+    return max(split.values(), default=0) / max(len(widths), 1)
+
+
+def _separator(sample: str) -> str:
+    usual = {each: _regularity(sample, each) for each in _NAMES}
+    best = max(usual, key=usual.__getitem__)
+    if usual[best] >= 0.5 and (best != "," or "," in sample.strip().partition("\n")[0]):
+        return best
+    rare = (each for each in _RARE if _regularity(sample, each) > max(0.8, usual[best]))
+    return next(rare, best if usual[best] else " " if _NAMED_ROW.search(sample) else ",")
+
+
+@dataclass
+class Delimited(Sheet):
+    text: str = ""
+    separator: str = ","
+    encoding: str = "utf-8"
+    fields: list[list[Field]] = field(default_factory=list)
+
+    def _written(self, cell: str, was_quoted: bool) -> str:
+        special = self.separator in cell or re.search('["\r\n]', cell)
+        quoted = was_quoted or special or (" " in self.separator and not cell)
+        return '"' + cell.replace('"', '""') + '"' if quoted else cell
+
+    def edited(self, cells: Mapping[Place, str]) -> bytes:
+        pieces, at, widths = [], 0, {row: column + 1 for row, column in sorted(cells)}
+        for number, row in enumerate(self.fields):
+            for column, (old, start, end) in enumerate(row):
+                new = cells.get((number, column), old)
+                if re.search(r"\w", new) and not quantity(new) and new[:1] != "'":
+                    new = guarded(new)
+                if new != old:
+                    pieces += [self.text[at:start], self._written(new, end - start > len(old))]
+                    at = end
+            for column in range(len(row), widths.get(number, 0)):
+                new = self._written(guarded(cells.get((number, column), "")), False)
+                pieces += [self.text[at : row[-1][2]], self.separator, new]
+                at = row[-1][2]
+        return encoded("".join(pieces) + self.text[at:], self.encoding)
+
+
+def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:
+    """Where spaces separate, words that make a row longer than the header are one name."""
+    width = next((len(row) for row in rows if len(row) > 1), 0)
+    joined = []
+    for row in rows:
+        extra = len(row) - width
+        if width and extra > 0 and all(quantity(cell) for cell, *_ in row[extra + 1 :]):
+            start, end = row[0][1], row[extra][2]
+            row = [(text[start:end], start, end), *row[extra + 1 :]]
+        joined.append(row)
+    return joined
+
+
+def read_delimited(path: Path, text: str, encoding: str, options: Options) -> Delimited:
+    declared = re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text, re.IGNORECASE)
+    start = declared.end() if declared else 0
+    separator = options.separator or (declared[1] if declared else _separator(text[:65_536]))
+    fields: list[list[Field]] = []
+    cells = 0
+    try:
+        for row in _rows(text, separator, start, path):
+            fields.append(row)
+            cells += len(row)
+            check_size(path, len(fields), len(row), cells)
+    except _Unclosed:
+        fix = (
+            'Close each quote, and write a quote inside a quoted cell twice (""). If the separator'
+            f" is not '{separator}', give {option('separator', 'X')}."
+        )
+        raise InputError(
+            "cannot be split into cells", fix, path, f"row {len(fields) + 1}"
+        ) from None
+    if separator == " ":
+        fields = _with_names_whole(fields, text)
+    grid = [[unguarded(cell) for cell, *_ in row] for row in fields]
+    form = f"{encoding} text separated by {(_NAMES | _RARE).get(separator, repr(separator))}"
+    sheet = Delimited(path, grid, path.suffix or ".csv", form, "." if separator == "," else "")
+    sheet.text, sheet.separator, sheet.encoding, sheet.fields = text, separator, encoding, fields
+    return sheet
+
+
+def new_csv(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text, lineterminator="\n").writerows([guarded(cell) for cell in row] for row in rows)
+    return text.getvalue().encode()

@@ -1,0 +1,231 @@
+"""A file understood as named columns of text or numbers, with a row per item."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from evenhand.errors import InputError, located
+from evenhand.files import decoded, read_bytes, write_bytes
+from evenhand.sheets.columns import Column
+from evenhand.sheets.delimited import new_csv, read_delimited
+from evenhand.sheets.figures import Figures
+from evenhand.sheets.json_sheet import read_json
+from evenhand.sheets.layout import Layout
+from evenhand.sheets.numbers import CLOCK, FEET, Exact, Number, quantity, spelled
+from evenhand.sheets.options import Options, option, requested
+from evenhand.sheets.roles import Roles
+from evenhand.sheets.sheet import Sheet, Unworked
+from evenhand.sheets.workbook import OLD_OFFICE, ZIP, edited_grids, read_grids, read_workbook
+
+MAX_WARNINGS = 12
+
+
+def _read_sheet(path: Path, options: Options) -> Sheet:
+    """The content decides the type, as names often mislead."""
+    data = read_bytes(path)
+    if data.startswith((ZIP, OLD_OFFICE)):
+        return read_workbook(path, data, options)
+    text, encoding = decoded(data, path, options.encoding)
+    looks = re.match(r'\s*(\{\s*"|\[\s*[\[{])', text)
+    if looks or (path.suffix.lower() in (".json", ".jsonl") and text.strip()):
+        sheet: Sheet = read_json(path, text, encoding, options)
+    else:
+        sheet = read_delimited(path, text, encoding, options)
+    if not (options.encoding or encoding.startswith("utf") or encoding == "cp1252"):
+        sheet.doubts.append(
+            f"The text was read as {encoding}. If names look wrong, give"
+            f" {option('encoding', 'NAME')}."
+        )
+    return sheet
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, list):
+        return ",".join(map(str, cell))
+    return spelled(cell) if isinstance(cell, float) else str(cell)
+
+
+class Table:
+    """Reads CSV, text, xlsx or JSON as people save it, and writes copies in the same layout."""
+
+    def __init__(self, sheet: Sheet, options: Options) -> None:
+        self._sheet, self._options, self._layout = sheet, options, Layout(sheet, options)
+        self.path, self.suffix = sheet.path, sheet.suffix
+        self._figures: dict[int, Figures] = {}
+        self._rows = self._layout.rows
+        roles = Roles(sheet, self._layout, options)
+        self.columns, self._naming = roles.columns, roles.naming
+        self._doubts = sheet.doubts + self._layout.doubts + roles.doubts
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        options = requested()
+        with located(path):
+            return cls(_read_sheet(path, options), options)
+
+    @staticmethod
+    def grids(path: Path) -> dict[str, list[list[str]]]:
+        """Each visible sheet of a workbook as rows of text, for files that are not one table."""
+        return read_grids(path, read_bytes(path))
+
+    @staticmethod
+    def edited_grids(
+        path: Path, edits: Mapping[str, Mapping[tuple[int, int], str | float]]
+    ) -> bytes:
+        """A copy of a workbook with new, marked values, by sheet and (row, column)."""
+        texts = {
+            title: {at: v if isinstance(v, str) else Exact(spelled(v)) for at, v in cells.items()}
+            for title, cells in edits.items()
+        }
+        return edited_grids(path, read_bytes(path), texts)
+
+    @staticmethod
+    def write_new(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """Write a plain CSV file, in which text stays text when a spreadsheet opens it."""
+        write_bytes(path, new_csv([header, *([_text(cell) for cell in row] for row in rows)]))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @property
+    def names(self) -> list[str]:
+        """Each row's name; empty where it has none."""
+        return [str(text) for text in self._naming.texts] if self._naming else [""] * len(self)
+
+    def named(self, wanted: Mapping[str, Sequence[str]]) -> list[Column]:
+        """The columns with these titles, in any case, or with one of the others listed for each."""
+        known, found = {column.name.casefold(): column for column in self.columns}, []
+        for title, others in wanted.items():
+            present = [known[name] for name in (title.casefold(), *others) if name in known]
+            if not present:
+                fix = f"Name the columns {', '.join(wanted)}."
+                raise InputError(f"has no column '{title}'", fix, self.path)
+            found.append(present[0])
+        return found
+
+    def distinct(self, column: Column) -> list[str]:
+        """A column of names, or an error at the first that is missing or repeated."""
+        names = [str(text) for text in column.texts]
+        for row, name in enumerate(names):
+            if not name or name in names[:row]:
+                cause = f"'{name}' is listed twice" if name else "the name is missing"
+                raise self.error(row, column, cause, "Give each a name of its own.")
+        return names
+
+    def error(self, row: int, column: Column, cause: str, fix: str) -> InputError:
+        """An error that names a cell as a spreadsheet shows it."""
+        across = "row" if self._layout.turned else "column"
+        place = f"{self._layout.row_name(self._rows[row])}, {across} '{column.name}'"
+        return InputError(cause, fix, self.path, place)
+
+    @cached_property
+    def _usual_mark(self) -> str:
+        cells = (quantity(text) for c in self.columns if c.numeric for text in c.texts)
+        marks = {next(iter(cell.readings)) for cell in cells if cell and len(cell.readings) == 1}
+        return marks.pop() if len(marks) == 1 else self._sheet.decimal
+
+    def _figures_of(self, column: Column) -> Figures:
+        def blame(row: int, cause: str, fix: str) -> InputError:
+            cells = self._layout.grid[self._rows[row]]
+            if not any(quantity(cells[other.index]) for other in self.columns if other.numeric):
+                fix += f" If this is no item, give {option('skip', self._rows[row] + 1)}."
+            if self._naming is None and column is self.columns[0]:
+                fix += f" If these are names, give {option('name', column.name)}."
+            return self.error(row, column, cause, fix)
+
+        if column.index not in self._figures:
+            found = Figures(column.name, column.texts, self._options, self._usual_mark, blame)
+            self._figures[column.index] = found
+        return self._figures[column.index]
+
+    def numbers(self, column: Column) -> list[Number]:
+        """Every cell of a column as a number, or an error that names the first that is not."""
+        return self._figures_of(column).numbers
+
+    def unit(self, column: Column) -> str:
+        """What a column's numbers are in, if the file says."""
+        stated = self._stated_unit(column)
+        currency = next(
+            (q.before.strip() for q in map(quantity, column.texts) if q and q.before), ""
+        )
+        unit = self._figures_of(column).unit
+        return (
+            " ".join(filter(None, [{CLOCK: "s", FEET: "in"}.get(unit, unit), currency])) or stated
+        )
+
+    def shown(self, row: int, column: Column, value: float) -> str:
+        """A value as a cell would show it, with the unit that the file states for its column."""
+        figures, text = self._figures_of(column), column.texts[row]
+        if value != figures.numbers[row].value:
+            text = figures.spell(row, value)
+        elif isinstance(text, Exact) and text.shown is not None:
+            text = f"{value:.{text.shown}f}{figures.unit}"
+        cell = quantity(text)
+        bare = cell and not (cell.unit or cell.before)
+        return f"{text} {self._stated_unit(column) if bare else ''}".strip()
+
+    def _stated_unit(self, column: Column) -> str:
+        return self._layout.units.get(column.index) or self._sheet.units.get(column.name, "")
+
+    def notes(self, remarks: Mapping[str, str] | None = None) -> list[str]:
+        """How the file and each column were read. `remarks` add to what is said of numbers."""
+        header = self._layout.header
+        where = "no header" if header is None else f"the header in {self._layout.row_name(header)}"
+        notes = [f"Read as {self._sheet.form}{'' if self._sheet.keyed else f', with {where}'}."]
+        accounts = (
+            f"{c.name}: {self._account(c, (remarks or {}).get(c.name))}." for c in self.columns
+        )
+        return [*notes, *self._layout.notes, *accounts]
+
+    def _account(self, column: Column, remark: str | None) -> str:
+        if column is self._naming:
+            return "the names"
+        if column.index not in self._figures:
+            return (
+                "numbers"
+                if column.numeric
+                else "labels, not quantities"
+                if column.label
+                else "text"
+            )
+        figures, unit = self._figures[column.index], self.unit(column)
+        values = [number.value for number in figures.numbers]
+        text = f"{min(values):.12g} to {max(values):.12g} {unit}".strip()
+        text += f", {remark}" if remark else ""
+        for shown, number in zip(column.texts, figures.numbers, strict=True):
+            if shown.replace(" ", "") not in (spelled(number.value), spelled(number.value) + unit):
+                text += f"; '{shown}' is {number.value:.12g}"
+                break
+        stored = sum(
+            self._layout.place(r, column.index) in self._sheet.formulas for r in self._rows
+        )
+        return text + f"; {stored} from formulas, which an edit replaces by a value" * bool(stored)
+
+    def warnings(self) -> list[str]:
+        """Each guess that was made, with the option that overrides it."""
+        more = len(self._doubts) - MAX_WARNINGS
+        return self._doubts[:MAX_WARNINGS] + [f"And {more} more such guesses."] * (more > 0)
+
+    def write(self, path: Path, edits: Mapping[tuple[int, int], str | float] | None = None) -> None:
+        """Write a copy. `edits` gives new values by (row, `Column.index`)."""
+        if path.exists() and self.path.exists() and path.samefile(self.path):
+            raise InputError(
+                "is the file that was read", "Write the copy under another name.", path
+            )
+        cells, by_index = {}, {column.index: column for column in self.columns}
+        for row, name in enumerate(self._naming.texts if self._naming else ()):
+            if isinstance(name, Unworked):  # it was read as a name, so it stays one
+                cells[self._layout.place(self._rows[row], self._naming.index)] = str(name)  # type: ignore[union-attr]
+        for (row, index), value in (edits or {}).items():
+            if isinstance(value, str):
+                text = value
+            elif by_index[index].numeric or index in self._figures:
+                text = self._figures_of(by_index[index]).spell(row, float(value))
+            else:
+                text = Exact(spelled(value))
+            cells[self._layout.place(self._rows[row], index)] = text
+        write_bytes(path, self._sheet.edited(cells))
