@@ -1,7 +1,7 @@
 # Evenhand's pipeline. docs/architecture.md describes each step and its files.
 # On a cluster, steps of a second or two are grouped into one allocation with the next.
 
-from evenhand.studies.workflow import JOB, Studies
+from evenhand.pipeline.workflow import JOB, Studies
 
 
 configfile: workflow.source_path("config/config.yaml")
@@ -9,16 +9,13 @@ configfile: workflow.source_path("config/config.yaml")
 
 studies = Studies(config, main_process=not workflow.remote_exec)
 OUT = studies.prefix
-LOT = OUT + ".evenhand/lots/{lot}/"
-AT_LOT = studies.folder + " {wildcards.lot}"
+CACHE = OUT + ".evenhand/"
+AT_BATCH = studies.folder + " {wildcards.batch}"
 
 
 wildcard_constraints:
     study="[^/]+",
-    lot="[0-9a-f]+",
     batch="[0-9a-f]+",
-    stage="start|front|final",
-    shard="[0-9]+",
 
 
 localrules:
@@ -50,96 +47,92 @@ else:
 rule generate:
     """The first cases: candidate designs, a pool of bots, or what a playtest asks."""
     input:
-        lambda w: studies.lot(w).manifest_file,
+        studies.batches_before,
     output:
-        LOT + "start.cases.parquet",
+        CACHE + "generate/{batch}.results",
     log:
-        LOT + "logs/generate.log",
+        CACHE + "logs/generate.{batch}.log",
     shell:
-        JOB + " generate " + AT_LOT
+        JOB + " generate " + AT_BATCH
 
 
 rule simulate:
-    """One share of a stage's games."""
+    """A share of some cases' games."""
     input:
-        lambda w: studies.lot(w).cases(w.stage),
+        studies.batches_before,
     output:
-        LOT + "{stage}.tallies.{shard}.parquet",
+        CACHE + "simulate/{batch}.results",
     log:
-        LOT + "logs/simulate.{stage}.{shard}.log",
+        CACHE + "logs/simulate.{batch}.log",
     shell:
-        JOB + " simulate " + AT_LOT + " {wildcards.stage} {wildcards.shard}"
+        JOB + " simulate " + AT_BATCH
 
 
 rule evaluate:
     """Objectives and other figures, with their intervals."""
     input:
-        lambda w: studies.lot(w).cases(w.stage),
-        lambda w: studies.lot(w).tallies(w.stage),
+        studies.batches_before,
     output:
-        LOT + "{stage}.scores.parquet",
+        CACHE + "evaluate/{batch}.results",
     log:
-        LOT + "logs/evaluate.{stage}.log",
+        CACHE + "logs/evaluate.{batch}.log",
     group:
-        lambda w: f"judge_{w.stage}"
+        "judge"
     shell:
-        JOB + " evaluate " + AT_LOT + " {wildcards.stage}"
+        JOB + " evaluate " + AT_BATCH
 
 
 rule optimise:
-    """Every generation of some searches, starting from the evaluated candidates."""
+    """Every generation of some searches."""
     input:
-        LOT + "start.cases.parquet",
-        LOT + "start.scores.parquet",
+        studies.batches_before,
     output:
-        LOT + "front.cases.{shard}.parquet",
-        LOT + "history.{shard}.parquet",
+        CACHE + "optimise/{batch}.results",
     log:
-        LOT + "logs/optimise.{shard}.log",
+        CACHE + "logs/optimise.{batch}.log",
     shell:
-        JOB + " optimise " + AT_LOT + " {wildcards.shard}"
+        JOB + " optimise " + AT_BATCH
 
 
 rule pick:
     """One winner per run, to be measured beside the baseline on a third seed."""
     input:
-        lambda w: studies.lot(w).cases("front"),
-        LOT + "front.scores.parquet",
+        studies.batches_before,
     output:
-        LOT + "final.cases.parquet",
+        CACHE + "pick/{batch}.results",
     log:
-        LOT + "logs/pick.log",
+        CACHE + "logs/pick.{batch}.log",
     group:
-        "judge_front"
+        "judge"
     shell:
-        JOB + " pick " + AT_LOT
+        JOB + " pick " + AT_BATCH
 
 
 rule work:
-    """Some tasks of a kind of study that a plugin brings."""
+    """Tasks that name no other step."""
     input:
         studies.batches_before,
     output:
-        OUT + ".evenhand/batches/{batch}.done",
+        CACHE + "work/{batch}.results",
     log:
-        OUT + ".evenhand/logs/work.{batch}.log",
+        CACHE + "logs/work.{batch}.log",
     shell:
-        JOB + " work " + studies.folder + " {wildcards.batch}"
+        JOB + " work " + AT_BATCH
 
 
 rule aggregate:
     input:
-        studies.lot_results,
+        studies.all_batches,
         lambda w: studies.of(w).plan_file,
     output:
         OUT + "summary.json",
         OUT + "results.parquet",
     log:
-        OUT + ".evenhand/logs/aggregate.log",
+        CACHE + "logs/aggregate.log",
     group:
         "summarise"
     params:
-        stamp=lambda w: studies.of(w).plan["stamp"],
+        stamp=lambda w: studies.of(w).plan.stamp,
     shell:
         JOB + " aggregate " + studies.folder
 
@@ -151,10 +144,10 @@ rule report:
     output:
         OUT + "report.html",
     log:
-        OUT + ".evenhand/logs/report.log",
+        CACHE + "logs/report.log",
     group:
         "summarise"
     params:
-        stamp=lambda w: studies.of(w).plan["stamp"],
+        stamp=lambda w: studies.of(w).plan.stamp,
     shell:
         JOB + " report " + studies.folder

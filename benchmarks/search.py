@@ -15,11 +15,11 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 from pymoo.optimize import minimize
 
+from evenhand.kinds.balance.problem import Searcher
+from evenhand.kinds.balance.work import BalanceRun
+from evenhand.pipeline.checkpoints import Checkpoint
+from evenhand.pipeline.run import open_run
 from evenhand.progress import silent
-from evenhand.studies.balance.run import BalanceRun
-from evenhand.studies.balance.search import Searcher
-from evenhand.studies.checkpoints import Checkpoint
-from evenhand.studies.run import open_run
 
 STUDY = common.ROOT / "config/studies/paper_rq1_text.yaml"
 POPULATION, EVALUATIONS, VALUES, OBJECTIVES = 100, 25_000, 180, 3

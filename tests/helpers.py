@@ -14,12 +14,12 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import estimates
 from evenhand.engine.runner import Runner
 from evenhand.loading.plugins import load_bot, load_objective
+from evenhand.pipeline.aggregate import aggregate
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.planning import Planner
+from evenhand.pipeline.work import work
 from evenhand.progress import silent
-from evenhand.studies.aggregate import aggregate
-from evenhand.studies.layout import Results
-from evenhand.studies.planning import Plan
-from evenhand.studies.steps import Steps
-from evenhand.studies.tasks import work
+from evenhand.web.telling import write_showcases
 
 ROOT = Path(__file__).parents[1]
 AUDITED_GAMES = int(os.environ.get("EVENHAND_AUDITED_GAMES", 20_000))
@@ -99,29 +99,18 @@ def write_study(folder, study, name="study"):
     return path
 
 
-def finish_lot(results, lot):
-    def step(name, *arguments):
-        getattr(Steps(results, lot.folder.name), name)(*map(str, arguments))
-
-    for stage in lot.stages:
-        for shard in lot.shards("optimise") if stage == "front" else [None]:
-            makers = {"start": ["generate"], "front": ["optimise", shard], "final": ["pick"]}
-            step(*makers[stage])
-        for shard in lot.shards(stage):
-            step("simulate", stage, shard)
-        step("evaluate", stage)
+def run_batches(results):
+    for batch in results.plan.batches:
+        if not results.batch(batch).exists():
+            work(results, batch)
 
 
 def run_study(folder, study, name="study"):
     """The DAG's steps in this process, without Snakemake's start-up. Gives the summary."""
     out = folder / "results" / name
-    Plan(write_study(folder, study, name)).commit(Results(out))
-    for lot in Results(out).lots():
-        if not all(path.exists() for path in lot.results()):
-            finish_lot(Results(out), lot)
-    for batch in Results(out).plan["batches"]:
-        work(Results(out), batch)
-    aggregate(Results(out))
+    Planner(write_study(folder, study, name)).commit(Results(out))
+    run_batches(Results(out))
+    aggregate(Results(out), write_showcases)
     return json.loads((out / "summary.json").read_text())
 
 

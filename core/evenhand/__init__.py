@@ -11,25 +11,33 @@ from evenhand.loading.plugins import load_game
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Cell, Design
+from evenhand.protocol.driver import Driver
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.game import NOBODY, OVER, UNFINISHED, Game, Moves
+from evenhand.protocol.game import Game, RankedGame, SecretGame
 from evenhand.protocol.hookspecs import hookimpl
 from evenhand.protocol.kernels import kernel
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.match import Match
+from evenhand.protocol.moves import Moves
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.optimizer import Optimizer, Population, Problem
+from evenhand.protocol.outcomes import NOBODY, UNFINISHED, ForScore, Teams, side_of
 from evenhand.protocol.params import param
 from evenhand.protocol.pictures import Picture
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Record, array
+from evenhand.protocol.rules import OVER
 from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.space import Space
 from evenhand.protocol.streams import Stream
-from evenhand.protocol.study_kind import StudyKind, Task
+from evenhand.protocol.study_kind import StudyKind
+from evenhand.protocol.summary import Summary
+from evenhand.protocol.tasks import Round, Task
 from evenhand.report import words
 from evenhand.sheets.table import Table
 from evenhand.sheets.yaml_file import YamlFile
 
 if TYPE_CHECKING:
+    from evenhand.kinds.balance import balancing
     from evenhand.report import charts
 
 __all__ = [
@@ -41,7 +49,9 @@ __all__ = [
     "Cell",
     "Charts",
     "Design",
+    "Driver",
     "Estimate",
+    "ForScore",
     "Game",
     "Grid",
     "InputError",
@@ -57,17 +67,23 @@ __all__ = [
     "Played",
     "Population",
     "Problem",
+    "RankedGame",
     "Record",
+    "Round",
     "SearchBot",
+    "SecretGame",
     "Section",
     "Space",
     "Stream",
     "StudyKind",
+    "Summary",
     "Table",
     "Tally",
     "Task",
+    "Teams",
     "YamlFile",
     "array",
+    "balancing",
     "charts",
     "export_decisions",
     "hookimpl",
@@ -75,6 +91,7 @@ __all__ = [
     "load_game",
     "param",
     "read_text",
+    "side_of",
     "simulate",
     "unknown",
     "words",
@@ -84,4 +101,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name == "charts":  # Altair takes a second to load, and only reports need it
         return import_module("evenhand.report.charts")
+    if name == "balancing":
+        return import_module("evenhand.kinds.balance.balancing")
     raise AttributeError(f"module 'evenhand' has no attribute '{name}'")

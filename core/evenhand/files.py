@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from typing import Any
 from evenhand.errors import InputError
 
 MAX_BYTES = 10_000_000
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""Characters that no SVG, page or workbook may hold."""
 _BIG_ENDIAN = "utf-16-be-sig"  # Python has no codec that writes its mark
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -35,3 +35,8 @@ class Progress:
             print(f"\r\033[K{line}" if self._in_place else f"{line}\n", end="", file=sys.stderr)
             sys.stderr.flush()
             self._shown, self._due = True, now + (0.2 if self._in_place else 10)
+
+
+def part_of(progress: Report, start: float, size: float) -> Report:
+    """For one piece of the work, which is this share of it."""
+    return lambda done: progress(start + size * done)

@@ -4,3 +4,5 @@ nolock: true
 rerun-incomplete: true
 show-failed-logs: true
 scheduler: greedy
+# A job's path holds a digest of all that it depends on, so nothing else need rerun it.
+rerun-triggers: [mtime, params]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from evenhand import load_game
-from evenhand.studies.versions import compared
+from evenhand.kinds.balance.diff import compared
 from helpers import COIN_GAME, measure, write_deck, write_study
 
 GAME = ("--game", "top_trumps")

@@ -9,8 +9,8 @@ from evenhand import OVER, Bot, Game, InputError, Play, Record, array, kernel, l
 from evenhand.engine.watching import count_leads
 from evenhand.protocol.copying import copied
 from evenhand.protocol.faults import collecting
-from evenhand.protocol.match import HALFWAY_LEADER, LEAD_CHANGES
 from evenhand.protocol.params import configured
+from evenhand.protocol.rows import HALFWAY_LEADER, LEAD_CHANGES
 from helpers import play
 
 

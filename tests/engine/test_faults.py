@@ -11,9 +11,9 @@ import pytest
 from evenhand import Bot, kernel, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.runner import Runner
+from evenhand.pipeline.reporting import write_report
 from evenhand.protocol.faults import FaultWarning, collecting
 from evenhand.protocol.match import Match
-from evenhand.report.page import write_report
 from helpers import COIN_GAME, play, run_study
 
 BOT = """import time

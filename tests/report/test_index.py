@@ -2,8 +2,8 @@ import html
 import re
 from urllib.parse import unquote
 
-from evenhand.report.index import write_index
-from evenhand.report.page import write_report
+from evenhand.pipeline.index import write_index
+from evenhand.pipeline.reporting import write_report
 from helpers import SMALL_BALANCE, run_study
 
 

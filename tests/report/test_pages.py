@@ -2,7 +2,7 @@
 
 import pytest
 
-from evenhand.report.page import write_report
+from evenhand.pipeline.reporting import write_report
 from evenhand.report.words import interval, percent
 from helpers import SMALL_BALANCE, run_study, write_deck
 

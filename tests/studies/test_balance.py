@@ -4,9 +4,9 @@ import pytest
 import yaml
 
 from evenhand import Cell, Estimate, load_game
-from evenhand.studies.balance.goals import Judge, read_goals
-from evenhand.studies.schema import Bounds
-from evenhand.studies.tuning import bounded
+from evenhand.kinds.balance.goals import Judge, read_goals
+from evenhand.kinds.common.tuning import bounded
+from evenhand.pipeline.schema import Bounds
 from helpers import COIN_GAME, ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 

@@ -7,12 +7,11 @@ import shutil
 import polars as pl
 import pytest
 
-from evenhand import InputError
-from evenhand.studies import job
-from evenhand.studies.checkpoints import Checkpoint
-from evenhand.studies.layout import Results
-from evenhand.studies.planning import Plan
-from evenhand.studies.steps import Steps
+from evenhand import InputError, job
+from evenhand.kinds.common.staged import Steps
+from evenhand.pipeline.checkpoints import Checkpoint
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.planning import Planner
 from helpers import SMALL_BALANCE, SMALL_PLAYTEST, run_study, tables, write_deck, write_study
 
 ROWS = [[1, 9], [5, 5], [8, 2], [3, 3]]
@@ -21,7 +20,7 @@ EVOLVE |= {"tolerance": 0, "fresh_games": 200}
 
 
 def key(folder, study):
-    return Plan(write_study(folder, study)).settings[0].keys[0]
+    return Planner(write_study(folder, study)).settings[0].keys[0]
 
 
 def test_the_key_follows_the_parsed_design_and_the_settings(tmp_path):
@@ -36,7 +35,7 @@ def test_the_key_follows_the_parsed_design_and_the_settings(tmp_path):
 
 
 def test_the_key_follows_a_saved_bot_and_library_versions(tmp_path, monkeypatch):
-    from evenhand.studies import run, sources
+    from evenhand.pipeline import run, sources
 
     def saved(at):
         text = (
@@ -53,7 +52,7 @@ def test_the_key_follows_a_saved_bot_and_library_versions(tmp_path, monkeypatch)
 
 
 def test_a_run_uses_the_sources_of_its_own_plugins_only(tmp_path):
-    from evenhand.studies.run import open_run
+    from evenhand.pipeline.run import open_run
 
     used = open_run(SMALL_BALANCE, tmp_path).sources()
     names = {"/".join(path.parts[-2:]) for each in used for path in each.files}
@@ -79,12 +78,12 @@ def test_short_runs_share_a_lot_but_are_cached_one_by_one(tmp_path):
 
 def test_results_do_not_depend_on_how_work_is_split_into_jobs(tmp_path, monkeypatch):
     study = SMALL_BALANCE | {"runs": 3, "final_games": 2000}
-    monkeypatch.setattr("evenhand.studies.steps.PIECE_SECONDS", 1e-3)
+    monkeypatch.setattr("evenhand.kinds.common.staged.PIECE_SECONDS", 1e-3)
     run_study(tmp_path, study)
     whole = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
-    monkeypatch.setattr("evenhand.studies.lots.JOB_SECONDS", 0.03)
-    monkeypatch.setattr("evenhand.studies.lots.LOT_SECONDS", 0.15)
+    monkeypatch.setattr("evenhand.pipeline.batching.JOB_SECONDS", 0.03)
+    monkeypatch.setattr("evenhand.pipeline.batching.LOT_SECONDS", 0.15)
     run_study(tmp_path, study)
     lots = Results(tmp_path / "results/study").lots()
     assert len(lots) > 1 and len(lots[0].shards("final")) > 1
@@ -166,7 +165,7 @@ def test_a_damaged_cached_table_is_made_again(tmp_path):
 
 def test_a_source_edited_during_a_run_is_not_cached_under_the_old_key(tmp_path):
     results = Results(tmp_path / "out")
-    Plan(write_study(tmp_path, SMALL_PLAYTEST)).commit(results)
+    Planner(write_study(tmp_path, SMALL_PLAYTEST)).commit(results)
     steps = Steps(results, results.plan["lots"][0])
     with (tmp_path / "coin.py").open("a") as file:
         file.write("# edited\n")
@@ -191,11 +190,11 @@ def test_prune_keeps_what_the_study_last_used(tmp_path, cli, monkeypatch):
 
 def test_a_users_file_is_never_overwritten(tmp_path):
     deck = write_deck(tmp_path / "best.csv", ROWS)
-    plan = Plan(write_study(tmp_path, SMALL_BALANCE | {"design": "best.csv"}))
+    plan = Planner(write_study(tmp_path, SMALL_BALANCE | {"design": "best.csv"}))
     with pytest.raises(InputError, match="is an input of this study"):
         plan.commit(Results(tmp_path))
     with pytest.raises(InputError, match="not written by a study"):
-        Plan(write_study(tmp_path, SMALL_BALANCE)).commit(Results(tmp_path))
+        Planner(write_study(tmp_path, SMALL_BALANCE)).commit(Results(tmp_path))
     assert deck.read_text().startswith("Name,c0") and not Results(tmp_path).cache.exists()
 
 

@@ -5,10 +5,10 @@ import pytest
 from evenhand import InputError, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
+from evenhand.kinds.balance.stand_ins import TURN, StandIns
 from evenhand.loading.plugins import load_bot, load_objective
+from evenhand.pipeline.reporting import write_report
 from evenhand.protocol.estimates import Tally
-from evenhand.report.page import write_report
-from evenhand.studies.evolve.stand_ins import TURN, StandIns
 from helpers import run_study
 
 CARDS = """Card,Class,Copies,Effects

@@ -4,9 +4,9 @@ import pytest
 
 from evenhand import Cell, Estimate, InputError, Space, load_game
 from evenhand.cli.drafting import Draft
-from evenhand.report.page import write_report
-from evenhand.studies.balance import ladder
-from evenhand.studies.balance.goals import against, read_goals
+from evenhand.kinds.balance import pickers as ladder
+from evenhand.kinds.balance.goals import against, read_goals
+from evenhand.pipeline.reporting import write_report
 from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
 EDITING = SMALL_BALANCE | {

@@ -4,9 +4,9 @@ import pytest
 from evenhand import Estimate, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
+from evenhand.kinds.common.interventions import PartStrength
+from evenhand.kinds.playtest.verdicts import seat_verdict
 from evenhand.loading.plugins import load_bot
-from evenhand.studies.playtest.interventions import PartStrength
-from evenhand.studies.playtest.summary import seat_verdict
 from helpers import SMALL_PLAYTEST, run_study, write_deck
 
 

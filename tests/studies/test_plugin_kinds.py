@@ -1,8 +1,8 @@
 import pytest
 
 from evenhand import InputError
-from evenhand.studies import pruning
-from evenhand.studies.layout import Results
+from evenhand.pipeline import pruning
+from evenhand.pipeline.layout import Results
 from helpers import COIN_GAME, evenhand, rules_run, run_study, write_study
 
 KIND = """

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from evenhand import Cell, Space, load_game
-from evenhand.contests import RoundRobin
+from evenhand.kinds.evolve.pool import Pool
+from evenhand.kinds.tournament.round_robin import RoundRobin
 from evenhand.loading.plugins import load_bot
 from evenhand.stats.ratings import Elo
-from evenhand.studies.evolve.pool import Pool
 from helpers import COIN_GAME, run_study
 
 

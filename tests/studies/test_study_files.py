@@ -1,8 +1,8 @@
 import pytest
 
 from evenhand import InputError
-from evenhand.studies.planning import Plan
-from evenhand.studies.sweeps import points
+from evenhand.pipeline.planning import Planner
+from evenhand.pipeline.sweeps import points
 from helpers import ROOT
 
 BALANCE = "kind: balance\ngame: top_trumps\n"
@@ -11,7 +11,7 @@ LAUGHS = "a0: &a0 [1, 1]\n" + "".join(f"a{n}: &a{n} [{f'*a{n - 1},' * 9}]\n" for
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("config/studies/*.yaml")), ids=lambda p: p.stem)
 def test_every_shipped_study_is_valid_and_under_a_target(path):
-    assert Plan(path).settings
+    assert Planner(path).settings
     assert f"config/studies/{path.name}" in (ROOT / "config/config.yaml").read_text()
 
 
@@ -85,7 +85,7 @@ def test_a_bad_study_gets_one_message_and_writes_nothing(cli, here, text, messag
 def test_a_study_as_people_save_it_is_the_same_study(tmp_path, data):
     (tmp_path / "clean.yaml").write_text(BALANCE + "games: 1000")
     (tmp_path / "saved.yaml").write_bytes(data)
-    assert len({Plan(path).settings[0].keys[0] for path in tmp_path.iterdir()}) == 1
+    assert len({Planner(path).settings[0].keys[0] for path in tmp_path.iterdir()}) == 1
 
 
 def test_a_sweep_is_a_grid_of_lines_whose_settings_move_together():
@@ -98,7 +98,7 @@ def test_a_sweep_is_a_grid_of_lines_whose_settings_move_together():
 def test_a_sweep_reaches_into_defaults_and_shorthand(tmp_path):
     sweep = "sweep: {objectives.closeness.games: [60], optimizer.population: [8]}"
     (tmp_path / "s.yaml").write_text(f"{BALANCE}optimizer: nsga2\n{sweep}")
-    study = Plan(tmp_path / "s.yaml").settings[0].study
+    study = Planner(tmp_path / "s.yaml").settings[0].study
     assert len(study["objectives"]) == 4
     assert study["objectives"]["closeness"] == {"bot": "rank", "games": 60}
     assert study["optimizer"] == {"name": "nsga2", "population": 8}

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from evenhand.report.page import write_report
+from evenhand.pipeline.reporting import write_report
 from helpers import SMALL_PLAYTEST, run_study, write_deck
 from serving import GAMES, PATIENCE, Server
 

@@ -13,10 +13,10 @@ from websockets.sync.client import connect
 
 from evenhand import Play, load_game
 from evenhand.engine.bridge import table_for
-from evenhand.engine.stepping import observation
+from evenhand.engine.observing import observation
+from evenhand.engine.secrecy import redealt
 from evenhand.engine.traces import replay
-from evenhand.protocol.game import hides
-from evenhand.testing.game_checks import redealt
+from evenhand.protocol.rules import hides
 from helpers import COIN_GAME, SMALL_BALANCE, run_study
 from serving import GAMES, Server, play_on
 

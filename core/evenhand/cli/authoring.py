@@ -15,7 +15,7 @@ from evenhand.cli.common import (
     print_json,
 )
 from evenhand.errors import located
-from evenhand.studies.schema import MAX_GAMES
+from evenhand.pipeline.schema import MAX_GAMES
 
 
 def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:

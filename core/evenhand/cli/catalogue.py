@@ -18,17 +18,21 @@ from evenhand.cli.common import (
 from evenhand.errors import InputError
 from evenhand.files import atomic
 from evenhand.loading.registry import Entry, plural, registry
-from evenhand.protocol.params import declared, settings, summary
+from evenhand.pipeline.lookup import Chosen
+from evenhand.protocol.params import declared, first_paragraph, settings
+from evenhand.protocol.study_kind import StudyKind
 from evenhand.report.words import exactly
 
 
 def _described(entry: Entry) -> dict[str, Any]:
     defaults = {name: setting.default for name, setting in declared(entry.cls).items()}
+    if issubclass(entry.cls, StudyKind):
+        defaults = Chosen(entry.cls).own_keys()
     return {
         "name": entry.cls.name,
         "package": entry.package,
         "game": entry.game,
-        "about": summary(entry.cls),
+        "about": first_paragraph(entry.cls),
         "parameters": {
             k: v if isinstance(v, int | float | list | None) else str(v)
             for k, v in defaults.items()
@@ -37,7 +41,7 @@ def _described(entry: Entry) -> dict[str, Any]:
 
 
 def list_plugins(as_json: AsJson = False) -> None:
-    """List the games, bots, objectives, optimisers and plugins' studies, and their packages."""
+    """List the games, bots, objectives, optimisers and kinds of study, and their packages."""
     found = registry()
     listing = {
         plural(kind): [

@@ -9,11 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
+from evenhand.engine.notes import Notes, noting
 from evenhand.errors import InputError
 from evenhand.loading.plugins import open_game
-from evenhand.protocol.faults import FaultLog, collecting
+from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import Game
-from evenhand.studies.schema import MAX_GAMES
+from evenhand.protocol.specs import parse_settings
+from evenhand.report.faults import fault_warnings
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or its Python file.")]
 DesignFile = Annotated[
@@ -37,16 +39,6 @@ def _playable(games: int) -> int:
 Games = Annotated[int, typer.Option(metavar="N", help="How many to play.", callback=_playable)]
 
 
-def parse_settings(settings: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
-    rules = {}
-    for setting in settings or ():
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place=flag)
-        rules[key.strip()] = value.strip()
-    return rules
-
-
 def game_from(
     name: str, design: Path | None, settings: Sequence[str] | None, quiet: bool = False
 ) -> Game:
@@ -66,10 +58,14 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 @contextmanager
-def bots_at_play() -> Iterator[FaultLog]:
-    """Gather bots' faults, and keep what they print off standard output."""
-    with collecting() as faults, redirect_stdout(sys.stderr):
-        yield faults
+def bots_at_play() -> Iterator[Notes]:
+    """Take notes of play, and keep what bots print off standard output."""
+    with noting() as notes, redirect_stdout(sys.stderr):
+        yield notes
+
+
+def warnings_in(notes: Notes, briefly: bool = False) -> list[str]:
+    return notes.misfits.warnings() + fault_warnings(notes.faults.counted(), briefly)
 
 
 def print_json(value: Any) -> None:

@@ -10,15 +10,18 @@ from evenhand.cli.common import (
     AsJson,
     Seed,
     Settings,
+    bots_at_play,
     game_from,
-    parse_settings,
     print_json,
     print_table,
     warn,
+    warnings_in,
 )
 from evenhand.errors import InputError, located, unknown
+from evenhand.pipeline.schema import MAX_GAMES
+from evenhand.protocol.game import usual_objectives
+from evenhand.protocol.specs import parse_settings
 from evenhand.report.words import counted, interval, limits, listed
-from evenhand.studies.schema import MAX_GAMES
 
 app = typer.Typer()
 MAX_CHANGES = 30
@@ -80,24 +83,23 @@ def balance(
     as_json: AsJson = False,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
-    from evenhand.cli.drafting import Draft, run_drafts
+    from evenhand.cli.drafting import basis, read_keys, run_drafts
+    from evenhand.pipeline.drafting import Options
+    from evenhand.pipeline.headline import reported_in
 
-    draft = Draft(game_from(game, file, rules), game, file, parse_settings(rules), seed)
-    draft.aim(objectives, targets)
-    draft.limit(max_edits, locks or (), within)
-    draft.set(parse_settings(keys, "--with") | ({"games": str(games)} if games else {}))
-    folder = out or Path("results", file.stem)
-    run_drafts(draft, folder, playtest, jobs)
-
-    from evenhand.report.page import page_of
-
-    summary = json.loads((folder / "summary.json").read_bytes())
+    loaded, folder = game_from(game, file, rules), out or Path("results", file.stem)
+    others = read_keys(parse_settings(keys, "--with")) | ({"games": games} if games else {})
+    options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
+    run_drafts(
+        loaded, basis(game, file, parse_settings(rules), seed), options, folder, playtest, jobs
+    )
     if as_json:
-        print_json(summary)
+        print_json(json.loads((folder / "summary.json").read_bytes()))
         return
-    page = page_of(summary, folder)
-    print(page.verdict, *(f"- {finding}" for finding in page.findings), "", sep="\n")
-    for name in sorted(summary["files"]):
+    study = reported_in(folder)
+    assert study is not None
+    print(study.headline.verdict, *(f"- {line}" for line in study.headline.findings), "", sep="\n")
+    for name in study.summary.files:
         if name.startswith("best."):
             print(f"Fixed copy: {folder / name}")
     print(f"Report: {folder / 'report.html'}\nStudy: {folder / 'study.yaml'}")
@@ -107,7 +109,9 @@ def balance(
 def check(
     file: Annotated[
         Path,
-        typer.Argument(metavar="STUDY.yaml|FILE", help="A balance study; with --game, a design."),
+        typer.Argument(
+            metavar="STUDY.yaml|FILE", help="A study with targets; with --game, a design."
+        ),
     ],
     game: Annotated[str | None, typer.Option("--game", metavar="GAME")] = None,
     design: Annotated[
@@ -121,16 +125,16 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Measure a design against its targets, with no search. Exits with 1 if it misses one."""
-    from evenhand.cli.drafting import aimed
+    from evenhand.pipeline.checking import Checker
+    from evenhand.pipeline.drafting import aimed
     from evenhand.sheets.yaml_file import YamlFile
-    from evenhand.studies.checking import Checker
 
     checker = Checker(design and design.absolute(), parse_settings(rules), games, seed)
     if game:
-        study = {"kind": "balance", "game": game, "design": str(file)}
+        study: dict[str, object] = {"kind": "balance", "game": game, "design": str(file)}
         if objectives or targets:
             loaded = game_from(game, file, rules, quiet=True)
-            study["objectives"] = aimed(loaded, loaded.default_objectives, objectives, targets)  # type: ignore[assignment]
+            study["objectives"] = aimed(loaded, usual_objectives(loaded), objectives, targets)
         result = checker.check(study, Path())
     elif objectives or targets or file.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
         fix = "Name the game of a design with --game; give a study's targets in its file."
@@ -139,14 +143,14 @@ def check(
         source = YamlFile(file)
         with source.blame():
             result = checker.check(source.data, file.parent)
-    warn(result["warnings"])
-    missed = [row["name"] for row in result["targets"] if not row["met"]]
+    warn(result.warnings)
+    missed = [row.name for row in result.targets if not row.met]
     if as_json:
-        print_json(result)
+        print_json(result.model_dump(mode="json"))
     else:
         rows = [
-            [row["name"], interval(row["value"]), limits(row), "met" if row["met"] else "MISSED"]
-            for row in result["targets"]
+            [r.name, interval(r.value), limits(r.at_least, r.at_most), "met" if r.met else "MISSED"]
+            for r in result.targets
         ]
         print_table(["Objective", "Value (95% interval)", "Target", ""], rows)
         print(f"Missed: {listed(missed)}." if missed else "Every target above is met.")
@@ -169,22 +173,23 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Play two versions of a design on the same deals, and say what has changed."""
-    from evenhand.cli.drafting import aimed
-    from evenhand.studies.versions import compared
+    from evenhand.kinds.balance.diff import compared
+    from evenhand.pipeline.drafting import aimed
 
     before, after = game_from(game, old, rules), game_from(game, new, rules)
-    wanted = aimed(before, before.default_objectives, objectives, None)
-    with located(place="--objective or --bot"):
+    wanted = aimed(before, usual_objectives(before), objectives, None)
+    with located(place="--objective or --bot"), bots_at_play() as notes:
         result = compared(before, after, wanted, bot, games, seed)
+    result["warnings"] += warnings_in(notes)
     warn(result["warnings"])
     if as_json:
         print_json(result)
         return
     changes = result["changes"]
-    for line in changes[:MAX_CHANGES] + [f"And {len(changes) - MAX_CHANGES:,} more."] * (
-        len(changes) > MAX_CHANGES
-    ):
+    for line in changes[:MAX_CHANGES]:
         print(line)
+    if len(changes) > MAX_CHANGES:
+        print(f"And {len(changes) - MAX_CHANGES:,} more.")
     print(
         f"\nBoth played the same {counted(result['games'], 'deal')}. Brackets are 95% intervals.\n"
     )

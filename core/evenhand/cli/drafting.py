@@ -6,164 +6,42 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import typer
 import yaml
 
-from evenhand.cli.common import parse_settings
-from evenhand.errors import InputError, located, unknown
+from evenhand.errors import InputError
 from evenhand.files import write_bytes
-from evenhand.loading.plugins import find_class
+from evenhand.pipeline.claims import refuse_to_overwrite
+from evenhand.pipeline.drafting import Options, drafted
+from evenhand.pipeline.layout import COMMON_FILES, Results
 from evenhand.protocol.game import Game
-from evenhand.protocol.params import declared
-from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.yaml_file import plain
-from evenhand.studies import sweeps
-from evenhand.studies.balance.run import BalanceRun
-from evenhand.studies.claims import refuse_to_overwrite
-from evenhand.studies.layout import COMMON_FILES, PLAYTEST, Results
-from evenhand.studies.playtest.run import PlaytestRun
-from evenhand.studies.run import Case, affordable, open_run, run_class
 
-Aims = dict[str, dict[str, Any]]
-SEARCH_SECONDS = 30
-SEARCH_GAMES = 100
-EDIT_SHARE, FEWEST_EDITS, MOST_EDITS = 1 / 12, 5, 30
-_ENDS = ("at_least", "at_most")
+PLAYTEST = "playtest"
 _STAMP = "# Written by `evenhand balance`, which leaves it alone once you edit it ({}).\n"
 
 
-def aimed(
-    game: Game, usual: Aims, specs: Sequence[str] | None, targets: Sequence[str] | None
-) -> Aims:
-    """A study's objectives, from `--objective` and `--target`."""
-    aims = {} if specs else {label: dict(keys) for label, keys in usual.items()}
-    for spec in specs or ():
-        with located(place="--objective"):
-            name, keys = parse_spec(spec)
-        label = Path(name).stem + f" {len(aims) + 1}" * (Path(name).stem in aims)
-        more = {"objective": name} if label != name else {}
-        aims[label] = more | {key: plain(value) for key, value in keys.items()}
-    for target in targets or ():
-        label, _, value = (part.strip() for part in target.partition("="))
-        with located(place="--target"):
-            if not value:
-                raise InputError(f"'{target}' has no value", "Write NAME=VALUE, or NAME=LOW..HIGH.")
-            keys = aims.setdefault(label, {})
-            goal = find_class("objective", parse_spec(keys.get("objective", label))[0], game).goal
-        ends = [end for end in _ENDS if end in keys]
-        end = ends[0] if len(ends) == 1 else _ENDS[goal == "min"]
-        band = value.split("..", 1)
-        aims[label] = {key: v for key, v in keys.items() if key not in (*_ENDS, "enough")}
-        aims[label] |= zip(_ENDS if len(band) > 1 else [end], map(plain, band), strict=True)
-    return aims
+def basis(name: str, file: Path, rules: Mapping[str, str], seed: int) -> dict[str, object]:
+    """The keys that both studies of a file have."""
+    keys = {"title": file.name, "game": name, "design": str(file), "seed": seed}
+    return keys | {"rules": {key: _rule(value) for key, value in rules.items()}} if rules else keys
 
 
-class Draft:
-    """A balance study of one file. Its paths start from the working folder until it is saved."""
-
-    def __init__(
-        self, game: Game, name: str, file: Path, rules: Mapping[str, str], seed: int
-    ) -> None:
-        self._game, self.file = game, file
-        self.files: list[str] = []
-        self.basis: dict[str, Any] = {
-            "title": file.name,
-            "game": name,
-            "design": str(file),
-            "seed": seed,
-        }
-        if rules:
-            self.basis["rules"] = {key: _rule(value) for key, value in rules.items()}
-        self.study = {"kind": "balance", **self.basis, **game.default_study()}
-        kind = run_class(self.study, Path())
-        self._built_in = kind is BalanceRun
-        self._keys = kind.model.model_fields if self._built_in else declared(kind.kind_class)  # type: ignore[attr-defined]
-
-    def playtest(self) -> dict[str, Any]:
-        """The built-in one leaves out the tree searches, which take longer than all the rest."""
-        study = {"kind": "playtest", **self.basis}
-        quick = {"skills": list(self._game.ladder), "ladder": False}
-        return study | (quick if run_class(study, Path()) is PlaytestRun else {})
-
-    def _put(self, flag: str, key: str, value: Any) -> None:
-        if key not in self._keys:
-            fix = f"Give its own keys with --with KEY=VALUE: {', '.join(self._keys)}."
-            raise InputError(
-                f"does not apply to {self._game.name}'s balance study", fix, place=flag
-            )
-        self.study[key] = value
-
-    def aim(self, specs: Sequence[str] | None, targets: Sequence[str] | None) -> None:
-        if targets and not specs and "targets" in self._keys:
-            self.study["targets"] = parse_settings(targets, "--target")
-        elif self._built_in or specs or targets:
-            usual = self.study.get("objectives") or self._game.default_objectives
-            aims = aimed(self._game, usual, specs, targets)
-            self._put("--objective" if specs else "--target", "objectives", aims)
-
-    def limit(self, most: int | None, locks: Sequence[str], within: float | None) -> None:
-        cells = self._game.design.cells() if self._game.design else ()
-        if self._built_in and cells:
-            aims, usual = self.study["objectives"], round(len(cells) * EDIT_SHARE)
-            edits = {"at_most": min(max(usual, FEWEST_EDITS), MOST_EDITS)} | aims.pop("edits", {})
-            aims["edits"] = edits | ({"at_most": most} if most else {})
-            if any(not (cell.categorical or cell.group) for cell in cells):
-                aims.setdefault("edit_size", {"objective": "edits", "by": "size"})
-        elif most:
-            self._put("--max-edits", "max_edits", most)
-        if locks:
-            names = {name for cell in cells for name in (cell.row, cell.column)}
-            found = [_lock(lock, names) if names and self._built_in else lock for lock in locks]
-            self._put("--lock", "locked", [*self.study.get("locked", ()), *found])
-        if within is not None and "within" in self._keys:
-            self.study["within"] = within
-        elif within is not None:
-            self._put(
-                "--within", "bounds", self.study.get("bounds", {}) | {"*": {"within": within}}
-            )
-
-    def set(self, keys: Mapping[str, str]) -> None:
-        """Add any other keys, check the whole, and size the search if the game has not."""
-        try:
-            given = {key: yaml.safe_load(value) for key, value in keys.items()}
-        except (yaml.YAMLError, RecursionError):
-            raise InputError(
-                "a value is not valid YAML", "Put it in quotes.", place="--with"
-            ) from None
-        if self._built_in:
-            self.study.setdefault("games", SEARCH_GAMES)
-        self.study = sweeps.applied(self.study, given)
-        try:
-            run = open_run(self.study, Path())
-        except InputError as error:
-            error.place = error.place or ".".join(map(str, error.keys)) or None
-            raise
-        if isinstance(run, BalanceRun) and "evaluations" not in run.study.optimizer:
-            each = run.cost(Case("", 0, {label: goal.games for label, goal in run.goals.items()}))
-            least = 30 * run.optimizer.population
-            budget = affordable(SEARCH_SECONDS, each + 1e-4, least=least, most=80_000)
-            self.study["optimizer"] = run.study.optimizer | {"evaluations": budget}
-        self.files = [*COMMON_FILES, *run.files()]
+def read_keys(keys: Mapping[str, str]) -> dict[str, object]:
+    try:
+        return {key: yaml.safe_load(value) for key, value in keys.items()}
+    except (yaml.YAMLError, RecursionError):
+        raise InputError("a value is not valid YAML", "Put it in quotes.", place="--with") from None
 
 
 def _rule(text: str) -> Any:
     """A value as YAML would have it, unless that would change its spelling."""
     value = plain(text)
     return value if str(value).lower() == text.lower() and value is not None else text
-
-
-def _lock(text: str, names: set[str]) -> str | list[str]:
-    """Names may hold colons themselves."""
-    pairs = ([text[:at].strip(), text[at + 1 :].strip()] for at, c in enumerate(text) if c == ":")
-    if found := text if text in names else next((p for p in pairs if names.issuperset(p)), None):
-        return found
-    with located(place="--lock"):
-        strange = (part.strip() for part in text.split(":") if part.strip() not in names)
-        raise unknown("row or column", next(strange, text), names)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -225,7 +103,9 @@ def _run(study: Path, folder: Path, jobs: int | None) -> None:
         f"--out={folder.absolute()}",
         str(study.absolute()),
     ]
-    command += [f"--jobs={jobs}"] * bool(jobs) + ["--", "--quiet", "all"]
+    if jobs:
+        command.append(f"--jobs={jobs}")
+    command += ["--", "--quiet", "all"]
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as job:
@@ -238,17 +118,27 @@ def _run(study: Path, folder: Path, jobs: int | None) -> None:
         raise typer.Exit(job.returncode)
 
 
-def run_drafts(draft: Draft, folder: Path, playtest: bool, jobs: int | None) -> None:
-    study, first = folder / "study.yaml", folder / f"{PLAYTEST}.yaml"
-    refuse_to_overwrite(Results(folder), draft.files, {draft.file.resolve()})
-    for path in [study] + [first] * playtest:
+def run_drafts(
+    game: Game,
+    keys: Mapping[str, object],
+    options: Options,
+    folder: Path,
+    playtest: bool,
+    jobs: int | None,
+) -> None:
+    balance, files = drafted(game, {"kind": "balance", **keys, **game.default_study()}, options)
+    study, first, file = (
+        folder / "study.yaml",
+        folder / f"{PLAYTEST}.yaml",
+        Path(str(keys["design"])),
+    )
+    refuse_to_overwrite(Results(folder), [*COMMON_FILES, *files], {file.resolve()})
+    for path in (study, first) if playtest else (study,):
         _check_ours(path)
-    _save(study, draft.study)
+    _save(study, balance)
     if playtest:
-        _save(first, draft.playtest())
-        print(
-            f"Playtesting {draft.file.name}. The first run of a game compiles it.", file=sys.stderr
-        )
+        _save(first, drafted(game, {"kind": PLAYTEST, **keys}, Options())[0])
+        print(f"Playtesting {file.name}. The first run of a game compiles it.", file=sys.stderr)
         _run(first, folder / PLAYTEST, jobs)
         report, findings = folder / "report.html", folder / PLAYTEST / "summary.json"
         if report.exists() and report.stat().st_mtime < findings.stat().st_mtime:

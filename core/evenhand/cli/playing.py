@@ -17,25 +17,27 @@ from evenhand.cli.common import (
     print_json,
     print_table,
     warn,
+    warnings_in,
 )
-from evenhand.contests import RoundRobin
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import UNFINISHED, Meter, estimates, unfinished_warning
+from evenhand.engine.measuring import CUT_SHORT, Meter, estimates, unfinished_warning
 from evenhand.engine.simulation import simulation_summary
 from evenhand.engine.traces import write_traces
 from evenhand.errors import located
+from evenhand.kinds.balance.settings import Aim
+from evenhand.kinds.tournament.grids import head_to_head_grid, ratings_grid
+from evenhand.kinds.tournament.round_robin import RoundRobin
 from evenhand.loading.entrants import load_entrants
 from evenhand.loading.plugins import load_lineup, load_objective
+from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.progress import Progress
 from evenhand.protocol.bot import peeking_warnings
-from evenhand.protocol.faults import fault_warnings
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, usual_objectives
 from evenhand.protocol.match import Match
+from evenhand.protocol.outcomes import declared_scoring
 from evenhand.protocol.specs import format_spec, parse_spec
-from evenhand.report.standings import faults_grid, head_to_head_grid, ratings_grid
+from evenhand.report.faults import faults_grid
 from evenhand.report.words import counted, interval, percent
-from evenhand.studies.balance.schema import Aim
-from evenhand.studies.schema import MAX_GAMES
 
 Bots = Annotated[
     list[str] | None,
@@ -69,10 +71,11 @@ def simulate(
     if traces:
         with bots_at_play():
             write_traces(table, match, seed, games, traces, Progress("Recording"), first)
-    with bots_at_play() as faults:
+    with bots_at_play() as notes:
         result = simulation_summary(table, match, seed, games, Progress("Playing"), first)
-    result["faults"] = faults.json()
-    warn(peeking_warnings(match.bots) + fault_warnings(result["faults"]))
+    result["faults"] = notes.faults.json()
+    result["warnings"] = peeking_warnings(match.bots) + warnings_in(notes)
+    warn(result["warnings"])
     if as_json:
         print_json(result)
         return
@@ -81,12 +84,15 @@ def simulate(
         f"{counted(games, 'game')} in {result['seconds']:.2f} s: {ends}. Brackets are 95%"
         " intervals.\n"
     )
+    first_column, heading = (
+        ("points", "Points") if declared_scoring(loaded) else ("win_rate", "Wins")
+    )
     for kind in ("seats", "bots"):
         rows = [
-            [row.get("name", str(n)), percent(row["win_rate"]), interval(row["score"])]
+            [row.get("name", str(n)), percent(row[first_column]), interval(row["score"])]
             for n, row in enumerate(result[kind])
         ]
-        print_table([kind[:-1].capitalize(), "Wins", "Score"], rows)
+        print_table([kind[:-1].capitalize(), heading, "Score"], rows)
     if result["metrics"]:
         print_table(
             ["Metric", "Per game"], [[k, interval(v)] for k, v in result["metrics"].items()]
@@ -113,15 +119,17 @@ def evaluate(
         # An objective that is used twice is told apart by its whole SPEC.
         labels = [n if names.count(n) == 1 else spec for n, spec in zip(names, specs, strict=True)]
         chosen = {k: load_objective(spec, loaded) for k, spec in zip(labels, specs, strict=True)}
-    with bots_at_play() as faults:
+    with bots_at_play() as notes:
         found = estimates(table_for(loaded), chosen, games, seed, Progress("Playing"))
-    warn(unfinished_warning(found) + fault_warnings(faults.json()))
-    found.pop(UNFINISHED, None)
+    warnings = unfinished_warning(found) + warnings_in(notes)
+    warn(warnings)
+    found.pop(CUT_SHORT, None)
     if as_json:
-        print_json({"objectives": {label: e.json() for label, e in found.items()}, "games": games})
+        figures = {label: e.json() for label, e in found.items()}
+        print_json({"objectives": figures, "games": games, "warnings": warnings})
     else:
         rows = [
-            [label, interval(e.json()), f"{e.count:,}" if e.count else "exact"]
+            [label, interval(e), f"{e.count:,}" if e.count else "exact"]
             for label, e in found.items()
         ]
         print_table(["Objective", "Value (95% interval)", "Games"], rows)
@@ -153,18 +161,20 @@ def tournament(
         entrants = load_entrants(bots, loaded, time_limit=time_limit)
         contest = RoundRobin(loaded, entrants.bots)
     table, games = table_for(loaded), games or min(200, contest.default_rounds(loaded))
-    with bots_at_play() as faults:
+    with bots_at_play() as notes:
         tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
         elo = contest.elo(table, seed, games)
     result = contest.results(contest.figures(table, tally), elo, games)
-    result |= {"faults": faults.json(), "absent": entrants.absent}
-    result["warnings"] += entrants.warnings() + fault_warnings(result["faults"], briefly=True)
-    warn(result["warnings"])
+    result.faults, result.absent = notes.faults.counted(), entrants.absent
+    result.warnings += entrants.warnings() + warnings_in(notes, briefly=True)
+    warn(result.warnings)
     if as_json:
-        print_json(result)
+        print_json(result.model_dump(mode="json"))
         return
-    grids = [ratings_grid(result), head_to_head_grid(result), faults_grid(result["faults"])]
-    for grid in grids if result["faults"] else grids[:2]:
+    grids = [ratings_grid(result), head_to_head_grid(result)]
+    if result.faults:
+        grids.append(faults_grid(result.faults))
+    for grid in grids:
         print_table(grid.header, [[str(cell) for cell in row] for row in grid.rows])
 
 
@@ -174,5 +184,5 @@ def _default_specs(game: Game) -> list[str]:
             keys.get("objective", label),
             {k: v for k, v in keys.items() if k not in Aim.model_fields},
         )
-        for label, keys in game.default_objectives.items()
+        for label, keys in usual_objectives(game).items()
     ]

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from evenhand.errors import InputError, unknown
-from evenhand.studies.layout import Results
-from evenhand.studies.sources import CORE
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.sources import CORE
 
 
 def workflow_folder() -> Path:
@@ -46,14 +46,14 @@ def run(
     ] = None,
 ) -> None:
     """Run a study. What is already in its cache is not run again."""
-    from evenhand.studies.planning import Plan
+    from evenhand.pipeline.planning import Planner
 
     results = Results(out or Path("results", study.stem))
     arguments = ["--profile", _profile(profile)] if profile else []
     if jobs or not profile:
         arguments += ["--jobs", str(jobs or os.cpu_count() or 1)]
-    Plan(study).commit(results)
-    for log in results.cache.glob("**/logs/*.log"):
+    Planner(study).commit(results)
+    for log in results.cache.glob("logs/*.log"):
         log.unlink()
 
     from snakemake.cli import main as snakemake
@@ -87,7 +87,7 @@ def run(
 
 def _explain_failure(results: Results) -> None:
     """End with the cause, which Snakemake's own account of the failure buries."""
-    for log in results.cache.glob("**/logs/*.log"):
+    for log in results.cache.glob("logs/*.log"):
         if message := log.read_text().strip():
             if message.startswith("Bad input: "):
                 raise InputError(message.removeprefix("Bad input: ").removesuffix("."))
@@ -106,7 +106,7 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Remove from the cache what the studies, as they last ran, do not use."""
-    from evenhand.studies import pruning
+    from evenhand.pipeline import pruning
 
     studies = [
         found

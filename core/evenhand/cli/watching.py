@@ -14,7 +14,6 @@ from evenhand.cli.common import (
     Seed,
     Settings,
     game_from,
-    parse_settings,
     print_json,
     print_table,
     warn,
@@ -23,6 +22,7 @@ from evenhand.errors import InputError, located
 from evenhand.files import write_bytes
 from evenhand.loading.plugins import find_class, load_bot
 from evenhand.progress import Progress
+from evenhand.protocol.specs import parse_settings
 from evenhand.report.words import counted, interval, listed, percent
 
 if TYPE_CHECKING:

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from evenhand.engine.bridge import table_for
+from evenhand.engine.observing import observation
 from evenhand.engine.python_driver import play_games
 from evenhand.engine.runner import Runner, blocks
-from evenhand.engine.stepping import observation
 from evenhand.errors import InputError
 from evenhand.files import atomic
 from evenhand.loading.plugins import load_game, load_lineup
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game
-from evenhand.protocol.match import WINNER, Match, Played, row_width
+from evenhand.protocol.match import Match
+from evenhand.protocol.played import Played
+from evenhand.protocol.rows import WINNER, row_width
 
 if TYPE_CHECKING:
     import polars as pl
@@ -45,7 +47,7 @@ def simulate(
     """Play games, and return a Polars frame with a row for each.
 
     Its columns are `game`, `winner` (a seat, or null), `finished`, `actions`, then `bot_N` and
-    `score_N` for each seat, then `metric_NAME` for each of the game's metrics.
+    `score_N` for each seat, then `metric_NAME` for each of the game's metrics, and `points_N`.
     """
     import polars as pl
 
@@ -64,7 +66,8 @@ def simulate(
             columns[f"bot_{seat}"] = names.gather((seat - played.shifts) % table.players)
             columns[f"score_{seat}"] = played.scores[:, seat]
         metrics = {f"metric_{n}": v for n, v in zip(table.metrics, played.metrics.T, strict=True)}
-        return pl.DataFrame(columns | metrics)
+        points = {f"points_{seat}": column for seat, column in enumerate(played.points.T)}
+        return pl.DataFrame(columns | metrics | points)
 
     return pl.concat(frame(b[0], runner.play([table], [seed], *b)) for b in blocks(0, games))
 
@@ -79,8 +82,8 @@ def _decisions(table: Game, match: Match, seed: int, number: int) -> list[tuple[
     rows = np.zeros((1, row_width(table, match)))
     play_games(table, match, seed, number, rows, note)
     end = Played(table, rows, np.zeros(1, int))
-    scores, wins = end.scores[0].tolist(), end.wins[0].tolist()
-    return [(number, step, *d, scores[d[0]], wins[d[0]]) for step, d in enumerate(made)]
+    by_seat = list(zip(*(a[0].tolist() for a in (end.scores, end.wins, end.points)), strict=True))
+    return [(number, step, *decision, *by_seat[decision[0]]) for step, decision in enumerate(made)]
 
 
 def export_decisions(
@@ -95,7 +98,7 @@ def export_decisions(
     """Write a new Parquet file with a row per decision, from the same games as `simulate`.
 
     Its columns are `game`, `step`, `seat`, `bot`, `observation` (JSON text: only what the seat
-    could see), `moves`, `action`, and how that seat ended: `score` and `won`.
+    could see), `moves`, `action`, and how that seat ended: `score`, `won` and `points`.
     """
     import polars as pl
 
@@ -104,7 +107,7 @@ def export_decisions(
     table, match = _seat(game, bots, games, fixed_seats)
     schema: dict[str, Any] = dict.fromkeys(("game", "step", "seat"), pl.Int64)
     schema |= {"bot": pl.String, "observation": pl.String, "moves": pl.List(pl.Int64)}
-    schema |= {"action": pl.Int64, "score": pl.Float64, "won": pl.Boolean}
+    schema |= {"action": pl.Int64, "score": pl.Float64, "won": pl.Boolean, "points": pl.Float64}
     with tempfile.TemporaryDirectory() as folder, atomic(Path(path)) as partial:
         parts = []
         for first, count in blocks(0, games, 500):  # in parts, so that memory stays flat

@@ -13,22 +13,24 @@ from evenhand.progress import Report, silent
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel, kernel
-from evenhand.protocol.match import Match, Played, row_width
+from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import settings
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
+from evenhand.protocol.rows import row_width
 
 _MAX_CELLS = 4_000_000  # numbers held at once
 
 
-class Figures(Objective):
+class Survey(Objective):
     """A measure that gives many figures from one tally."""
 
     def figures(self, game: Any, tally: Tally) -> dict[str, Estimate]:
         raise NotImplementedError
 
 
-UNFINISHED, DRAWN = "unfinished games", "drawn games"
+CUT_SHORT, DRAWN = "unfinished games", "drawn games"
 
 
 class Ended(Objective):
@@ -46,10 +48,10 @@ class Ended(Objective):
 
 
 def unfinished_warning(figures: Mapping[str, Estimate]) -> list[str]:
-    share = figures[UNFINISHED].mean if UNFINISHED in figures else 0
-    return [f"{share:.2%} of games hit the turn cap unfinished. They count as they stood."] * bool(
-        share
-    )
+    share = figures[CUT_SHORT].mean if CUT_SHORT in figures else 0
+    if not share:
+        return []
+    return [f"{share:.2%} of games hit the turn cap unfinished. They count as they stood."]
 
 
 @kernel
@@ -168,13 +170,13 @@ class Meter:
 def estimates(
     table: Game, objectives: Mapping[str, Objective], games: int, seed: int, progress: Report
 ) -> dict[str, Estimate]:
-    """Each objective's estimate and, if any needs play, the share of games left `UNFINISHED`."""
+    """Each objective's estimate and, if any needs play, the share of games `CUT_SHORT`."""
     played = {label: each for label, each in objectives.items() if each.matches(table)}
     if played:
-        played[UNFINISHED] = Ended(
+        played[CUT_SHORT] = Ended(
             [m for each in played.values() for m in each.matches(table)], "unfinished"
         )
-        objectives = {**objectives, UNFINISHED: played[UNFINISHED]}
+        objectives = {**objectives, CUT_SHORT: played[CUT_SHORT]}
     tallies = Meter(table, played).tallies(table, seed, 0, games, progress) if played else {}
     return {
         label: objective.estimate(tallies[label])

@@ -4,6 +4,7 @@ It makes the same draws in the same order as the compiled driver, so both give t
 """
 
 import reprlib
+import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -12,15 +13,24 @@ import numpy as np
 
 from evenhand.engine import watching
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
+from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
 from evenhand.protocol.bot import Bot, fresh, listens, referee_of
 from evenhand.protocol.clock import ticking
-from evenhand.protocol.game import OVER, UNFINISHED, Game
+from evenhand.protocol.driver import Driver
+from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel
-from evenhand.protocol.match import ACTIONS, SCORES, WINNER, Match, kinds_of_action
+from evenhand.protocol.match import Match
 from evenhand.protocol.params import Plugin
 from evenhand.protocol.records import Array, Packed, class_of, layout, pack
 from evenhand.protocol.referee import Referee
+from evenhand.protocol.rows import (
+    Rows,
+    first_metric,
+    kinds_of_action,
+    write_ending,
+)
+from evenhand.protocol.rules import OVER
 from evenhand.protocol.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
 
 Onlooker = Callable[[Any, int, list[int], int, Bot], None]
@@ -160,14 +170,13 @@ def _play_games(
     renewers = [_renewer(bot, table) for bot in lineup]
     referees = [Referee(str(bot), bot.time_limit) for bot in lineup]
     trusted = [is_kernel(type(bot)) or bot.hosts for bot in lineup]
-    hearing = [listens(type(bot)) for bot in lineup]
-    any_listens = any(hearing)
+    listening = [listens(type(bot)) for bot in lineup]
+    any_listens = any(listening)
     bans = match.banned_action >= 0 or match.banned_part >= 0
     slow = watched or any_listens or onlooker is not None
     legal, apply = quick_rules(table)
-    turn, score, seats = table.turn, table.score, range(players)
-    measured = len(table.metrics)
-    results: list[float] = []
+    turn, seats = table.turn, range(players)
+    metrics = slice(first_metric(players), first_metric(players) + len(table.metrics))
     bots: list[Any] = [None] * players
     listeners: list[Any] = []
 
@@ -186,7 +195,7 @@ def _play_games(
             rng.state = keys[-1]
             table.set_part(state, match.part, shift, match.held, rng)
         if any_listens:
-            listeners = [bots[seat] for seat in seats if hearing[seat - shift]]
+            listeners = [bots[seat] for seat in seats if listening[seat - shift]]
             for bot in listeners:
                 bot._referee.attempt(bot.start, (table, state))
         leaders: list[int] = []
@@ -218,34 +227,30 @@ def _play_games(
                 onlooker(state, seat, moves, action, bot)
             if watched:
                 watching.count_choice(table, state, moves, action, bot, rows[index], kinds)
+            hearing = hearers(table, state, seat, action, listeners)
             apply(state, action, chance)
             if watched and table.running_score:
                 leaders.append(watching.sole_leader(table, state))
-            for bot in listeners:
-                bot._referee.attempt(bot.hear, (table, state, seat, action))
+            for bot in hearing:
+                referee_of(bot).attempt(bot.hear, (table, state, seat, action))
         for bot in listeners:
             bot._referee.attempt(bot.end, (table, state))
         if watched and table.running_score:
             watching.count_leads(leaders, rows[index])
-        results += table.winner(state) if seat == OVER else UNFINISHED, actions
-        for seat in seats:
-            results.append(score(state, seat))
-        if measured:
-            table.measure(state, rows[index, SCORES + players : SCORES + players + measured])
+        write_ending(table, state, seat == OVER, actions, rows[index])
+        if metrics.stop > metrics.start:
+            table.measure(state, rows[index, metrics])
 
-    columns = [WINNER, ACTIONS, *range(SCORES, SCORES + players)]
-    rows[:, columns] = np.reshape(results, (len(rows), len(columns)))
     return sum(referee.faults for referee in referees)
 
 
-class PythonDriver:
-    """One match, ready to be played at any tables of one game."""
-
-    def __init__(self, match: Match) -> None:
-        self._match = match
-
+class PythonDriver(Driver):
     def play(
-        self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int, rows: Array
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int, rows: Rows
     ) -> None:
         for index, (table, seed) in enumerate(zip(tables, seeds, strict=True)):
-            play_games(table, self._match, seed, first, rows[index * count : (index + 1) * count])
+            own = rows.array[index * count : (index + 1) * count]
+            play_games(table, self.match, seed, first, own)
+
+    def clock(self) -> float:
+        return time.process_time()

@@ -1,20 +1,49 @@
 """Playing a match with whichever driver suits it."""
 
-import time
+import weakref
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from evenhand.engine.compiled_driver import CompiledDriver
-from evenhand.engine.python_driver import PythonDriver, play_games
-from evenhand.errors import InputError
+from evenhand.engine.misfits import look_at
+from evenhand.engine.python_driver import PythonDriver
+from evenhand.engine.secrecy import secrets_are_inferred
+from evenhand.protocol.bot import hears
+from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel
-from evenhand.protocol.match import Match, Played, row_width
+from evenhand.protocol.match import Match
+from evenhand.protocol.params import opted_in
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Packed, class_of
+from evenhand.protocol.rows import Rows, row_width
 
 BLOCK = 16_384  # games held in memory at once
+_STARTED: set[Driver] = set()
+
+
+def driver_for(game: Game, match: Match, compiled: bool) -> type[Driver]:
+    if own := opted_in(class_of(game), "driver", Driver):
+        return own
+    if not (compiled and all(is_kernel(type(bot)) for bot in match.bots)):
+        return PythonDriver
+    if any(hears(type(bot)) for bot in match.bots) and secrets_are_inferred(game):
+        return PythonDriver
+    return CompiledDriver
+
+
+def _close(driver: Driver) -> None:
+    if driver in _STARTED:
+        _STARTED.remove(driver)
+        driver.close()
+
+
+def close_drivers() -> None:
+    """For a process that is about to end without Python's own clearing up."""
+    for driver in list(_STARTED):
+        _close(driver)
 
 
 class Runner:
@@ -23,40 +52,23 @@ class Runner:
     def __init__(self, table: Game, match: Match) -> None:
         self.match = match
         self.seconds = 0.0
-        """CPU time spent in play alone."""
-        compiled = isinstance(table, Packed) and all(is_kernel(type(b)) for b in match.bots)
-        self._driver = CompiledDriver(table, match) if compiled else PythonDriver(match)
+        """Time spent in play alone, by the driver's clock."""
+        self._driver = driver_for(table, match, isinstance(table, Packed))(table, match)
+        if type(self._driver).close is not Driver.close:
+            _STARTED.add(self._driver)
+            weakref.finalize(self, _close, self._driver)
 
     def play(self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int) -> Played:
         """Games `first` to `first + count - 1` at each table in turn, each table with its seed."""
         game = tables[0]
         rows = np.zeros((len(tables) * count, row_width(game, self.match)))
-        started = time.process_time()
-        stopped = self._driver.play(tables, seeds, first, count, rows)
-        if stopped is not None:
-            self._finish(tables, seeds, first, rows.reshape(len(tables), count, -1), stopped)
-        self.seconds += time.process_time() - started
+        started = self._driver.clock()
+        self._driver.play(tables, seeds, first, count, Rows(rows, tables))
+        self.seconds += self._driver.clock() - started
         players = game.players if self.match.rotate else 1
-        return Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
-
-    def _finish(
-        self, tables: Sequence[Game], seeds: Sequence[int], first: int, rows: Array, stopped: int
-    ) -> None:
-        """Compiled code only stops at a fault. Python plays that game, and notes the cause."""
-        table, done = divmod(stopped, rows.shape[1])
-        for game, seed, own in zip(tables[table:], seeds[table:], rows[table:], strict=True):
-            while done < len(own):
-                own[done] = 0
-                good = self._driver.play([game], [seed], first + done, len(own) - done, own[done:])
-                if good is None:
-                    break
-                done += good
-                own[done] = 0
-                if not play_games(game, self.match, seed, first + done, own[done : done + 1]):
-                    cause = f"game {first + done} of {game.name} broke a rule only when compiled"
-                    raise InputError(cause, f"Run `evenhand verify {game.name}` to find out why.")
-                done += 1
-            done = 0
+        played = Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
+        look_at(played)
+        return played
 
 
 @lru_cache(16)
@@ -75,6 +87,12 @@ def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int
 def seconds_per_game(game: Game, match: Match, length: float | None = None) -> float:
     """A rough guess, the same on every machine. It sizes jobs and default numbers of games."""
     length = length or game.usual_length
-    compiled = is_kernel(class_of(game)) and all(is_kernel(type(bot)) for bot in match.bots)
     effort = sum(bot.effort(length) for bot in match.bots) / len(match.bots)
-    return length * game.effort * effort * (4e-8 if compiled else 5e-6) * (1 + match.watched)
+    each = driver_for(game, match, is_kernel(class_of(game))).seconds_per_action(game, match)
+    return length * game.effort * effort * each * (2 if match.watched else 1)
+
+
+def affordable(seconds: float, each: float, least: int = 100, most: int = 100_000) -> int:
+    """A round number of games that takes about this long: the default where a study gives none."""
+    games = min(most, max(least, seconds / max(each, 1e-9)))
+    return int(float(f"{games:.0e}"))

@@ -8,9 +8,12 @@ import numpy as np
 from evenhand.engine.measuring import Meter
 from evenhand.progress import Report, silent
 from evenhand.protocol.game import Game
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
+
+_PER_SEAT = ("win_rate", "score", "points")
 
 
 class _Everything(Objective):
@@ -25,7 +28,7 @@ class _Everything(Objective):
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         (games,) = played
-        seats = [games.wins, games.scores]
+        seats = [games.win_shares, games.scores, games.points]
         ends = [games.actions, games.draws, games.unfinished]
         return np.column_stack([*seats, *map(games.by_bot, seats), games.metrics, *ends])
 
@@ -38,11 +41,10 @@ def simulation_summary(
     tally, players = meter.tallies(table, seed, first, games, progress)[""], table.players
 
     def result(column: int) -> dict[str, Any]:
-        return {
-            "win_rate": tally.estimate(column).json(),
-            "score": tally.estimate(column + players).json(),
-        }
+        figures = enumerate(_PER_SEAT)
+        return {name: tally.estimate(column + n * players).json() for n, name in figures}
 
+    width = len(_PER_SEAT) * players
     actions, draws, unfinished = map(int, tally.sums[-3:])
     return {
         "games": games,
@@ -52,10 +54,9 @@ def simulation_summary(
         "seconds": meter.seconds,
         "seats": [result(seat) for seat in range(players)],
         "bots": [
-            {"name": str(bot), **result(2 * players + n)}
-            for n, bot in enumerate(match.lineup(players))
+            {"name": str(bot), **result(width + n)} for n, bot in enumerate(match.lineup(players))
         ],
         "metrics": {
-            name: tally.estimate(4 * players + n).json() for n, name in enumerate(table.metrics)
+            name: tally.estimate(2 * width + n).json() for n, name in enumerate(table.metrics)
         },
     }

@@ -1,22 +1,22 @@
 """One game, a step at a time: for notebooks, tests, traces and the conformance kit."""
 
 from collections.abc import Iterable, Mapping
-from enum import Enum
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules, table_for
+from evenhand.engine.observing import as_data, observation
 from evenhand.engine.python_driver import decide
 from evenhand.errors import InputError, unknown
 from evenhand.loading.plugins import load_bot
 from evenhand.protocol.bot import Bot, fresh
-from evenhand.protocol.game import OVER, Game
-from evenhand.protocol.records import Packed, class_of, layout
+from evenhand.protocol.game import Game
+from evenhand.protocol.played import Played
+from evenhand.protocol.records import class_of
+from evenhand.protocol.rows import first_metric, row_width, write_ending
+from evenhand.protocol.rules import OVER
 from evenhand.protocol.streams import FIRST_NAMED, Tape, chance_class, derive, stream_keys
-
-_PLAIN = frozenset({int, float, str, bool, type(None)})
 
 
 class Play:
@@ -67,6 +67,11 @@ class Play:
     @property
     def scores(self) -> list[float]:
         return [float(self.game.score(self.state, seat)) for seat in range(self.game.players)]
+
+    @property
+    def points(self) -> list[float]:
+        """What each seat takes from the game, once it is over."""
+        return ending_of(self).points[0].tolist()
 
     def observe(self, seat: int) -> Any:
         """What a seat can see, as JSON data."""
@@ -122,31 +127,9 @@ class Play:
         return self.game.show(self.state) or str(as_data(self.state))
 
 
-def observation(game: Game, state: Any, seat: int) -> Any:
-    seen = game.observe(state, seat)
-    return as_data(state if seen is None else seen)
-
-
-def as_data(value: Any, inside: tuple[int, ...] = ()) -> Any:
-    """Any state as JSON data. A reference back to what holds it becomes null."""
-    if type(value) in _PLAIN:
-        return value
-    if type(value) is list and _PLAIN.issuperset(map(type, value)):
-        return value[:]
-    if isinstance(value, np.ndarray | np.generic):
-        return as_data(value.tolist(), inside) if value.dtype == object else value.tolist()
-    if isinstance(value, str | int | float | None):
-        return value
-    if isinstance(value, Enum | Path):
-        return value.name
-    if id(value) in inside:
-        return None
-    inside += (id(value),)
-    if isinstance(value, Mapping):
-        return {str(key): as_data(item, inside) for key, item in value.items()}
-    if isinstance(value, Iterable):
-        items = [as_data(item, inside) for item in value]
-        return sorted(items, key=repr) if isinstance(value, set | frozenset) else items
-    own = getattr(value, "__dict__", None) or getattr(value, "__slots__", ())
-    names = layout(class_of(value)).fields if isinstance(value, Packed) else own
-    return {name: as_data(getattr(value, name), inside) for name in names}
+def ending_of(play: Play) -> Played:
+    """A game that is over, as a driver would have reported it."""
+    game, rows = play.game, np.zeros((1, row_width(play.game)))
+    write_ending(game, play.state, game.turn(play.state) == OVER, len(play.actions), rows[0])
+    game.measure(play.state, rows[0, first_metric(game.players) :])
+    return Played(game, rows, np.zeros(1, int))

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import interpreted
+from evenhand.engine.observing import as_data
 from evenhand.engine.python_driver import play_games
-from evenhand.engine.stepping import Play, as_data
+from evenhand.engine.stepping import Play, ending_of
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.progress import Report
-from evenhand.protocol.game import OVER, UNFINISHED, Game
-from evenhand.protocol.match import Match, row_width
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
 from evenhand.protocol.params import settings
+from evenhand.protocol.rows import WINNER, row_width
 from evenhand.protocol.streams import OffScript
 
 TRACE = ("trace", 1)
@@ -31,6 +33,8 @@ _WORDS = {
     "shown": "the position",
     "facts": "the position",
     "winner": "the winner",
+    "winners": "the winner",
+    "points": "the result",
     "finished": "the end of the game",
     "metrics": "a metric",
 }
@@ -77,15 +81,15 @@ class Recording(Play):
         self.steps.append(step | self._moment())
 
     def ending(self) -> dict[str, Any]:
-        over = self.game.turn(self.state) == OVER
-        winner = int(self.game.winner(self.state)) if over else UNFINISHED
-        metrics = np.zeros(len(self.game.metrics))
-        self.game.measure(self.state, metrics)
+        ended = ending_of(self)
+        winner = int(ended.rows[0, WINNER])
         return {
             "scores": self.scores,
             "winner": winner if winner >= 0 else None,
-            "finished": winner != UNFINISHED,
-            "metrics": dict(zip(self.game.metrics, metrics.tolist(), strict=True)),
+            "winners": np.flatnonzero(ended.win_shares[0]).tolist(),
+            "points": ended.points[0].tolist(),
+            "finished": not ended.unfinished[0],
+            "metrics": dict(zip(self.game.metrics, ended.metrics[0].tolist(), strict=True)),
         }
 
     def trace(self, players: Sequence[str]) -> Trace:
@@ -101,6 +105,13 @@ class Recording(Play):
         }
 
 
+def winners_in(trace: Trace) -> list[int]:
+    """The seats that share the win. A trace may name only a sole winner."""
+    if "winners" in trace:
+        return trace["winners"]
+    return [] if trace["winner"] is None else [trace["winner"]]
+
+
 def record(table: Game, match: Match, seed: int, number: int) -> Trace:
     """Game `number` of a match: the same game as in a simulation with that seed."""
     table = interpreted(table)
@@ -110,7 +121,7 @@ def record(table: Game, match: Match, seed: int, number: int) -> Trace:
         play.advance(int(action))
 
     play_games(table, match, seed, number, np.zeros((1, row_width(table, match))), note)
-    lineup, shift = match.lineup(table.players), number % table.players * match.rotate
+    lineup, shift = match.lineup(table.players), number % table.players if match.rotate else 0
     return play.trace([str(lineup[seat - shift]) for seat in range(table.players)])
 
 

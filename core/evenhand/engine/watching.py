@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from evenhand.protocol.game import NOBODY
 from evenhand.protocol.kernels import kernel
-from evenhand.protocol.match import CHOICES, HALFWAY_LEADER, LEAD_CHANGES
+from evenhand.protocol.outcomes import NOBODY, leading_sides, sole_seat
 from evenhand.protocol.records import Array
+from evenhand.protocol.rows import CHOICES, HALFWAY_LEADER, LEAD_CHANGES
 
 
 @kernel
@@ -50,14 +50,7 @@ def count_choice(
 
 @kernel
 def sole_leader(game: Any, state: Any) -> int:
-    best, leader = game.score(state, 0), 0
-    for seat in range(1, game.players):
-        score = game.score(state, seat)
-        if score > best:
-            best, leader = score, seat
-        elif score == best:
-            leader = NOBODY
-    return leader
+    return sole_seat(game, leading_sides(game, state))
 
 
 @kernel

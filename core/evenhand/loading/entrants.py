@@ -26,7 +26,9 @@ class Entrants:
 
     def warnings(self) -> list[str]:
         found = [f"{name} did not play: {why}" for name, why in self.absent.items()]
-        return found + [f"No bot was found in {', '.join(self.helpers)}."] * bool(self.helpers)
+        if self.helpers:
+            found.append(f"No bot was found in {', '.join(self.helpers)}.")
+        return found
 
     def add_folder(self, folder: Path, game: Game, time_limit: float) -> None:
         """Its Python files, and those one folder down. One that fails stops no other."""

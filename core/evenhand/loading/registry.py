@@ -98,6 +98,8 @@ class Registry:
 
     def find(self, kind: str, name: str, game: str | None = None) -> Any:
         found = [entry for entry in self.available(kind, game) if entry.cls.name == name]
+        if kind == "study":  # a game's own replaces the general one
+            found = [entry for entry in found if entry.game] or found
         if len(found) == 1:
             return found[0].cls
         if found:

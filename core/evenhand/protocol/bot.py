@@ -46,7 +46,7 @@ class Bot(Plugin, Record):
         """Called after set-up."""
 
     def hear(self, game: Any, state: Any, seat: int, action: int) -> None:
-        """Called after any seat's action was applied."""
+        """Called after each action that this seat may know: any but another seat's secret one."""
 
     def end(self, game: Any, state: Any) -> None:
         """Called when the game is over or stopped."""
@@ -102,6 +102,10 @@ def referee_of(bot: Bot) -> Referee:
 
 def listens(bot: type) -> bool:
     return any(getattr(bot, name) is not getattr(Bot, name) for name in ("start", "hear", "end"))
+
+
+def hears(bot: type[Bot]) -> bool:
+    return bot.hear is not Bot.hear
 
 
 def peeking_warnings(bots: Iterable[Bot]) -> list[str]:

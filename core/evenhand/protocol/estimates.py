@@ -1,7 +1,7 @@
 """Means with 95% intervals, from running sums: memory does not grow with the number of games."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -9,6 +9,7 @@ from statistics import NormalDist
 from typing import Any, Self
 
 import numpy as np
+from pydantic_core import CoreSchema, core_schema
 
 from evenhand.protocol.records import Array
 
@@ -56,6 +57,10 @@ class Estimate:
         low, high = min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach))
         return cls(rate, low, high, count)
 
+    def within(self, low: float, high: float) -> bool:
+        """Whether the whole interval is, which is what it takes to meet a target."""
+        return bool(low <= self.low and self.high <= high)
+
     def clipped(self, low: float, high: float) -> Self:
         ends = (min(max(end, low), high) for end in (self.low, self.high))
         return type(self)(self.mean, next(ends), next(ends), self.count)
@@ -64,6 +69,30 @@ class Estimate:
         """JSON has no infinity, so the ends of an unbounded interval are null."""
         ends = {"mean": self.mean, "low": self.low, "high": self.high}
         return {key: value if math.isfinite(value) else None for key, value in ends.items()}
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> CoreSchema:
+        """In a model's JSON it is what `json` gives. Dumped for Python, it keeps its count."""
+        return core_schema.no_info_plain_validator_function(
+            _read,
+            serialization=core_schema.plain_serializer_function_ser_schema(_dumped, info_arg=True),
+        )
+
+
+Estimates = Mapping[str, Estimate]
+
+
+def _read(value: Estimate | Mapping[str, float | None]) -> Estimate:
+    if isinstance(value, Estimate):
+        return value
+    missing = {"mean": math.nan, "low": -math.inf, "high": math.inf}
+    ends = (null if (end := value[key]) is None else float(end) for key, null in missing.items())
+    mean, low, high = ends
+    return Estimate(mean, low, high, int(value.get("count") or 0))
+
+
+def _dumped(estimate: Estimate, info: core_schema.SerializationInfo) -> dict[str, float | None]:
+    return estimate.json() if info.mode_is_json() else dict(vars(estimate))
 
 
 @dataclass

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,6 @@ from evenhand.errors import InputError
 
 ILLEGAL, EXCEPTION, TIME_LIMIT = "illegal move", "exception", "time limit"
 LONGEST_CAUSE = 200
-BRIEF, MOST_WARNINGS = 2, 10
 
 
 class FaultWarning(UserWarning):
@@ -37,6 +37,20 @@ class Fault(NamedTuple):
         return self.bot, self.kind, self.function, *place
 
 
+@dataclass(frozen=True)
+class FaultCount:
+    """How often one fault was made, with the game and cause of the first time."""
+
+    bot: str
+    kind: str
+    function: str
+    file: str
+    line: int
+    cause: str
+    game: int
+    count: int
+
+
 class FaultLog:
     def __init__(self, strict: bool = False) -> None:
         self.strict = strict
@@ -50,22 +64,21 @@ class FaultLog:
         if key not in self._first or fault.game < self._first[key].game:
             self._first[key] = fault
 
-    def extend(self, rows: Iterable[dict[str, Any]]) -> None:
-        for row in rows:
-            self.add(Fault(*(row[name] for name in Fault._fields)), row["count"])
+    def extend(self, faults: Iterable[FaultCount]) -> None:
+        for fault in faults:
+            self.add(Fault(*(getattr(fault, name) for name in Fault._fields)), fault.count)
 
-    def json(self) -> list[dict[str, Any]]:
+    def counted(self) -> list[FaultCount]:
         """By bot, the commonest first. Files have no folder, so a moved study reads the same."""
-        keys = sorted(self._first, key=lambda key: (key[0], -self._counts[key], key))
-        return [
-            fault._asdict()
-            | {
-                "file": Path(fault.file).name,
-                "cause": _plain(fault.cause),
-                "count": self._counts[key],
-            }
-            for key, fault in zip(keys, map(self._first.__getitem__, keys), strict=True)
-        ]
+        found = []
+        for key in sorted(self._first, key=lambda key: (key[0], -self._counts[key], key)):
+            first = self._first[key]
+            shown = first._replace(file=Path(first.file).name, cause=_plain(first.cause))
+            found.append(FaultCount(*shown, self._counts[key]))
+        return found
+
+    def json(self) -> list[dict[str, str | int]]:
+        return [asdict(fault) for fault in self.counted()]
 
 
 def _plain(text: str) -> str:
@@ -102,18 +115,3 @@ def note(fault: Fault) -> None:
 
 
 _WARNED: dict[Any, Any] = {}
-
-
-def fault_warnings(rows: list[dict[str, Any]], briefly: bool = False) -> list[str]:
-    if briefly and len(rows) > BRIEF:
-        bots = len({row["bot"] for row in rows})
-        who = rows[0]["bot"] if bots == 1 else f"{bots} bots"
-        return [f"{who} lost {sum(row['count'] for row in rows):,} moves to faults, listed below."]
-    faults = sorted(rows, key=lambda row: -row["count"])
-    text = (
-        "{bot} lost {count:,} move{s} ({kind}) in {function}(), at {file}, line {line}. The first,"
-        " in game {game}: {cause}."
-    )
-    lines = [text.format(**row, s="s" * (row["count"] > 1)) for row in faults[:MOST_WARNINGS]]
-    more = len(faults) - MOST_WARNINGS
-    return lines + [f"{more} more faults are listed under `faults` in the JSON."] * (more > 0)

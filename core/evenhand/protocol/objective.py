@@ -7,8 +7,9 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.match import Match
 from evenhand.protocol.params import Plugin
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Record
 
 

@@ -99,6 +99,7 @@ class Plugin:
     _setting: ClassVar[str] = "parameter"
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if "name" not in vars(cls):
             cls.name = "".join(f"_{c.lower()}" if c.isupper() else c for c in cls.__name__)
             cls.name = cls.name.lstrip("_")
@@ -127,6 +128,7 @@ class Plugin:
 
 
 P = TypeVar("P", bound=Plugin)
+T = TypeVar("T")
 
 
 def configured(cls: type[P], values: dict[str, Any], arguments: Any = ((), {})) -> P:
@@ -153,6 +155,13 @@ def settings(plugin: Plugin) -> dict[str, Any]:
     return {name: spec.default for name, spec in declared(cls).items()} | given(plugin)
 
 
-def summary(cls: type) -> str:
+def first_paragraph(cls: type) -> str:
     """The first paragraph of a class's own docstring."""
     return " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
+
+
+def opted_in(plugin: type, name: str, base: type[T]) -> type[T] | None:
+    """A class that a plugin names as an attribute. Its own members may have any name, so one
+    counts only if it is a subclass of `base`."""
+    found = getattr(plugin, name, None)
+    return found if isinstance(found, type) and issubclass(found, base) else None

@@ -1,13 +1,13 @@
 """Pictures that plugins draw for reports, replays and play. Text in them always stays text."""
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from html import escape
 from typing import Any
 
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+from evenhand.files import NOT_XML
+
 SEAT_COLOURS = (
     "#2b6cb0", "#d9480f", "#2f855a", "#805ad5", "#b7791f", "#c2255c", "#0b7285", "#5c677d",
 )  # fmt: skip

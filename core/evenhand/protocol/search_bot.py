@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.copying import copied
-from evenhand.protocol.game import Game, Moves
+from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.moves import Moves
 from evenhand.protocol.records import array
 from evenhand.protocol.streams import Stream, chance_class
 

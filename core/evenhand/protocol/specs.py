@@ -1,7 +1,7 @@
 """SPEC strings: `NAME`, or `NAME:key=value,key=(nested:key=value)`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
@@ -38,6 +38,16 @@ def _split(text: str, spec: str) -> list[str]:
     if depth:
         raise InputError(f"the brackets in '{spec}' do not pair up", _FORM)
     return [item for item in items if item.strip()]
+
+
+def parse_settings(settings: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
+    rules = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place=flag)
+        rules[key.strip()] = value.strip()
+    return rules
 
 
 def format_spec(name: str, values: Mapping[str, Any]) -> str:

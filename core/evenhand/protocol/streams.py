@@ -84,6 +84,13 @@ class Stream(Record):
             items[last], items[other] = items[other], items[last]
 
 
+def stream(*labels: object) -> Stream:
+    """A stream of its own for each purpose."""
+    rng = Stream()
+    rng.state = derive(*labels)
+    return rng
+
+
 class OffScript(ValueError):
     """A scripted outcome is out of the range that was asked for."""
 

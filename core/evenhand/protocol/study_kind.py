@@ -1,63 +1,61 @@
 """The protocol by which a plugin brings a kind of study: settings, cached tasks and a report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, Protocol
 
-from evenhand.engine.bridge import table_for
-from evenhand.engine.runner import Runner
+from typing_extensions import TypeVar
+
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Design
-from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.game import Game
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.match import Match
 from evenhand.protocol.params import Plugin
-from evenhand.protocol.streams import derive
+from evenhand.protocol.played import Played
+from evenhand.protocol.summary import Figure, Summary
+from evenhand.protocol.tasks import Result, Task
 
-Result = dict[str, Any]
-"""What a task returns. Each value is a NumPy array of numbers, or JSON data."""
 Showcases = Mapping[str, tuple[Game, Match]]
 """A game and its match by label, which may be empty if there is only one."""
+Targets = Mapping[str, tuple[Estimate, float, float]]
+"""By name: a figure, and the least and most that it may be."""
+Found = TypeVar("Found", bound=Summary | Mapping[str, Any], default=Mapping[str, Any])
 
 
-class Task:
-    """One call of a study's method, whose result is cached: `Task(self.measure, level, 1000)`.
+class Host(Protocol):
+    """What the pipeline does for a kind of study."""
 
-    Arguments are JSON data, bots or designs. One that is a task, or a list of tasks, is run first,
-    and the method gets its result. `seconds` is a rough CPU time, which sizes the jobs.
+    def seed(self, *purpose: object) -> int: ...
 
-    The cache is keyed by the code, the rules options, the seed and the arguments, and also by the
-    design and the study's settings unless `alone` promises that the method reads neither.
-    """
+    def load_bot(self, spec: str) -> Bot: ...
 
-    def __init__(
-        self, method: Callable[..., Result], *arguments: Any, seconds: float, alone: bool = False
-    ) -> None:
-        self.method, self.arguments, self.seconds, self.alone = method, arguments, seconds, alone
+    def variant(self, design: Design | None, rules: Mapping[str, object]) -> Game: ...
 
-    def needs(self) -> list["Task"]:
-        listed = [a if isinstance(a, list) else [a] for a in self.arguments]
-        return [item for items in listed for item in items if isinstance(item, Task)]
+    def play(
+        self, match: Match, games: int, seed: int, first: int, tables: Sequence[Game]
+    ) -> Played: ...
 
 
-class StudyKind(Plugin):
+class StudyKind(Plugin, Generic[Found]):
     """What `kind: NAME` runs. Its `param`s are the study file's own keys.
 
-    An instance is one run. It is made anew, and prepared, in every job.
+    An instance is one run. It is made anew, and prepared, in every job. Its summary is a
+    dictionary, unless it names a subclass of `Summary` as `summary_type`.
     """
 
     _setting = "key"
 
     game: ClassVar[str | None] = None
-    """The one game that it studies, or None for all. With one, it may replace a built-in kind."""
+    """The one game that it studies, or None for all. With one, it may replace a general kind."""
 
     declines: ClassVar[tuple[str, ...]] = ()
-    """Keys of the built-in kind that it replaces. A study that has one gets the built-in."""
+    """Keys of the general kind that it replaces. A study that has one gets that kind."""
 
     table: Any
     """The game, with the study's design and rules options."""
-    _run: Any
+    _run: Host
 
     def prepare(self) -> None:
         """Check the settings against `self.table`, and load bots. It should not play."""
@@ -70,11 +68,11 @@ class StudyKind(Plugin):
         """The names of the files that `summary` writes."""
         return []
 
-    def summary(self, results: Mapping[str, Result], folder: Path) -> dict[str, Any]:
+    def summary(self, results: Mapping[str, Result], folder: Path) -> Found:
         """Write `files` into the folder, and return this kind's part of summary.json."""
         raise NotImplementedError
 
-    def figures(self, results: Mapping[str, Result]) -> Mapping[str, Estimate]:
+    def figures(self, results: Mapping[str, Result]) -> Estimates | Sequence[Figure]:
         """The main figures, for results.parquet and for comparing the settings of a sweep."""
         return {}
 
@@ -82,20 +80,20 @@ class StudyKind(Plugin):
         """The matches whose telling games the report links to."""
         return {"": (self.table, Match([self.bot(self.table.default_bot)]))}
 
-    def check(self, games: int | None) -> Mapping[str, tuple[Estimate, float, float]] | None:
+    def check(self, games: int | None) -> Targets | None:
         """For `evenhand check`: the design's figures, each with the least and most that it may be.
 
-        None leaves the check to the study's `objectives`, or else the game's own.
+        None leaves the check to the general kind that it replaces, if there is one.
         """
         return None
 
-    def page(self, summary: Mapping[str, Any]) -> Page:
+    def page(self, summary: Found) -> Page:
         """The report."""
         raise NotImplementedError
 
     def seed(self, *purpose: object) -> int:
         """A seed of its own for each purpose, from the study's seed and the number of this run."""
-        return derive(self._run.study.seed, self._run.repeat, *purpose)
+        return self._run.seed(*purpose)
 
     def bot(self, spec: str) -> Bot:
         """A bot from its SPEC. The code of those loaded in `prepare` is part of the cache key."""
@@ -109,5 +107,4 @@ class StudyKind(Plugin):
         self, match: Match, games: int, seed: int, first: int = 0, tables: Sequence[Game] = ()
     ) -> Played:
         """Games from number `first` on, at `self.table` or on the same deals at each table."""
-        seated = [table_for(table) for table in tables or [self.table]]
-        return Runner(seated[0], match).play(seated, [seed] * len(seated), first, games)
+        return self._run.play(match, games, seed, first, tables or [self.table])

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from evenhand.protocol.blocks import Page
-from evenhand.report.words import Json
+from evenhand.protocol.summary import Summary
 
 
 def svg_address(svg: str) -> str:
@@ -27,6 +27,8 @@ def fill(template: str, **values: Any) -> str:
     return pages.get_template(template).render(**values)
 
 
-def render(page: Page, summary: Json | None = None, images: Mapping[str, str] | None = None) -> str:
+def render(
+    page: Page, summary: Summary | None = None, images: Mapping[str, str] | None = None
+) -> str:
     """`images` has the address of each chart."""
     return fill("report.html", page=page, summary=summary, images=images)

@@ -1,46 +1,60 @@
 """The part of any report that compares a sweep's settings or describes repeated runs."""
 
+from dataclasses import dataclass, field
+
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.protocol.summary import SettingEffect, Spread, Summary
 from evenhand.report import charts
-from evenhand.report.playtest_settings import is_contest, side_by_side
-from evenhand.report.words import Json, listed, number
+from evenhand.report.words import listed, number
 
 MAX_LEVELS = 60
 MAX_CHARTS = 12
 _HEADER = ["N", "Minimum", "Median (quartiles)", "Mean ± deviation", "Maximum"]
 
 
-def _described(row: Json) -> list[str]:
-    median = f"{number(row['median'])} ({number(row['q1'])}, {number(row['q3'])})"
-    mean = number(row["mean"]) + ("" if row["sd"] is None else f" ± {number(row['sd'])}")
-    return [f"{row['n']:,}", number(row["minimum"]), median, mean, number(row["maximum"])]
+@dataclass
+class SweepPage(Page):
+    """A page that has a say in how a sweep is shown."""
+
+    unit: str = "runs"
+    """What each of the figures that are compared was measured on."""
+    side_by_side: list[Section] = field(default_factory=list)
+    """A few settings in full."""
+    covers_sweep: bool = False
+    """Whether its verdict is of all settings already, so that it needs no tests."""
 
 
-def _test_row(entry: Json) -> list[str | Marked]:
-    means = [level["mean"] for level in entry["levels"]]
+def _described(row: Spread) -> list[str]:
+    median = f"{number(row.median)} ({number(row.q1)}, {number(row.q3)})"
+    mean = number(row.mean) + ("" if row.sd is None else f" ± {number(row.sd)}")
+    return [f"{row.n:,}", number(row.minimum), median, mean, number(row.maximum)]
+
+
+def _test_row(entry: SettingEffect) -> list[str | Marked]:
+    means = [level.mean for level in entry.levels]
     span = f"{number(min(means))} to {number(max(means))}"
-    if not (test := entry["test"]):
-        return [entry["figure"], "needs more runs or values", span, "", "", ""]
-    verdict = Marked("yes", "bad") if test["matters"] else Marked("not shown")
-    p = "< 0.001" if test["p_corrected"] < 0.001 else f"{test['p_corrected']:.3f}"
-    return [entry["figure"], verdict, span, f"{test['effect']:.2f}", p, test["test"]]
+    if not (test := entry.test):
+        return [entry.figure, "needs more runs or values", span, "", "", ""]
+    verdict = Marked("yes", "bad") if test.matters else Marked("not shown")
+    p = "< 0.001" if test.p_corrected < 0.001 else f"{test.p_corrected:.3f}"
+    return [entry.figure, verdict, span, f"{test.effect:.2f}", p, test.test]
 
 
-def _setting(name: str, entries: list[Json]) -> list[Section]:
+def _setting(name: str, entries: list[SettingEffect]) -> list[Section]:
     pictures = {}
     for entry in entries[:MAX_CHARTS]:
-        every = -(-len(entry["levels"]) // MAX_LEVELS)
-        pictures[f"sweep {entry['figure']} by {name}"] = charts.boxes(
-            entry["levels"][::every], name, entry["figure"]
+        every = -(-len(entry.levels) // MAX_LEVELS)
+        pictures[f"sweep {entry.figure} by {name}"] = charts.boxes(
+            [level.model_dump() for level in entry.levels[::every]], name, entry.figure
         )
     text = (
         "Boxes span the quartiles, and whiskers the extremes. The effect is the share of the"
         " variation that goes with this setting, from 0 to 1. P-values are corrected for making"
         " several tests."
     )
-    if len(entries[0]["levels"]) > MAX_LEVELS:
+    if len(entries[0].levels) > MAX_LEVELS:
         text += (
-            f" Only some of the {len(entries[0]['levels']):,} values are shown; results.parquet has"
+            f" Only some of the {len(entries[0].levels):,} values are shown; results.parquet has"
             " all."
         )
     tests = Grid(
@@ -49,9 +63,9 @@ def _setting(name: str, entries: list[Json]) -> list[Section]:
         2,
     )
     rows = [
-        [e["figure"], level["value"], *_described(level)]
+        [e.figure, level.value, *_described(level)]
         for e in entries
-        for level in e["levels"][:MAX_LEVELS]
+        for level in e.levels[:MAX_LEVELS]
     ]
     return [
         Section(f"The effect of {name}", [tests, Charts(pictures), text]),
@@ -63,33 +77,32 @@ def _setting(name: str, entries: list[Json]) -> list[Section]:
     ]
 
 
-def add_to(page: Page, summary: Json) -> None:
-    if not (comparison := summary["comparison"]):
+def add_to(page: Page, summary: Summary) -> None:
+    if not (comparison := summary.comparison):
         return
-    unit = (
-        "designs on the fronts"
-        if summary["kind"] == "balance" and not summary.get("plugin")
-        else "runs"
-    )
+    wishes = page if isinstance(page, SweepPage) else SweepPage("")
     rows = [
-        [row["figure"] + " (search scores)" * (row["games"] == "search"), *_described(row)]
-        for row in comparison["overall"]
+        [f"{row.figure} (search scores)" if row.games == "search" else row.figure, *_described(row)]
+        for row in comparison.overall
     ]
-    sections, findings = [Section(f"Over all {unit}", [Grid(["Figure", *_HEADER], rows)])], []
-    for name in dict.fromkeys(entry["setting"] for entry in comparison["by_setting"]):
-        entries = [entry for entry in comparison["by_setting"] if entry["setting"] == name]
+    sections, findings = (
+        [Section(f"Over all {wishes.unit}", [Grid(["Figure", *_HEADER], rows)])],
+        [],
+    )
+    for name in dict.fromkeys(entry.setting for entry in comparison.by_setting):
+        entries = [entry for entry in comparison.by_setting if entry.setting == name]
         sections += _setting(name, entries)
-        if moved := [e["figure"] for e in entries if e["test"] and e["test"]["matters"]]:
+        if moved := [e.figure for e in entries if e.test and e.test.matters]:
             findings.append(f"{name} changes {listed(moved)}.")
-        elif any(entry["test"] for entry in entries):
+        elif any(entry.test for entry in entries):
             findings.append(f"{name} has no effect that these runs can show.")
         else:
             findings.append(f"Testing whether {name} matters needs two values, and runs above 1.")
-    point = summary["shown_setting"]
-    if point and summary.get("each_setting") and is_contest(summary):
+    point = summary.shown_setting
+    if point and wishes.covers_sweep:
         rest = Section("The first setting in detail", ["The rest of this page is for that one."])
-        page.sections = [*side_by_side(summary), rest, *page.sections]
-    elif point:
+        page.sections = [*wishes.side_by_side, rest, *page.sections]
+    elif point and findings:
         where = listed([f"{key} = {value}" for key, value in point.items()])
         page.findings = [
             *findings[1:],
@@ -97,6 +110,6 @@ def add_to(page: Page, summary: Json) -> None:
             *page.findings,
         ]
         page.verdict, page.tone = findings[0], ""
-        page.sections = side_by_side(summary) + sections + page.sections
+        page.sections = wishes.side_by_side + sections + page.sections
     else:
         page.sections[1:1] = sections

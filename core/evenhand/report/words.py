@@ -1,8 +1,10 @@
-"""Figures as a designer reads them. An estimate here is the JSON form: mean, low and high."""
+"""Figures as a designer reads them. An estimate may be an `Estimate`, or its JSON form."""
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from evenhand.protocol.estimates import Estimate
 
 Json = Mapping[str, Any]
 
@@ -27,39 +29,40 @@ def exactly(value: float | str) -> str:
     return text if len(text) < 11 else f"{value:.2f}"
 
 
-def interval(estimate: Json, scale: float = 1, unit: str = "", sign: str = "") -> str:
+def interval(estimate: Estimate | Json, scale: float = 1, unit: str = "", sign: str = "") -> str:
     """As in "0.453 (0.451 to 0.455)"."""
+    estimate = estimate.json() if isinstance(estimate, Estimate) else estimate
     mean = estimate["mean"] * scale
     if estimate["low"] is None or estimate["high"] is None:
         return f"{number(mean)}{unit} (too few games for an interval)"
     if estimate["high"] - estimate["low"] < 1e-9:
-        return f"{sign * (mean > 0)}{number(mean)}{unit}"
+        return f"{sign if mean > 0 else ''}{number(mean)}{unit}"
     places = _decimals(estimate, scale)
     mean, low, high = (f"{estimate[k] * scale:{sign}z,.{places}f}" for k in ("mean", "low", "high"))
     return f"{mean}{unit} ({low} to {high})"
 
 
-def limits(target: Json) -> str:
-    """As in "at most 0.55", from `at_least`, `at_most` and perhaps `percent`."""
-    shares = target.get("percent", {})
+def limits(
+    at_least: float | None, at_most: float | None, percent: Mapping[str, float] | None = None
+) -> str:
+    """As in "at most 0.55". `percent` has the ends that were given as shares of the baseline."""
+    shares = percent or {}
     low, high = (
-        number(target[end]) + (f" ({shares[end]:g}% of yours)" if end in shares else "")
-        for end in ("at_least", "at_most")
+        number(value) + (f" ({shares[end]:g}% of yours)" if end in shares else "")
+        for end, value in (("at_least", at_least), ("at_most", at_most))
     )
-    return (
-        f"{low} to {high}"
-        if low and high
-        else f"at least {low}"
-        if low
-        else high and f"at most {high}"
-    )
+    if low and high:
+        return f"{low} to {high}"
+    if low:
+        return f"at least {low}"
+    return f"at most {high}" if high else ""
 
 
-def percent(estimate: Json) -> str:
+def percent(estimate: Estimate | Json) -> str:
     return interval(estimate, 100, "%")
 
 
-def points(estimate: Json) -> str:
+def points(estimate: Estimate | Json) -> str:
     """A difference between two rates."""
     return interval(estimate, 100, " points", "+")
 

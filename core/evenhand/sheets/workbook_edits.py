@@ -13,7 +13,7 @@ from defusedxml.minidom import parse
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
-from evenhand.protocol.pictures import NOT_XML
+from evenhand.files import NOT_XML
 from evenhand.sheets.numbers import Exact, spelled
 from evenhand.sheets.sheet import Place
 

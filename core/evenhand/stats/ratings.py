@@ -25,11 +25,14 @@ class Elo:
     def of(cls, players: int) -> "Elo":
         return cls([START] * players, [0] * players)
 
-    def update(self, players: Sequence[int], standing: Sequence[float]) -> None:
-        """One game, in which a higher standing beats a lower. Each meets the others' average."""
+    def update(
+        self, players: Sequence[int], standing: Sequence[float], sides: Sequence[int] = ()
+    ) -> None:
+        """One game, in which a higher standing beats a lower. Each meets its rivals' average."""
         changes = dict.fromkeys(players, 0.0)
-        for one, own in zip(players, standing, strict=True):
-            rivals = [(p, s) for p, s in zip(players, standing, strict=True) if p != one]
+        seats = list(zip(players, standing, sides or range(len(players)), strict=True))
+        for one, own, side in seats:
+            rivals = [(p, s) for p, s, theirs in seats if p != one and theirs != side]
             for other, theirs in rivals:
                 expected = 1 / (1 + 10 ** (-(self.ratings[one] - self.ratings[other]) / 400))
                 result = 0.5 if own == theirs else float(own > theirs)

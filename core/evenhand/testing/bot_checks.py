@@ -5,16 +5,17 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+from evenhand.engine.secrecy import redealt
 from evenhand.protocol.bot import Bot, fresh, listens
-from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.match import Match
 from evenhand.protocol.params import param
 from evenhand.protocol.records import class_of
+from evenhand.protocol.rules import overrides
 from evenhand.testing.game_checks import (
     Trial,
     differing,
-    redealt,
     require,
     same_when_compiled,
     snapshot,

@@ -12,16 +12,21 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import quick_rules, table_for
+from evenhand.engine.observing import as_data, observation
 from evenhand.engine.runner import Runner
-from evenhand.engine.stepping import Play, as_data, observation
+from evenhand.engine.secrecy import is_secret, look_alike, redealt, secrets_are_inferred
+from evenhand.engine.stepping import Play
 from evenhand.engine.traces import Departure, record, replay
 from evenhand.loading.plugins import load_bot
 from evenhand.protocol.faults import FaultLog, collecting
-from evenhand.protocol.game import MAX_MOVES, OVER, Game, overrides
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.moves import MAX_MOVES
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Record
+from evenhand.protocol.rules import OVER, overrides
 from evenhand.protocol.search_bot import reseed
-from evenhand.protocol.streams import Stream, chance_class, derive
+from evenhand.protocol.streams import chance_class, stream
 
 MOST_UNFINISHED = 0.1
 PICTURES_CHECKED = 25
@@ -37,12 +42,6 @@ def require(holds: object, message: str) -> None:
         raise Failure(message)
 
 
-def stream(*labels: object) -> Stream:
-    rng: Any = Stream()
-    rng.state = derive(*labels)
-    return rng
-
-
 def snapshot(value: Any) -> Any:
     """Something that compares equal for as long as a state or table has not changed."""
     if hasattr(value, "_bytes"):
@@ -54,12 +53,6 @@ def snapshot(value: Any) -> Any:
     if isinstance(value, list) and value and all(isinstance(item, Record) for item in value):
         return [snapshot(item) for item in value]
     return int(value) if isinstance(value, int | np.integer) else json.dumps(as_data(value))
-
-
-def redealt(game: Game, state: Any, seat: int, *labels: object) -> Any:
-    other = copy.deepcopy(state)
-    game.redeal(other, seat, stream(*labels))
-    return other
 
 
 @dataclass
@@ -238,6 +231,36 @@ def hidden_information(trial: Trial) -> None:
             "Sort the hidden items before shuffling them.",
         )
     require(moved or not hides, "redeal() never changed a state. Have it shuffle what is hidden.")
+
+
+def secret_moves(trial: Trial) -> None:
+    """Nothing tells a seat a move that `redeal` treats as hidden from it, and the reverse."""
+    game, called_secret, kept_secret = trial.table, "", False
+    for play, where in trial.positions():
+        rng, moves = stream(where), play.moves
+        others = [seat for seat in range(game.players) if seat != play.seat]
+        if len(moves) == 1 or not others:
+            continue
+        rng.shuffle(moves)
+        one, other, seat = moves[0], moves[1], rng.choice(others)
+        secret = is_secret(game, play.state, one, seat)
+        if look_alike(game, play.state, one, other, seat):
+            kept_secret = True
+            told = game.announce(play.state, one, seat)
+            leak = f"Seat {seat} cannot see whether {one} or {other} was played {where}, yet"
+            open_move = "If the move is open, have observe() show it and redeal() leave it."
+            require(
+                told == game.announce(play.state, other, seat),
+                f"{leak} announce() tells it '{told}'. Give the same words for both. {open_move}",
+            )
+            require(secret, f"{leak} its bot hears which. Have secret() return True. {open_move}")
+        elif secret and is_secret(game, play.state, other, seat):
+            called_secret = f"{one} and {other} {where}"
+    require(
+        kept_secret or not called_secret or secrets_are_inferred(game),
+        f"secret() keeps moves such as {called_secret} from a seat, but they show in the state."
+        " Leave them out of observe(), and have redeal() draw them afresh.",
+    )
 
 
 def pictures(trial: Trial) -> None:

@@ -10,11 +10,12 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.loading.plugins import load_bot, load_game
 from evenhand.loading.registry import registry
+from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.game import Game, overrides
+from evenhand.protocol.game import Game, SecretGame
 from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
-from evenhand.studies.sources import CORE
 from evenhand.testing import bot_checks, game_checks
 from evenhand.testing.game_checks import Failure, Trial
 
@@ -52,6 +53,8 @@ def checks(
         "replay": game_checks.replays,
         "hidden information": game_checks.hidden_information,
     }
+    if overrides(type(game), "redeal") or isinstance(game, SecretGame):
+        found["secret moves"] = game_checks.secret_moves
     if overrides(type(game), "draw"):
         found["pictures"] = game_checks.pictures
     if is_kernel(type(game)):
@@ -61,7 +64,7 @@ def checks(
     }
     for spec in _bots(game) if bots is None else bots:
         bot = load_bot(spec, game)
-        exempt = " (declares that it peeks)" * bot.peeks
+        exempt = " (declares that it peeks)" if bot.peeks else ""
         named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
     return named
 

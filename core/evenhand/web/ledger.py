@@ -42,12 +42,14 @@ COMMIT;
 
 @dataclass(frozen=True)
 class Entrant:
-    """A rated side: a "person", a remote "bot", a "house" bot, or a lone player's "design"."""
+    """Who is rated: a "person", a remote "bot", a "house" bot, or the "design" that they face."""
 
     kind: str
     name: str
     standing: float
     won: bool
+    side: int | None = None
+    """Those on one side are not rated against each other."""
 
 
 def _connect(path: Path, create: bool) -> sqlite3.Connection:
@@ -145,18 +147,19 @@ class Ledger:
         return changes
 
     def _rate(self, game: str, entrants: Sequence[Entrant]) -> list[tuple[float, float]]:
-        sides = list(dict.fromkeys((e.kind, e.name) for e in entrants))
+        names = list(dict.fromkeys((e.kind, e.name) for e in entrants))
         query = "SELECT rating, games, wins FROM ratings WHERE game = ? AND kind = ? AND name = ?"
         old = [
-            self._database.execute(query, (game, *side)).fetchone() or (START, 0, 0)
-            for side in sides
+            self._database.execute(query, (game, *name)).fetchone() or (START, 0, 0)
+            for name in names
         ]
         elo = Elo([row[0] for row in old], [row[1] for row in old])
-        numbers = [sides.index((e.kind, e.name)) for e in entrants]
-        elo.update(numbers, [e.standing for e in entrants])
-        for number, side in enumerate(sides):
-            wins = old[number][2] + any(e.won for e in entrants if (e.kind, e.name) == side)
-            row = game, *side, elo.ratings[number], elo.games[number], wins
+        numbers = [names.index((e.kind, e.name)) for e in entrants]
+        teams = [-1 - n if e.side is None else e.side for n, e in enumerate(entrants)]
+        elo.update(numbers, [e.standing for e in entrants], teams)
+        for number, name in enumerate(names):
+            wins = old[number][2] + any(e.won for e in entrants if (e.kind, e.name) == name)
+            row = game, *name, elo.ratings[number], elo.games[number], wins
             self._database.execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", row)
         return [(old[number][0], elo.ratings[number]) for number in numbers]
 

@@ -15,9 +15,9 @@ from evenhand.loading.plugins import load_bot, open_game
 from evenhand.loading.registry import registry
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game
-from evenhand.protocol.params import declared, given, kind_of, settings, summary
+from evenhand.protocol.params import declared, first_paragraph, given, kind_of, settings
 from evenhand.protocol.records import class_of
-from evenhand.studies.layout import SUMMARY
+from evenhand.protocol.summary import SUMMARY
 from evenhand.web import views
 from evenhand.web.trace_file import names_file, plain_rules
 
@@ -77,7 +77,11 @@ class Offer:
     def add_bot(self, spec: str, bot: Bot) -> None:
         """At the head of the list."""
         self.bots.pop(spec, None)
-        described = {"name": spec, "about": summary(type(bot)).replace("`", ""), "peeks": bot.peeks}
+        described = {
+            "name": spec,
+            "about": first_paragraph(type(bot)).replace("`", ""),
+            "peeks": bot.peeks,
+        }
         self.bots = {spec: described} | self.bots
 
     def describe(self) -> dict[str, Any]:

@@ -10,15 +10,16 @@ import numpy as np
 
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
-from evenhand.engine.traces import Trace, digest, replay
+from evenhand.engine.traces import Trace, digest, replay, winners_in
 from evenhand.errors import InputError, located
 from evenhand.loading.plugins import load_bot
 from evenhand.progress import Report
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
 from evenhand.web.offers import Offer
 from evenhand.web.trace_file import game_of, read_trace
@@ -41,7 +42,7 @@ class _Group:
         # People who fill a table win all of its games, so there the first seat is followed.
         seats = [0] if len(people) == len(trace["bots"]) else people
         score = float(np.mean([trace["scores"][seat] for seat in seats]))
-        row = [trace["winner"] in seats, score, len(trace["steps"])]
+        row = [not set(seats).isdisjoint(winners_in(trace)), score, len(trace["steps"])]
         self.rows.append([*row, *trace.get("metrics", {}).values()])
 
 
@@ -59,7 +60,7 @@ class _InTheirSeats(Objective):
         (games,) = played
         wins, scores = (
             games.by_bot(values)[:, : self._people] if self._people else values[:, :1]
-            for values in (games.wins, games.scores)
+            for values in (games.win_shares, games.scores)
         )
         return np.column_stack(
             [wins.any(axis=1), scores.mean(axis=1), games.actions, games.metrics]

@@ -6,10 +6,14 @@ import json
 from typing import Any
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.stepping import Play, as_data
+from evenhand.engine.observing import as_data
+from evenhand.engine.stepping import Play
 from evenhand.engine.traces import Trace, replay
-from evenhand.protocol.game import NOBODY, Game, hides
-from evenhand.protocol.pictures import NOT_XML, SEAT_COLOURS, Shape, Stamp
+from evenhand.files import NOT_XML
+from evenhand.protocol.game import Game
+from evenhand.protocol.outcomes import NOBODY
+from evenhand.protocol.pictures import SEAT_COLOURS, Shape, Stamp
+from evenhand.protocol.rules import hides
 from evenhand.web import pages, views
 
 
@@ -91,7 +95,7 @@ def replay_page(trace: Trace, game: Game | None, heading: str = "") -> str:
         "seats": [step["seat"] for step in steps],
         "rounds": _rounds(trace),
         "scores": [moment["scores"] for moment in (trace["start"], *steps)],
-        "result": views.result(trace["bots"], trace["winner"], trace["finished"]),
+        "result": views.result(trace, game),
     }
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     return pages.render(

@@ -12,10 +12,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from evenhand.engine.stepping import as_data
+from evenhand.engine.observing import as_data
+from evenhand.engine.stepping import ending_of
 from evenhand.engine.traces import Recording, Trace
-from evenhand.protocol.game import hides
+from evenhand.protocol.outcomes import has_rivals, side_of
 from evenhand.protocol.pictures import Pick
+from evenhand.protocol.rules import hides
 from evenhand.web import views
 from evenhand.web.clients import Client
 from evenhand.web.ledger import Entrant
@@ -24,6 +26,7 @@ from evenhand.web.protocol import Refusal
 from evenhand.web.workers import WorkerError, Workers
 
 ALONE = 10  # times the usual grace, for one who keeps nobody waiting
+_ENDING = ("winner", "winners", "points", "finished", "scores")
 log = logging.getLogger("evenhand")
 
 
@@ -277,21 +280,21 @@ class Room:
         """By seat; none if the game is not rated. Leaving a game to a bot counts as losing it."""
         if self._faults or not trace["finished"]:
             return []
-        found = []
+        game, ended, found = self._play.game, ending_of(self._play), []
+        standings = ended.standings if has_rivals(game) else ended.points
         for number, seat in enumerate(self.seats):
             moves = sum(step["seat"] == number for step in trace["steps"])
             left = seat.stand_in_moves > (0 if seat.away else moves / 2)
-            won = trace["winner"] == number and not left
-            score = trace["scores"][number] if len(self.seats) > 2 else 0  # as in tournaments
-            standing = -math.inf if left else math.inf if won else score
-            found.append(Entrant(seat.kind, seat.name, standing, won))
-        if len(found) == 1:
-            lost = not found[0].won
-            found.append(Entrant("design", self.setup.title, math.inf if lost else 0, lost))
+            standing = -math.inf if left else float(standings[0, number])
+            won = number in trace["winners"] and not left
+            found.append(Entrant(seat.kind, seat.name, standing, won, side_of(game, number)))
+        if not has_rivals(game):  # the design is their rival, and half the points draw with it
+            lost = not any(entrant.won for entrant in found)
+            found.append(Entrant("design", self.setup.title, 0.5, lost, side=1))
         return found
 
     def finish(self, trace: Trace, ratings: Sequence[tuple[float, float]], saved: bool) -> None:
-        names, ending = trace["bots"], {k: trace[k] for k in ("winner", "finished", "scores")}
+        ending = {key: trace[key] for key in _ENDING}
         for number, seat in enumerate(self.seats):
             self._show(number, seat.heard[-1:])
             if seat.client:
@@ -303,7 +306,7 @@ class Room:
                 seat.client.send(
                     "over",
                     id=self.id,
-                    result=views.result(names, trace["winner"], trace["finished"]),
+                    result=views.result(trace, self._play.game),
                     rating=rating,
                     replay=f"replay/{self.id}" if saved else None,
                     **ending,
@@ -311,5 +314,5 @@ class Room:
 
     def abandon(self) -> None:
         result = "The game's rules failed, so it was stopped"
-        nothing = dict.fromkeys(("winner", "scores", "rating", "replay"))
-        self._tell("over", id=self.id, result=result, finished=False, **nothing)
+        nothing = dict.fromkeys((*_ENDING, "rating", "replay")) | {"finished": False}
+        self._tell("over", id=self.id, result=result, **nothing)

@@ -12,12 +12,17 @@ from evenhand.engine.bridge import interpreted, table_for
 from evenhand.engine.runner import Runner, seconds_per_game
 from evenhand.engine.traces import Trace, record, replay
 from evenhand.files import write_bytes
-from evenhand.protocol.game import Game, overrides
-from evenhand.protocol.match import Match, Played
+from evenhand.protocol.game import Game
+from evenhand.protocol.match import Match
+from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
+from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
+from evenhand.protocol.rules import overrides
 from evenhand.protocol.study_kind import Showcases
-from evenhand.studies.layout import REPLAYS
+from evenhand.protocol.summary import TellingGame
+from evenhand.report.words import counted
 from evenhand.web.replay import replay_page
+from evenhand.web.views import who_won
 
 SECONDS, FEWEST, MOST = 0.3, 10, 1000  # for the games to choose from
 STEPS_SEARCHED = 2000  # a near miss is looked for by recording games, which is slow
@@ -25,9 +30,10 @@ STEPS_SHOWN = 2500  # in all, as is drawing them; the typical game is shown howe
 
 
 def _margins(played: Played) -> Array:
-    """The best score's lead over the next; for a lone player, the score."""
-    ranked = np.sort(played.scores, axis=1)
-    return ranked[:, -1] - (ranked[:, -2] if played.game.players > 1 else 0)
+    """The best side's lead in score over the next; for a side with no rival, its score."""
+    sides = Teams.of(played.game).sides
+    ranked = np.sort([played.scores[:, side].max(axis=1) for side in sides], axis=0)
+    return ranked[-1] - (ranked[-2] if len(sides) > 1 else 0)
 
 
 def _last_behind(game: Game, trace: Trace) -> int:
@@ -39,7 +45,9 @@ def _last_behind(game: Game, trace: Trace) -> int:
         replay(
             table, trace, lambda play: rows.append([table.evaluate(play.state, s) for s in seats])
         )
-    return max((n for n, row in enumerate(rows) if row[trace["winner"]] < max(row)), default=0)
+    winners = trace["winners"]
+    behind = (n for n, row in enumerate(rows) if max(row[seat] for seat in winners) < max(row))
+    return max(behind, default=0)
 
 
 class _Sample:
@@ -48,14 +56,14 @@ class _Sample:
     def __init__(self, game: Game, match: Match, seed: int, games: int) -> None:
         self.game, table = game, table_for(game)
         self._played = played = Runner(table, match).play([table], [seed], 0, games)
-        self._margins, self._won = _margins(played), played.wins.sum(axis=1) > 0
+        self._margins, self._won = _margins(played), played.win_shares.sum(axis=1) > 0
         slow = interpreted(table)
         self.trace = cache(lambda number: record(slow, match, seed, int(number)))
 
     def typical(self) -> Array:
         """Of the games that ended in the commonest way, by length and margin."""
         played = self._played
-        winners = np.where(self._won, played.by_bot(played.wins).argmax(axis=1) + 1, 0)
+        winners = np.where(self._won, played.by_bot(played.win_shares).argmax(axis=1) + 1, 0)
         oddness = sum(
             np.abs(values - np.median(values)) / (values.std() or 1)
             for values in (played.actions, self._margins)
@@ -65,12 +73,12 @@ class _Sample:
     def closest(self) -> Array:
         """Of the games that had a winner, by margin and then length; alone, by length."""
         keys = -self._played.actions, self._margins
-        order = np.lexsort(keys if self.game.players > 1 else keys[::-1])
+        order = np.lexsort(keys if has_rivals(self.game) else keys[::-1])
         return order[self._won[order]]
 
     def near_misses(self, taken: Sequence[int]) -> list[int]:
         """Losses that came nearest to a win: the lead was lost late, or the goal was in sight."""
-        alone = self.game.players == 1
+        alone = not has_rivals(self.game)
         losses = np.argsort(-self._margins, kind="stable")
         order = losses[~self._won[losses]] if alone else self.closest()
         room = max(2, int(STEPS_SEARCHED / max(self._played.actions.mean(), 100)))
@@ -88,7 +96,7 @@ class _Sample:
         return replay(table, self.trace(number)).state
 
     def chosen(self) -> dict[str, int]:
-        alone, found = self.game.players == 1, dict[str, int]()
+        alone, found = not has_rivals(self.game), dict[str, int]()
 
         def fits(number: int) -> bool:
             return bool(self._played.actions[[*found.values(), number]].sum() <= STEPS_SHOWN)
@@ -98,6 +106,11 @@ class _Sample:
                 found[title] = int(numbers[0])
 
         take("A typical game", self.typical())
+        if alone and (scoring := declared_scoring(self.game)):
+            by_score = np.argsort(self._margins * (scoring.best - scoring.worst), kind="stable")
+            take("The best game", by_score[::-1])
+            take("The worst game", by_score)
+            return found
         take("The longest win" if alone else "The closest game", self.closest())
         take("The quickest win" if alone else "The most lopsided game", self.closest()[::-1])
         if fits(self.typical()[0]):  # room for one more
@@ -106,13 +119,12 @@ class _Sample:
 
 
 def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
-    steps, winner = len(trace["steps"]), trace["winner"]
-    length = f"{steps:,} action{'s' * (steps != 1)}"
+    length = counted(len(trace["steps"]), "action")
     if not trace["finished"]:
         return f"Stopped at the turn cap, after {length}."
-    if len(trace["scores"]) == 1:
-        return f"{'Lost' if winner is None else 'Won'} after {length}."
-    text = "A draw" if winner is None else f"Player {winner + 1} wins"
+    text = who_won(trace, game)
+    if not has_rivals(game):
+        return f"{text} after {length}."
     if not set(trace["scores"]) <= {-1, 0, 1}:  # those say no more than who won
         text += f", {' to '.join(f'{s:g}' for s in sorted(trace['scores'], reverse=True))},"
     late = f", having trailed after {_last_behind(game, trace):,} of them" if near_miss else ""
@@ -121,42 +133,38 @@ def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
 
 def _telling_games(
     game: Game, match: Match, seed: int, folder: Path, label: str, prefix: str
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[TellingGame]:
     games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
     sample = _Sample(game, match, seed, games)
     for title, number in sample.chosen().items():
         trace, heading = sample.trace(number), f"{label}: {title.lower()}" if label else title
-        stem = f"{REPLAYS}/{prefix}{'-'.join(title.split()[1:])}"
+        stem = prefix + "-".join(title.split()[1:])
         page = replay_page(trace, game, heading)
         write_bytes(folder / f"{stem}.json", json.dumps(trace).encode())
         write_bytes(folder / f"{stem}.html", page.encode())
-        yield {
-            "label": label,
-            "title": title,
-            "outcome": _outcome(game, trace, title == "A near miss" and game.players > 1),
-            "page": f"{stem}.html",
-            "trace": f"{stem}.json",
-            "bots": list(dict.fromkeys(map(str, match.bots))),
-            "among": games,
-        }
+        yield TellingGame(
+            label=label,
+            title=title,
+            outcome=_outcome(game, trace, title == "A near miss" and has_rivals(game)),
+            page=f"{folder.name}/{stem}.html",
+            trace=f"{folder.name}/{stem}.json",
+            bots=list(dict.fromkeys(map(str, match.bots))),
+            among=games,
+        )
 
 
 def write_showcases(
     showcases: Showcases, seed: int, folder: Path
-) -> tuple[list[dict[str, Any]], list[str]]:
-    """Write each match's telling games into a study's folder. Gives them, and any warnings."""
-    index = folder / REPLAYS / ".written"  # only files that a study wrote are ever removed
-    for stale in index.read_text().split() if index.exists() else ():
-        (index.parent / Path(stale).name).unlink(missing_ok=True)
-    found: list[dict[str, Any]] = []
+) -> tuple[list[TellingGame], list[str]]:
+    """Write each match's telling games into a folder. Gives them, and any warnings."""
+    found: list[TellingGame] = []
     warnings = []
     for number, (label, (game, match)) in enumerate(showcases.items(), 1):
-        prefix = f"{number}-" * (len(showcases) > 1)
+        prefix = f"{number}-" if len(showcases) > 1 else ""
         try:
             found.extend(_telling_games(game, match, seed, folder, label, prefix))
         except OSError:
             raise
         except Exception as error:  # a slip in a game's picture must not cost its study
             warnings.append(f"Replays could not be made: {type(error).__name__}: {error}")
-    write_bytes(index, "\n".join(each[k] for each in found for k in ("page", "trace")).encode())
     return found, warnings

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
-from evenhand.engine.traces import TRACE, Departure, Trace, digest, header
+from evenhand.engine.traces import TRACE, Departure, Trace, digest, header, winners_in
 from evenhand.errors import InputError
 from evenhand.files import read_versioned
 from evenhand.loading.plugins import find_class, open_game, unprepared
@@ -50,6 +50,8 @@ class _Trace(_Strict):
     steps: list[_Step]
     scores: list[float]
     winner: int | None = Field(ge=0)
+    winners: list[NonNegativeInt] = []
+    points: list[float] = []
     finished: bool
     metrics: dict[str, Any] = {}
     table: str = ""
@@ -68,7 +70,7 @@ def read_trace(path: Path) -> Trace:
     if digest(trace["design"]) != trace["design_digest"]:
         raise InputError("the trace's design was edited or damaged", _FIX, path)
     players, moments = len(trace["bots"]), [trace["start"], *trace["steps"]]
-    seats = [trace["winner"] or 0, *(step["seat"] for step in trace["steps"])]
+    seats = [trace["winner"] or 0, *winners_in(trace), *(step["seat"] for step in trace["steps"])]
     if max(seats) >= players or any(len(m["scores"]) != players for m in (*moments, trace)):
         raise InputError(f"the trace is damaged (it does not fit {players} seats)", _FIX, path)
     if moments[-1]["scores"] != trace["scores"]:

@@ -4,9 +4,14 @@ import json
 import re
 from typing import Any
 
-from evenhand.engine.stepping import Play, as_data
-from evenhand.protocol.game import NOBODY, Game, hides
-from evenhand.protocol.params import summary
+from evenhand.engine.observing import as_data
+from evenhand.engine.stepping import Play
+from evenhand.engine.traces import Trace, winners_in
+from evenhand.protocol.game import Game
+from evenhand.protocol.outcomes import NOBODY, Teams, declared_scoring
+from evenhand.protocol.params import first_paragraph
+from evenhand.protocol.rules import hides
+from evenhand.report.words import listed
 
 _SMALL_WORDS = {"and", "of", "the"}
 
@@ -19,7 +24,7 @@ def title(name: str) -> str:
 
 def about(cls: type) -> str:
     """A game's first paragraph, without its name if it starts with that."""
-    text = summary(cls)
+    text = first_paragraph(cls)
     name, colon, rest = text.partition(": ")
     return rest[:1].upper() + rest[1:] if colon and len(name) < 30 else text
 
@@ -57,9 +62,22 @@ def heard(play: Play, action: int, seat: int) -> str:
     return game.announce(play.state, action, seat) or "moves"
 
 
-def result(names: list[str], winner: int | None, finished: bool) -> str:
-    if not finished:
-        return "Stopped at the turn cap"
-    if len(names) == 1:
-        return "Lost" if winner is None else "Won"
-    return "A draw" if winner is None else f"Player {winner + 1} ({names[winner]}) wins"
+def who_won(trace: Trace, game: Game | None, named: bool = False) -> str:
+    """How a finished game ended, as in "Players 1 and 3 win". Without its game, it has no teams."""
+    winners, seats = winners_in(trace), len(trace["scores"])
+    sides = Teams.of(game).sides if game else [(seat,) for seat in range(seats)]
+    if len(sides) == 1:
+        if declared_scoring(game):
+            return f"Scored {max(trace['scores']):g}"
+        return "Won" if winners else "Lost"
+    if not winners:
+        return "A draw"
+    who = listed([f"{n + 1} ({trace['bots'][n]})" if named else f"{n + 1}" for n in winners])
+    if len(winners) == 1:
+        return f"Player {who} wins"
+    together = set(winners) in map(set, sides)
+    return f"Players {who} win" if together else f"Players {who} share the win"
+
+
+def result(trace: Trace, game: Game | None) -> str:
+    return who_won(trace, game, named=True) if trace["finished"] else "Stopped at the turn cap"

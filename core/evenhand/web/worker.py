@@ -15,6 +15,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from evenhand.engine.bridge import interpreted, table_for
+from evenhand.engine.secrecy import hearers
 from evenhand.engine.stepping import Play
 from evenhand.errors import InputError
 from evenhand.protocol.faults import collecting
@@ -51,8 +52,9 @@ class Follower:
             seat = play.seat
             if step in by_bots and step != self._decided:  # elsewhere; it may leave a memory
                 play.choice_of(self._bots[seat])
+            hearing = hearers(play.game, play.state, seat, actions[step], self._bots.values())
             play.advance(actions[step])
-            for bot in self._bots.values():
+            for bot in hearing:
                 bot.hear(play.game, play.state, seat, actions[step])
         self._decided = len(actions)
         return play.choice_of(self._bots[play.seat])

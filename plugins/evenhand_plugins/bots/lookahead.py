@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand import OVER, Bot, Record, SearchBot, array, hookimpl, kernel, param
+from evenhand import OVER, Bot, Record, SearchBot, array, hookimpl, kernel, param, side_of
 
 MAX_DEPTH = 12
 MAX_MOVES = 1024
@@ -25,7 +25,7 @@ class Frame(Record):
 
 @kernel
 class Lookahead(SearchBot):
-    """Minimax with alpha-beta on the game's evaluation. It takes every other seat for an enemy.
+    """Minimax with alpha-beta on the game's evaluation. It takes all but its team for enemies.
 
     Hidden cards and dice are guessed, `samples` times, and each move's values are added up.
     """
@@ -68,8 +68,11 @@ class Lookahead(SearchBot):
         trial = self.trials[level]
         if game.turn(trial) != OVER:
             return float(game.evaluate(trial, self.seat))
+        sides = 2
+        for seat in range(game.players):
+            sides = max(sides, side_of(game, seat) + 1)
         # Sooner is better for a win, and later for a loss.
-        return (game.reward(trial, self.seat) - 1 / max(game.players, 2)) * WIN * (1 - level / 1000)
+        return (game.reward(trial, self.seat) - 1 / sides) * WIN * (1 - level / 1000)
 
     def search(self, game: Any, floor: float) -> float:
         """The value of trial 1, exact if it is above `floor`."""
@@ -92,7 +95,7 @@ class Lookahead(SearchBot):
 
     def open(self, game: Any, level: int, alpha: float, beta: float) -> None:
         frame, moves = self.frames[level], self.options(game, level)
-        frame.own_turn = game.turn(self.trials[level]) == self.seat
+        frame.own_turn = side_of(game, game.turn(self.trials[level])) == side_of(game, self.seat)
         frame.alpha, frame.beta, frame.count, frame.tried = alpha, beta, len(moves), 0
         frame.best = -math.inf if frame.own_turn else math.inf
         for index in range(len(moves)):

@@ -16,7 +16,7 @@ class State:
     bids: tuple[int, ...] = ()
 
 
-class KuhnPoker(Game):
+class KuhnPoker(Game[State]):
     """Kuhn poker: one card each from three, an ante of 1, and at most one bet of 1."""
 
     state = State

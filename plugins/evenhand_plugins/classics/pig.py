@@ -17,7 +17,7 @@ class State(Record):
 
 
 @kernel
-class Pig(Game):
+class Pig(Game[State]):
     """Pig: roll as often as you dare, but a 1 loses the turn's points. First to bank 100 wins."""
 
     state = State

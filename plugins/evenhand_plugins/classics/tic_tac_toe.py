@@ -27,7 +27,7 @@ class State(Record):
 
 
 @kernel
-class TicTacToe(Game):
+class TicTacToe(Game[State]):
     """Tic-tac-toe: three in a row on a 3 by 3 board."""
 
     state = State

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand import NOBODY, OVER, Array, Game, Record, Stream, array, kernel, param
+from evenhand import NOBODY, OVER, Array, Record, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.knights_and_crosses import art, view
 from evenhand_plugins.knights_and_crosses import effects as fx
 from evenhand_plugins.knights_and_crosses.board import EVERY_CELL, count_of, finishing, first_of
@@ -38,7 +38,7 @@ class Rule(Record):
 
 
 @kernel
-class KnightsAndCrosses(Game):
+class KnightsAndCrosses(SecretGame[State]):
     """Knights and Crosses: four in a row, with cards that damage, shield, freeze and block."""
 
     state = State
@@ -225,6 +225,10 @@ class KnightsAndCrosses(Game):
         if not held:
             state.players[seat].blanked |= 1 << part
 
+    def secret(self, state: State, action: int, seat: int) -> bool:
+        """Only the cards are hidden: every move is made in the open."""
+        return False
+
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         """Shuffle both decks, the other's with their hand. Played and discarded cards are seen."""
         for holder in range(2):
@@ -245,7 +249,6 @@ class KnightsAndCrosses(Game):
 
     observe = view.observe
     say = view.say
-    announce = view.announce
     show = view.show
     when = view.when
     draw = view.draw

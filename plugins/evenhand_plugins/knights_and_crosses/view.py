@@ -80,10 +80,6 @@ def say(game: Any, state: State, action: int) -> str:
     return f"{'places at' if verb == PLACE else _verb(game, state) + 's'} {_cell_name(thing)}"
 
 
-def announce(game: Any, state: State, action: int, seat: int) -> str:
-    return say(game, state, action)
-
-
 def show(game: Any, state: State) -> str:
     def square(cell: int) -> str:
         board = state.board

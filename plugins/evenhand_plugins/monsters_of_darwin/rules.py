@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from evenhand import OVER, Array, Game, Stream, array, kernel, param
+from evenhand import OVER, Array, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.monsters_of_darwin import view
 from evenhand_plugins.monsters_of_darwin.design import Monsters
 from evenhand_plugins.monsters_of_darwin.genes import (
@@ -38,7 +38,7 @@ BEATEN_BY = SHARES + KINDS
 
 
 @kernel
-class MonstersOfDarwin(Game):
+class MonstersOfDarwin(SecretGame[State]):
     """Monsters of Darwin: duel with monster cards, or couple them to breed new ones."""
 
     state = State
@@ -257,6 +257,10 @@ class MonstersOfDarwin(Game):
         if not held:
             state.players[seat].withheld = part + 1
             state.players[seat].lose(part)
+
+    def secret(self, state: State, action: int, seat: int) -> bool:
+        """Each picks a deck unseen."""
+        return state.phase == PICKING
 
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         """Pick afresh the other's cards that have not been shown. Collections are known."""

@@ -16,6 +16,7 @@ from evenhand import (
     Objective,
     Played,
     Tally,
+    Teams,
     hookimpl,
     param,
     unknown,
@@ -42,8 +43,19 @@ class SeatBalance(Mirror):
 
     bounds = (0, 1)
 
+    def matches(self, game: Game) -> Sequence[Match]:
+        if game.players > 1 and len(Teams.of(game).sides) == 1:
+            cause = f"the players of {game.name} win together, so no seat can be ahead"
+            raise InputError(cause, "Use the objective target_win_rate.")
+        return super().matches(game)
+
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return played[0].wins
+        """A column per side: its points, less what it is meant to have over the others."""
+        (games,), teams = played, Teams.of(game)
+        seats = [side[0] for side in teams.sides]
+        fair = np.array([teams.fair_share(seat) for seat in seats])
+        undecided = games.draws | games.unfinished
+        return np.where(undecided[:, None], 0.0, games.points[:, seats] - (fair - fair.min()))
 
     def combine(self, means: Array, games: int) -> Array:
         return np.ptp(means, axis=1)
@@ -63,7 +75,7 @@ class SeatShare(Mirror):
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        wins = played[0].wins
+        wins = played[0].win_shares
         return np.column_stack([wins[:, self.seat], wins.any(axis=1)])
 
     def combine(self, means: Array, games: int) -> Array:
@@ -88,31 +100,35 @@ class SkillReward(Objective):
 class Aimed(Mirror):
     """The base of objectives that are a mean's distance from a target."""
 
-    target: float
+    aim: float
+    """The target, once `matches` has seen the game."""
 
     def combine(self, means: Array, games: int) -> Array:
-        return np.abs(means[:, 0] - self.target)
+        return np.abs(means[:, 0] - self.aim)
 
     def estimate(self, tally: Tally) -> Estimate:
         mean = tally.estimate(0)
-        under, over = mean.low - self.target, mean.high - self.target
+        under, over = mean.low - self.aim, mean.high - self.aim
         return Estimate(
-            abs(mean.mean - self.target), max(under, -over, 0), max(over, -under), mean.count
+            abs(mean.mean - self.aim), max(under, -over, 0), max(over, -under), mean.count
         )
 
 
 class TargetWinRate(Aimed):
     """How far one seat's win rate is from a target."""
 
-    target: float = param(0.5, 0, 1)
+    target: float | None = param(None, 0, 1, "by default the share that Teams names, or 0.5")
     seat: int = param(0, 0, 7)
 
     def matches(self, game: Game) -> Sequence[Match]:
         _check_seat(self.seat, game)
+        teams = Teams.of(game)
+        usual = teams.fair_share(self.seat) if teams.fair else 0.5
+        self.aim = usual if self.target is None else self.target
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return played[0].wins[:, self.seat]
+        return played[0].win_shares[:, self.seat]
 
 
 class TargetLength(Aimed):
@@ -124,6 +140,7 @@ class TargetLength(Aimed):
     def matches(self, game: Game) -> Sequence[Match]:
         if self.metric and self.metric not in game.metrics:
             raise unknown("metric", self.metric, game.metrics)
+        self.aim = self.target
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:

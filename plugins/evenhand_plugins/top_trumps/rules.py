@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand import OVER, Array, Game, InputError, Record, Stream, array, kernel, param
+from evenhand import OVER, Array, InputError, Record, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.top_trumps import art, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
@@ -89,7 +89,7 @@ class State(Record):
 
 
 @kernel
-class TopTrumps(Game):
+class TopTrumps(SecretGame[State]):
     """Top Trumps: name a category, and the best value takes the cards."""
 
     state = State
@@ -345,6 +345,10 @@ class TopTrumps(Game):
         """A seat sees its window, except between playing from it and the end of the round."""
         return 0 if pile.has_played else self.in_view(pile)
 
+    def secret(self, state: State, action: int, seat: int) -> bool:
+        """Only the cards are hidden: every move is made in the open."""
+        return False
+
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         """Shuffle all but the seat's window and the pot. Earlier rounds are not remembered."""
         shown = self.seen_in(state.piles[seat])
@@ -372,7 +376,6 @@ class TopTrumps(Game):
 
     observe = view.observe
     say = view.say
-    announce = view.announce
     show = view.show
     when = view.when
     draw = art.draw

@@ -41,11 +41,6 @@ def say(game: Any, state: Any, action: int) -> str:
     return f"{verb} {deck.names[card]}: {deck.categories[category]} {value}"
 
 
-def announce(game: Any, state: Any, action: int, seat: int) -> str:
-    """Cards are played face up."""
-    return say(game, state, action)
-
-
 def when(game: Any, state: Any) -> dict[str, int | str]:
     return {"round": int(state.round) + 1}
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from evenhand import Estimate, load_game
+from evenhand.kinds.evolve.pool import Pool
 from evenhand.loading.plugins import load_bot
 from evenhand.protocol.bot import fresh
 from evenhand.stats.ratings import Elo
-from evenhand.studies.evolve.pool import Pool
 from helpers import play, run_study
 from knights import Position
 

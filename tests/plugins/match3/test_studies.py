@@ -10,10 +10,10 @@ import pytest
 
 from evenhand import Estimate, InputError, load_game
 from evenhand.cli.drafting import Draft
-from evenhand.report.page import write_report
-from evenhand.studies.layout import Results
-from evenhand.studies.planning import Plan
-from evenhand.studies.run import open_run
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.planning import Planner
+from evenhand.pipeline.reporting import write_report
+from evenhand.pipeline.run import open_run
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.studies.calibration import DEVIATIONS, calibrate
 from evenhand_plugins.match3.studies.rates_file import read_rates
@@ -87,7 +87,7 @@ def test_a_pack_flags_spikes_impossible_levels_and_pure_luck(here):
 @pytest.mark.parametrize("study", [PLAYTEST, BALANCE | {"games": 50, "final_games": 50}])
 def test_editing_one_level_reruns_only_that_level(here, study):
     def to_do():
-        Plan(write_study(here, study)).commit(results := Results(here / "results/study"))
+        Planner(write_study(here, study)).commit(results := Results(here / "results/study"))
         return sum(not results.task(key).exists() for key in results.plan["tasks"])
 
     write_pack(here, *reds(9, 10, 11))
@@ -229,12 +229,12 @@ def test_colours_are_tuned_where_nothing_else_may_be(here):
 def test_a_bad_setting_names_its_line(here, keys, message):
     write_pack(here, *reds(9))
     with pytest.raises(InputError, match=message):
-        Plan(write_study(here, BALANCE | keys))
+        Planner(write_study(here, BALANCE | keys))
 
 
 def test_the_general_studies_stay_within_reach(here):
     write_pack(here, *reds(9))
-    assert Plan(write_study(here, PLAYTEST | {"ladder": False})).stages == ("start",)
+    assert Planner(write_study(here, PLAYTEST | {"ladder": False})).stages == ("start",)
 
 
 def test_the_balance_commands_options_reach_the_levels(here):

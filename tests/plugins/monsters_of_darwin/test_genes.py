@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evenhand import Estimate
-from evenhand.testing.game_checks import stream
+from evenhand.protocol.streams import stream
 from evenhand_plugins.monsters_of_darwin import art, genes
 
 ONE, OTHER = np.array([0] * 6 + [4, 1, 0]), np.array([5] * 6 + [7, 3, 2])

@@ -225,13 +225,13 @@ function showPlayers() {
   if (mover?.kind === "house") table.hint = setTimeout(() => ($("slow").hidden = table?.view !== view), 4000);
 }
 
-function showResult({ winner, result, rating, replay }) {
+function showResult({ winners, points, result, rating, replay }) {
   table.over = true;
   setLive(false);
   showPlayers();
   const change = rating && Math.round(rating.after) - Math.round(rating.before);
   $("status").className = "";
-  $("status").textContent = winner === table.seat ? "You win!" : result;
+  $("status").textContent = winners?.includes(table.seat) && points[table.seat] === 1 ? "You win!" : result;
   $("stage").textContent = "Game over";
   $("rating").textContent = rating
     ? `Your rating is ${Math.round(rating.after)} (${change < 0 ? "" : "+"}${change}).`

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand import NOBODY, UNFINISHED, Array, Game, Picture, Stream, kernel, param
+from evenhand import NOBODY, UNFINISHED, Array, Picture, SecretGame, Stream, kernel, param
 from evenhand_plugins.catan.design import Island
 from evenhand_plugins.catan.rules import building, cards, hidden, production, trading, turns
 from evenhand_plugins.catan.rules.actions import (
@@ -52,7 +52,7 @@ POINTS_PER_PIP, POINTS_PER_CARD = 0.1, 0.1
 
 
 @kernel
-class Catan(Game):
+class Catan(SecretGame[State]):
     """Catan's base game: settle an island, trade, and be first to ten points."""
 
     state = State
@@ -250,6 +250,10 @@ class Catan(Game):
             lead += self.prospects(state, other) * (1 if other == seat else -1 / (self.players - 1))
         return lead
 
+    def secret(self, state: State, action: int, seat: int) -> bool:
+        """Only the cards are hidden: every move is made in the open."""
+        return False
+
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         hidden.redeal(state, seat, rng)
 
@@ -286,9 +290,6 @@ class Catan(Game):
         return facts.when(state, action)
 
     def say(self, state: State, action: int) -> str:
-        return words.said(state, action)
-
-    def announce(self, state: State, action: int, seat: int) -> str:
         return words.said(state, action)
 
     def show(self, state: State) -> str:

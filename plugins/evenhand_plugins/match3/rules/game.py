@@ -30,7 +30,7 @@ MATCH, PAIR, COLOUR_BLAST = range(3)
 
 
 @kernel
-class Match3(Game):
+class Match3(Game[State]):
     """Swap pieces into lines of three, and meet a level's goals within its moves."""
 
     name = "match3"

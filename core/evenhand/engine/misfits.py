@@ -1,0 +1,106 @@
+"""Signs in play that a game is of a shape that it has not declared, so that its figures mislead."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evenhand.protocol.game import RankedGame
+from evenhand.protocol.outcomes import declared_scoring, declared_teams, has_rivals
+from evenhand.protocol.played import Played
+
+FEWEST_GAMES = 10
+NEARLY_ALL, OFTEN = 0.95, 0.1
+
+
+@dataclass
+class Misfits:
+    """Counts of games, by what was seen in them."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    winning_scores: list[float] = field(default_factory=list)
+    """The lowest and the highest, of sides with no rival."""
+
+    def add(self, other: "Misfits") -> None:
+        self.counts.update(other.counts)
+        self._widen(other.winning_scores)
+
+    def _widen(self, scores: list[float]) -> None:
+        if seen := self.winning_scores + scores:
+            self.winning_scores = [min(seen), max(seen)]
+
+    def look_at(self, played: Played) -> None:
+        game, finished = played.game, ~played.unfinished
+        if declared_scoring(game) or isinstance(game, RankedGame):
+            return
+        scores, won = played.scores[finished], played.win_shares[finished] > 0
+        decided, best = won.any(axis=1), scores.max(axis=1)
+        if not has_rivals(game):
+            if not game._evenhand_names_winner:
+                self._count(unopposed=len(scores), unopposed_won=decided.sum())
+                self._widen(best[decided].tolist())
+            return
+        if game._evenhand_names_winner:
+            winners_best = np.where(won, scores, -np.inf).max(axis=1)
+            self._count(named=decided.sum(), outscored=(decided & (winners_best < best)).sum())
+        if not declared_teams(game):
+            level = ~decided & (scores.min(axis=1) == best)
+            self._count(rivals=len(scores), level=level.sum(), scored=(level & (best != 0)).sum())
+            self._count(decided=decided.sum(), shared=(won.sum(axis=1) > 1).sum())
+
+    def _count(self, **games: int | np.integer) -> None:
+        self.counts.update({name: int(count) for name, count in games.items()})
+
+    def _share(self, part: str, whole: str) -> float:
+        games = self.counts[whole]
+        return self.counts[part] / games if games >= FEWEST_GAMES else 0.0
+
+    def warnings(self) -> list[str]:
+        found = []
+        if self._share("level", "rivals") == 1 and self.counts["scored"]:
+            found.append(
+                "All seats had the same score in every game, so every game counts as a draw. If"
+                " the players win or lose together, put all seats in one team, as in"
+                " `teams = Teams([0, 1])` on the game."
+            )
+        if self._share("shared", "decided") == 1:
+            found.append(
+                "Every win was shared by several seats. If they are partners, say so, as in"
+                " `teams = Teams([0, 2], [1, 3])` on the game."
+            )
+        if self._share("unopposed_won", "unopposed") >= NEARLY_ALL:
+            lowest, highest = self.winning_scores
+            if lowest < highest:
+                found.append(
+                    f"Scores of {lowest:g} and {highest:g} count alike: any score over 0 is a win."
+                    " If the game is played for its score, say so with"
+                    " `scoring = ForScore(worst, best)` on the game."
+                )
+        if (share := self._share("outscored", "named")) > OFTEN:
+            found.append(
+                f"winner() and score() disagree: in {share:.0%} of wins another seat scored more."
+                " Ratings and search bots take a higher score to be better. Subclass RankedGame,"
+                " and have its place() rank the seats."
+            )
+        return found
+
+
+_misfits: ContextVar[Misfits | None] = ContextVar("misfits", default=None)
+
+
+@contextmanager
+def looking_for(misfits: Misfits | None) -> Iterator[None]:
+    """Count them in all play inside this block; with None, in none of it."""
+    token = _misfits.set(misfits)
+    try:
+        yield
+    finally:
+        _misfits.reset(token)
+
+
+def look_at(played: Played) -> None:
+    if misfits := _misfits.get():
+        misfits.look_at(played)

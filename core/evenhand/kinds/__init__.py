@@ -1,0 +1,1 @@
+"""The built-in kinds of study, a folder each. They register as a plugin's do."""

@@ -1,0 +1,149 @@
+"""A search for designs that cost many games each, as when bots are evolved again for them.
+
+Each cycle evolves a bot on the leading design, has the latest bots play many variations of it, fits
+a model to all games so far, and searches the model for the next leader.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from evenhand.kinds.balance.brief import Brief
+from evenhand.kinds.balance.cases import Candidate, Finalist, Front, History, Start
+from evenhand.kinds.balance.goals import Goal, against
+from evenhand.kinds.balance.modelled_problem import ModelledProblem
+from evenhand.kinds.balance.players import EvolvedPlayers
+from evenhand.kinds.balance.search import REFERENCE, Seconds
+from evenhand.kinds.balance.settings import Evolving
+from evenhand.kinds.common.staged import Scores
+from evenhand.pipeline.checkpoints import Checkpoint, announce_resume
+from evenhand.progress import Report
+from evenhand.protocol.estimates import Estimates
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.records import Array
+
+FADING = 0.7  # what a cycle's games still weigh in the next, whose bots and designs differ
+FIRST_VARIED, LATER_VARIED = 0.4, 0.12  # the share of cells changed in the designs played
+
+
+class ModelledSearch:
+    def __init__(self, brief: Brief, plan: Evolving, players: EvolvedPlayers) -> None:
+        self._brief, self._plan, self._players = brief, plan, players
+        self._variants, self._seed = brief.variants, brief.seed
+        self._fresh = players.budget.by_goal(players.budget.fresh(plan.finalists))
+
+    def seconds(self) -> Seconds:
+        plan, budget = self._plan, self._players.budget
+        fresh = budget.seconds(self._fresh)
+        search = plan.cycles * plan.designs * budget.seconds(budget.searched)
+        return Seconds(start=fresh, search=search, front=plan.finalists * fresh)
+
+    def start(self) -> Start:
+        reference = Candidate(REFERENCE, self._seed(REFERENCE), self._fresh, self._variants.start)
+        return Start(candidates=[], reference=self._players.trained(reference))
+
+    def _varied(self, cycle: int, leaders: Array) -> Array:
+        rng, space = np.random.default_rng(self._seed("variations", cycle)), self._variants.space
+        values = leaders[rng.integers(max(1, len(leaders) // 4), size=self._plan.designs)]
+        drawn = space.draw(rng, len(values), self._variants.start)
+        steps = np.maximum(space.step, (space.high - space.low) / 10)
+        nudged = values + steps * rng.choice([-1, 1], values.shape)
+        other = np.where(space.ordered & (rng.random(values.shape) < 0.6), nudged, drawn)
+        changed = rng.random(values.shape) < (LATER_VARIED if cycle else FIRST_VARIED)
+        for group in space.groups:
+            changed[:, group] = changed[:, group[:1]]
+        return space.settle(np.where(changed, other, values))
+
+    def _play(self, cycle: int, leaders: Array, bots: Array) -> dict[str, Array]:
+        """Variations of the leaders, shared among the latest bots; each objective's mean rows."""
+        values, played = self._varied(cycle, leaders), 0
+        by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
+        for label, goal in self._brief.goals.items():
+            if not goal.exact:
+                by_games[goal.games][label] = goal.objective
+        found: dict[str, list[Array]] = defaultdict(list)
+        latest = np.arange(len(bots))[-2 * self._plan.bots :]
+        players = np.sort(np.resize(latest, len(values)))
+        for number in np.unique(players):
+            some = values[players == number]
+            seeds = [self._seed("search", cycle, number, n) for n in range(len(some))]
+            for games, objectives in by_games.items():
+                meter = self._players.stand_ins(self._brief.game, objectives, [bots[number]])
+                for label, means in meter.means(self._variants.tables(some), seeds, games).items():
+                    found[label].append(means)
+                played += games * meter.matches * len(some)
+        rows = {f"means/{label}": np.vstack(means) for label, means in found.items()}
+        rows |= {"values": values, "player": players, "cycle": np.full(len(values), cycle)}
+        return rows | {"games": np.array([played])}
+
+    def _fit(self, model: ModelledProblem, seen: Mapping[str, Array]) -> None:
+        means = {k.removeprefix("means/"): v for k, v in seen.items() if k.startswith("means/")}
+        weights = FADING ** (seen["cycle"].max() - seen["cycle"])
+        model.fit(seen["values"], means, weights, seen["player"])
+
+    def _cycle(
+        self, cycle: int, model: ModelledProblem, seen: dict[str, Array], leaders: Array
+    ) -> Array:
+        """Add a cycle's findings to `seen`, and give the new leaders."""
+
+        def keep(**found: Array) -> None:
+            seen.update({k: np.concatenate([seen.get(k, v[:0]), v]) for k, v in found.items()})
+
+        evolving, size = 0, self._brief.optimizer.population
+        if cycle:
+            table = self._variants.tables(leaders[:1])[0]
+            bot, evolving = self._players.evolved(table, self._seed("cycle", cycle))
+            keep(bots=bot[None])
+        new = self._play(cycle, leaders, seen["bots"])
+        keep(**new | {"games": new["games"] + evolving})
+        self._fit(model, seen)
+        # Half start from the designs just played, so that the search is not stuck with one idea.
+        start = np.resize(
+            np.vstack([leaders[: size // 2], new["values"]]), (size, leaders.shape[1])
+        )
+        evaluations = self._brief.optimizer.evaluations // self._plan.cycles
+        leaders = model.search(
+            self._brief.optimizer, start, evaluations, self._seed("model", cycle)
+        )
+        predicted = model.measure(leaders)[:, :-1]
+        keep(leader=leaders[:1], best=predicted[:1], median=np.median(predicted, axis=0)[None])
+        return leaders
+
+    def run(self, start: Start, scores: Scores, checkpoint: Checkpoint, progress: Report) -> Front:
+        assert start.reference is not None
+        cycles, goals, reference = self._plan.cycles, self._brief.goals, scores.of(start.reference)
+        model = ModelledProblem(self._variants, against(goals, reference), reference)
+        seen = checkpoint.load() or {"bots": np.array(start.reference.bots)}
+        leaders, done = seen.pop("leaders", self._variants.start[None]), len(seen.get("leader", ()))
+        if done:
+            announce_resume(f"cycle {done + 1}")
+            self._fit(model, seen)
+        for cycle in range(done, cycles):
+            leaders = self._cycle(cycle, model, seen, leaders)
+            checkpoint.save(seen | {"leaders": leaders})
+            progress((cycle + 1) / cycles)
+        each_cycle = self._brief.optimizer.evaluations // cycles
+        history = History(
+            evaluations=[each_cycle * (cycle + 1) for cycle in range(cycles)],
+            games=np.cumsum(seen["games"]).tolist(),
+            median=dict(zip(goals, seen["median"].T.tolist(), strict=True)),
+            best=dict(zip(goals, seen["best"].T.tolist(), strict=True)),
+        )
+        finalists = self._finalists(model, np.vstack([seen["leader"][::-1], leaders]))
+        return Front(finalists=finalists, history=history, reference=reference)
+
+    def _finalists(self, model: ModelledProblem, candidates: Array) -> list[Finalist]:
+        """The last cycles' leaders: they differ more than one cycle's runners-up do."""
+        values = np.array(list(dict.fromkeys(map(tuple, candidates))))[: self._plan.finalists]
+        found, seed = [], self._seed("fresh")
+        for n, (row, scores) in enumerate(zip(values, model.measure(values)[:, :-1], strict=True)):
+            smaller = model.smaller(row) if self._plan.ladder and self._brief.edit_goals else []
+            case = Finalist(f"design {n}", seed, self._fresh, row, scores.tolist(), True, smaller)
+            found.append(self._players.trained(case))
+        return found
+
+    def smaller_fixes(
+        self, front: Front, goals: Mapping[str, Goal], fresh: Sequence[Estimates], picked: int
+    ) -> list[Array]:
+        return front.finalists[picked].smaller

@@ -1,0 +1,54 @@
+"""What a balance report adds when the study evolved its bots."""
+
+from evenhand.kinds.balance.summary import (
+    BalanceSummary,
+)
+from evenhand.kinds.common.tuning import SettingValue
+from evenhand.protocol.blocks import Charts, Grid, Section
+from evenhand.report import charts
+from evenhand.report.words import counted, interval, number, percent
+
+_NAMES = {"best": "Recommended", "baseline": "Your design"}
+
+
+def sections(summary: BalanceSummary) -> list[Section]:
+    if not (evolved := summary.evolved):
+        return []
+    designs = sorted(evolved.designs, key=lambda design: design.name == "best")
+    names = [_NAMES.get(design.name, design.name) for design in designs]
+    labels = [label for label in summary.objectives if summary.objectives[label].games]
+    text = (
+        f"The search evolved {evolved.bot} again in each of"
+        f" {counted(evolved.cycles, 'cycle')}. Each design here then got"
+        f" {counted(len(designs[0].bots), 'bot')} of its own, evolved from nothing, which took"
+        " turns to play it. Intervals cover the luck of the games; other evolved bots would move"
+        " the figures further."
+    )
+    rows = [
+        [name, *(interval(design.objectives[k]) for k in labels), percent(design.draws)]
+        for name, design in zip(names, designs, strict=True)
+    ]
+    blocks: list[str | Grid | Charts] = [text, Grid(["Design", *labels, "Draws"], rows)]
+    parts = sorted(designs[0].worth, key=lambda part: -designs[0].worth[part].mean)
+    dots = [
+        {"label": part, "group": name, **design.worth[part].json()}
+        for part in parts
+        for name, design in zip(names, designs, strict=True)
+        if design.worth
+    ]
+    if dots:
+        title, colours = "win rate lost without it, per copy", [charts.GREY, charts.ORANGE]
+        blocks.append(Charts({"worth": charts.intervals(dots, title, [0], "+.0%", colours, 520)}))
+    bots = [
+        [name, *map(_shown, bot.values())]
+        for name, design in zip(names, designs, strict=True)
+        for bot in design.bots
+    ]
+    return [
+        Section("With freshly evolved bots", blocks),
+        Section("The evolved bots", [Grid(["Design", *designs[0].bots[0]], bots)], folded=True),
+    ]
+
+
+def _shown(value: SettingValue) -> str:
+    return str(value) if isinstance(value, str | bool) else number(value)

@@ -1,0 +1,135 @@
+"""Running an optimiser: measuring its designs, spending the budget, and keeping checkpoints."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from evenhand.engine.measuring import Meter, exact_values
+from evenhand.errors import InputError
+from evenhand.kinds.balance.cases import History
+from evenhand.kinds.balance.costs import Costing
+from evenhand.kinds.balance.goals import Goal
+from evenhand.kinds.balance.settings import SearchKeys
+from evenhand.kinds.balance.variants import Variants
+from evenhand.pipeline.checkpoints import Checkpoint, announce_resume
+from evenhand.progress import Report
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.optimizer import Optimizer, Population
+from evenhand.protocol.records import Array
+
+RECENT = 20
+_LEAP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # NumPy's own distance between PCG64 streams
+
+
+def games_at(games: int, growth: float, done: float) -> int:
+    """Games per evaluation rise steadily to `growth` times their first number."""
+    return round(games * growth**done)
+
+
+class PlayedProblem:
+    """The `Problem` that an optimiser sees. It scores designs by playing them."""
+
+    def __init__(
+        self,
+        variants: Variants,
+        goals: Mapping[str, Goal],
+        options: SearchKeys,
+        optimizer: Optimizer,
+        seed: Callable[..., int],
+        start: Population,
+    ) -> None:
+        self._variants, self._goals, self._options = variants, goals, options
+        self._optimizer, self._seed, self._start = optimizer, seed, start
+        self._costing = Costing(goals.values(), start.scores)
+        self._by_edits = options.ladder and any(goal.counts_edits for goal in goals.values())
+        self.space = variants.space
+        self.costs = self._costing.edits_and_rest if self._by_edits else self._costing.costs
+        by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
+        for label, goal in goals.items():
+            by_games[goal.games][label] = goal.objective
+        self._exact = by_games.pop(0, {})
+        self.meters = {games: Meter(variants.game, each) for games, each in by_games.items()}
+        self.evaluations = len(start.values)
+        self.games = len(start.values) * sum(n * meter.matches for n, meter in self.meters.items())
+        self._bits = np.random.PCG64(seed("variation"))
+        self.rng, self._origin = np.random.Generator(self._bits), self._bits.state
+        self._begin(0)
+
+    def _begin(self, generation: int) -> None:
+        self._generation, self._done = generation, self.evaluations / self._optimizer.evaluations
+        self._bits.state = self._origin  # far quicker than seeding a new generator
+        self._bits.advance(generation * _LEAP)
+
+    def measure(self, values: Array, effort: int = 1) -> Array:
+        tables = self._variants.tables(values)
+        if self._options.common_deals:
+            purpose = (self._generation, effort) if effort > 1 else (self._generation,)
+            seeds = [self._seed("search", *purpose)] * len(tables)
+        else:
+            first = self._seed("search") + self.evaluations
+            seeds = list(range(first, first + len(tables)))
+        scores = {label: exact_values(each, tables) for label, each in self._exact.items()}
+        for games, meter in self.meters.items():
+            games = effort * games_at(games, self._options.growth, self._done)
+            for label, found in meter.values(tables, seeds, games).items():
+                goal = self._goals[label]
+                scores[label] = goal.unless_moved(found, games) if self._by_edits else found
+            self.games += games * meter.matches * len(tables)
+        self.evaluations += len(tables) * (effort if self.meters else 1)
+        rows = np.column_stack([scores[label] for label in self._goals])
+        if not np.isfinite(rows).all():
+            label = list(self._goals)[np.argwhere(~np.isfinite(rows))[0, 1]]
+            raise InputError(f"{label} is not a number for some designs", "Correct the objective.")
+        return rows
+
+    def shortfall(self, scores: Array) -> Array:
+        if self._by_edits:  # its smaller fixes miss targets, and must survive all the same
+            return self._costing.excess_edits(scores)
+        return (
+            self._costing.shortfall(scores) if self._options.constraints else np.zeros(len(scores))
+        )
+
+    def satisfied(self, scores: Array) -> Array:
+        return self._costing.satisfied(scores)
+
+    def refreshed(self, population: Population) -> Array:
+        again = self._options.remeasure and self.meters
+        return self.measure(population.values) if again else population.scores
+
+    def _entry(self, population: Population) -> list[float]:
+        """Evaluations, games, and for each objective the population's median and best."""
+        scores, size = population.scores, len(population.scores)
+        best = scores[self._costing.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
+        return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
+
+    def _affords_another(self, history: list[list[float]]) -> bool:
+        """Whether a generation as dear as the last few fits in the budget."""
+        spent = [entry[0] for entry in history[-RECENT:]]
+        dearest = np.diff(spent if len(history) > RECENT else [0, *spent])
+        return self.evaluations + dearest.max() <= self._optimizer.evaluations
+
+    def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, History]:
+        """The last generation, and the history of all."""
+        population, history = self._start, [self._entry(self._start)]
+        if saved := checkpoint.load():
+            history = saved.pop("_history").tolist()
+            population = Population(saved.pop("_values"), saved.pop("_scores"), saved)
+            self.evaluations, self.games = map(int, history[-1][:2])
+            announce_resume(f"{self.evaluations:,} evaluations")
+        generations = self._optimizer.search(self, population)
+        while self._affords_another(history):
+            self._begin(len(history))
+            before, population = self.evaluations, next(generations)
+            if self.evaluations == before:
+                cause = f"the optimizer {self._optimizer.name} measured nothing in a generation"
+                raise InputError(cause, "Have it call problem.measure().")
+            history.append(self._entry(population))
+            progress(self.evaluations / self._optimizer.evaluations)
+            if checkpoint.due:
+                own = {"_values": population.values, "_scores": population.scores}
+                checkpoint.save(population.memory | own | {"_history": np.array(history)})
+        evaluations, games, *scores = np.array(history, float).T.tolist()
+        median = dict(zip(self._goals, scores[: len(self._goals)], strict=True))
+        best = dict(zip(self._goals, scores[len(self._goals) :], strict=True))
+        return population, History(evaluations=evaluations, games=games, median=median, best=best)

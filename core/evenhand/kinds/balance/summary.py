@@ -1,0 +1,141 @@
+"""What a balance study finds."""
+
+from typing import Literal
+
+from pydantic import ConfigDict, JsonValue
+
+from evenhand.kinds.common.staged import BuiltInSummary
+from evenhand.kinds.common.tuning import SettingValue
+from evenhand.protocol.estimates import Estimate
+from evenhand.protocol.summary import Facts, IfAny
+
+
+class ObjectiveFacts(Facts):
+    spec: str
+    about: str
+    better: Literal["lower", "higher", "inside"]
+    at_least: float | None
+    at_most: float | None
+    percent: dict[str, float]
+    met: bool | None
+    """None if it has no target."""
+    met_before: bool | None = None
+    """By the baseline."""
+    search_games: int
+    games: int
+    spread_between_designs: float
+    noise: float
+    counts_edits: bool
+    only_noise: bool
+
+
+class UnderOneBot(Facts):
+    objective: str
+    bot: str
+    searched: bool
+    best: Estimate
+    baseline: Estimate
+    met: bool | None
+
+
+class SettingResult(Facts):
+    """It has the setting's swept keys too."""
+
+    model_config = ConfigDict(extra="allow")
+    setting: int
+    targets_met: bool
+    best: dict[str, Estimate]
+
+
+class FrontRow(Facts):
+    """A row of front.csv. Its other columns are swept keys, figures and tuned options."""
+
+    model_config = ConfigDict(extra="allow")
+    setting: int
+    run: int
+    finalist: str
+    recommended: bool
+    meets_targets: bool
+
+    def score(self, label: str, in_search: bool = False) -> float:
+        return (self.model_extra or {})[search_column(label) if in_search else label]
+
+
+def search_column(label: str) -> str:
+    return f"{label}_search"
+
+
+class DesignRow(Facts):
+    name: str
+    values: dict[str, float | str]
+    before: dict[str, float | str]
+    """Of those that changed."""
+
+
+class DesignFacts(Facts):
+    columns: list[str]
+    rows: list[DesignRow]
+    notes: list[str]
+    rules_before: dict[str, SettingValue]
+    changes: list[str]
+    pictures: dict[str, str]
+    pictures_before: dict[str, str]
+
+
+class Offer(Facts):
+    """Something that the designer might do, measured on the same deals as the pick."""
+
+    figures: dict[str, Estimate]
+    met: dict[str, bool | None] = {}
+
+
+class Fix(Offer):
+    edits: float
+    file: str
+    changes: list[str]
+
+
+class Suggestion(Offer):
+    words: str
+    rules: dict[str, JsonValue]
+
+
+class EvolvedDesign(Facts):
+    name: str
+    objectives: dict[str, Estimate]
+    draws: Estimate
+    worth: dict[str, Estimate]
+    bots: list[dict[str, SettingValue]]
+
+
+class Evolved(Facts):
+    bot: str
+    cycles: int
+    designs: list[EvolvedDesign]
+    """The pick, the baseline, and then any rivals."""
+
+
+class BalanceSummary(BuiltInSummary):
+    best: dict[str, Estimate]
+    baseline: dict[str, Estimate]
+    targets_met: bool
+    objectives: dict[str, ObjectiveFacts]
+    best_file: str
+    best_rules: dict[str, SettingValue]
+    best_run: int
+    from_nothing: bool
+    front_size: int
+    front_meeting_targets: int
+    front_means: dict[str, float]
+    evaluations: int
+    search_games: int
+    games_played: int
+    by_bot: list[UnderOneBot]
+    by_setting: list[SettingResult]
+    front: list[FrontRow]
+    convergence: dict[str, list[float]]
+    design: DesignFacts
+    evolved: IfAny[Evolved] = None
+    ladder: list[Fix]
+    """The smaller fixes, and last the pick."""
+    suggestions: list[Suggestion]

@@ -1,0 +1,147 @@
+"""From a playtest's figures to its summary's parts, and the verdicts that follow."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from evenhand.kinds.playtest.summary import ActionUse, Ban, Lineup, PartWorth, Seat, Verdicts
+from evenhand.protocol.bot import Bot
+from evenhand.protocol.estimates import Estimate, Estimates
+from evenhand.protocol.game import Game
+from evenhand.protocol.outcomes import Teams, has_rivals
+
+UNCLEAR = "unclear"
+COMMON_DRAWS, RARE_COMEBACKS = 0.2, 0.1
+
+
+def family(figures: Estimates, prefix: str) -> dict[str, Estimate]:
+    start = f"{prefix}/"
+    return {k.removeprefix(start): v for k, v in figures.items() if k.startswith(start)}
+
+
+def fair_shares(game: Game) -> list[float]:
+    return [Teams.of(game).fair_share(seat) for seat in range(game.players)]
+
+
+def most_favoured(shares: Sequence[Estimate], fair: Sequence[float]) -> int:
+    return max(range(len(shares)), key=lambda seat: shares[seat].mean - fair[seat])
+
+
+def _is_near(share: Estimate, fair: float, tolerance: float) -> bool:
+    return share.within(fair - tolerance, fair + tolerance)
+
+
+def _is_off(share: Estimate, fair: float, tolerance: float) -> bool:
+    return (share.low > fair or share.high < fair) and abs(share.mean - fair) > tolerance
+
+
+def seat_verdict(decided: Sequence[Estimate], fair: Sequence[float], tolerance: float) -> str:
+    """Even only if every seat's whole interval is within the tolerance of its fair share."""
+    if not decided:
+        return UNCLEAR
+    pairs = list(zip(decided, fair, strict=True))
+    if all(_is_near(*pair, tolerance) for pair in pairs):
+        return "even"
+    if any(_is_off(*pair, tolerance) for pair in pairs):
+        return f"favours seat {most_favoured(decided, fair)}"
+    return UNCLEAR
+
+
+def _difficulty(wins: Estimate, wanted: float, tolerance: float) -> str:
+    if _is_off(wins, wanted, tolerance):
+        return "too easy" if wins.mean > wanted else "too hard"
+    return "on target" if _is_near(wins, wanted, tolerance) else UNCLEAR
+
+
+def _how_often(estimate: Estimate, threshold: float) -> str:
+    if estimate.low > threshold:
+        return "common"
+    return "rare" if estimate.high < threshold else UNCLEAR
+
+
+def _verdicts(game: Game, figures: Estimates, tolerance: float) -> Verdicts:
+    verdicts, fair = Verdicts(), fair_shares(game)
+    if has_rivals(game):
+        verdicts.seats = seat_verdict(list(family(figures, "decided").values()), fair, tolerance)
+        verdicts.draws = _how_often(figures["draws"], COMMON_DRAWS)
+    elif Teams.of(game).fair:
+        verdicts.difficulty = _difficulty(figures["win_rate/0"], fair[0], tolerance)
+    if "comebacks" in figures:
+        verdicts.comebacks = _how_often(figures["comebacks"], RARE_COMEBACKS)
+    return verdicts
+
+
+def lineup(game: Game, bots: Sequence[Bot], figures: Estimates, tolerance: float) -> Lineup:
+    seats = [
+        Seat(
+            win_rate=figures[f"win_rate/{seat}"],
+            score=figures[f"score/{seat}"],
+            decided=figures.get(f"decided/{seat}"),
+        )
+        for seat in range(game.players)
+    ]
+    return Lineup(
+        bots=[str(bot) for bot in bots],
+        peeks=any(bot.peeks for bot in bots),
+        games=figures["length"].count,
+        seats=seats,
+        bot_win_rates=list(family(figures, "bot_win_rate").values()),
+        draws=figures["draws"],
+        unfinished=figures["unfinished"],
+        length=figures["length"],
+        lead_changes=figures.get("lead_changes"),
+        branching=figures.get("branching"),
+        comebacks=figures.get("comebacks"),
+        metrics=family(figures, "metric"),
+        verdicts=_verdicts(game, figures, tolerance),
+    )
+
+
+def action_use(figures: Estimates) -> list[ActionUse]:
+    use, taken, gain = (family(figures, prefix) for prefix in ("use", "taken", "gain"))
+    return [
+        ActionUse(name=name, per_game=taken[name], when_open=share, recorded_value=gain.get(name))
+        for name, share in use.items()
+    ]
+
+
+def parts(figures: Estimates) -> list[PartWorth]:
+    found, edges = [], family(figures, "edge")
+    for name, worth in family(figures, "worth").items():
+        part = PartWorth(name=name, worth=worth, edge=edges[name], flag="", deals=worth.count)
+        if part.edge.low > 0:
+            part.flag = "strong"
+        elif part.edge.high < 0:
+            part.flag = "weak"
+        found.append(part)
+    return sorted(found, key=lambda part: -part.worth.mean)
+
+
+def bans(figures: Estimates) -> list[Ban]:
+    kinds: tuple[Literal["action", "part"], ...] = ("action", "part")
+    found = []
+    for kind in kinds:
+        for name, loss in family(figures, f"ban_{kind}").items():
+            ban = Ban(kind=kind, name=name, loss=loss, flag="", deals=loss.count)
+            if loss.low > 0:
+                ban.flag = "needed"
+            elif loss.high < 0:
+                ban.flag = "harmful"
+            found.append(ban)
+    return sorted(found, key=lambda ban: -ban.loss.mean)
+
+
+def warnings(lineups: Sequence[Lineup]) -> list[str]:
+    found = []
+    for question in Verdicts.model_fields:
+        answers = {getattr(each.verdicts, question): each for each in reversed(lineups)}
+        if len(clear := {k: v for k, v in answers.items() if k not in (None, UNCLEAR)}) > 1:
+            cases = "; ".join(f"{k} with {', '.join(v.bots)}" for k, v in clear.items())
+            found.append(f"The verdict on {question} changes with skill: {cases}.")
+    for each in lineups:
+        bots = ", ".join(each.bots)
+        if each.unfinished.mean > 0:
+            share = f"{each.unfinished.mean:.2%}"
+            found.append(f"With {bots}, {share} of games hit the turn cap unfinished.")
+        if each.peeks:
+            found.append(f"The figures for {bots} come from a bot that sees hidden information.")
+    return found

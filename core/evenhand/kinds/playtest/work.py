@@ -1,0 +1,152 @@
+"""A playtest's work: its questions, their games, and the summary of the answers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from evenhand.engine.notes import unnoted
+from evenhand.errors import InputError, about
+from evenhand.kinds.common.staged import Scores, Staged, all_settings
+from evenhand.kinds.playtest import verdicts
+from evenhand.kinds.playtest.lineups import Lineups
+from evenhand.kinds.playtest.piloting import Pilot
+from evenhand.kinds.playtest.questions import MEASURE, Question, Questions
+from evenhand.kinds.playtest.settings import PlaytestDraft, PlaytestStudy
+from evenhand.kinds.playtest.summary import (
+    Doubling,
+    Lengths,
+    Lineup,
+    LineupAtSetting,
+    PlaytestSummary,
+)
+from evenhand.pipeline.workspace import Finished
+from evenhand.protocol.blocks import Page
+from evenhand.protocol.match import Match
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.outcomes import declared_scoring, team_seats
+from evenhand.protocol.study_kind import Showcases
+from evenhand.protocol.summary import Figure
+from evenhand.protocol.tasks import Task
+
+SIDE_BY_SIDE = 6  # a sweep of up to this many settings is given in full
+_COMPARED = (
+    "win_rate",
+    "draws",
+    "unfinished",
+    "length",
+    "branching",
+    "lead_changes",
+    "comebacks",
+    "metric",
+)
+
+
+def _answered(results: Mapping[str, Any]) -> tuple[Questions, Scores]:
+    return results["questions"], results["scores"]
+
+
+class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
+    """Seats, draws, length, skill, and what each part and action is worth."""
+
+    settings_type = PlaytestStudy
+    summary_type = PlaytestSummary
+    draft_type = PlaytestDraft
+
+    def prepare(self) -> None:
+        if self.study.games and self.study.precision:
+            with about("precision"):
+                raise InputError("both games and precision are set", "Keep one.")
+        self._lineups = Lineups(self.study, self.loaded, self._run.folder)
+        self._pilot = Pilot(self.study, self.loaded, self._lineups, self.seed)
+        self._run.depends_on(self._lineups.all_bots())
+
+    def tasks(self) -> dict[str, Task]:
+        questions = Task(self.generate, seconds=0, step="generate")
+        return {
+            "questions": questions,
+            "scores": self.scored(questions, self._pilot.guess_seconds()),
+        }
+
+    @unnoted()
+    def generate(self) -> Questions:
+        return self._pilot.questions()
+
+    def measures(self, case: Question) -> Mapping[str, Objective]:
+        return {MEASURE: self._pilot.measure(case)}
+
+    def usual_length(self, case: Question) -> float:
+        return case.length
+
+    def figures(self, results: Mapping[str, Any]) -> list[Figure]:
+        questions, scores = _answered(results)
+        return [
+            Figure(
+                case.name,
+                name,
+                estimate,
+                case is questions.main and name.split("/")[0] in _COMPARED,
+            )
+            for case in questions.cases()
+            for name, estimate in scores.of(case).items()
+        ]
+
+    def showcases(self, results: Mapping[str, Any]) -> Showcases:
+        bots = self._lineups.of(_answered(results)[0].main.who)
+        return {"": (self.loaded, Match(bots, rotate=not self.study.fixed_seats))}
+
+    def _lineup(self, question: Question, scores: Scores) -> Lineup:
+        bots = self._lineups.of(question.who)
+        return verdicts.lineup(self.loaded, bots, scores.of(question), self.study.tolerance)
+
+    def _doubling(self, question: Question, scores: Scores) -> Doubling:
+        found = scores.of(question)
+        return Doubling(
+            bot=self._lineups.names(question.who)[0],
+            against=str(self._lineups.before_doubling(question.who.doubling or 0)),
+            games=found["share"].count,
+            share=found["share"],
+            gain=found["gain"],
+        )
+
+    def _each_setting(self, results: Mapping[str, Any]) -> list[LineupAtSetting]:
+        assert isinstance(results, Finished)
+        if not 1 < len(results.workspace.plan.settings) <= SIDE_BY_SIDE:
+            return []
+        found = []
+        for setting in all_settings(results):
+            playtest, (questions, scores) = setting.runs[0].run.kind, _answered(setting.runs[0])
+            assert isinstance(playtest, Playtest)
+            lineup = playtest._lineup(questions.main, scores)
+            found.append(LineupAtSetting(point=setting.point, **dict(lineup)))
+        return found
+
+    def summary(self, results: Mapping[str, Any], folder: Path) -> PlaytestSummary:
+        questions, scores = _answered(results)
+        game, main = self.loaded, scores.of(questions.main)
+        lineups = [self._lineup(each, scores) for each in (questions.main, *questions.skills)]
+        shares = [estimate.mean for estimate in verdicts.family(main, "length_bin").values()]
+        scoring = declared_scoring(game)
+        return PlaytestSummary(
+            **dict(lineups[0]),
+            seeds={"games": questions.main.seed},
+            lengths=Lengths(edges=questions.main.edges, shares=shares),
+            action_use=verdicts.action_use(main),
+            skills=lineups,
+            ladder=[self._doubling(question, scores) for question in questions.doublings],
+            parts=verdicts.parts(scores.of(questions.parts)) if questions.parts else [],
+            per_copy=bool(game.copies),
+            bans=verdicts.bans(scores.of(questions.bans)) if questions.bans else [],
+            warnings=verdicts.warnings(lineups),
+            each_setting=self._each_setting(results),
+            tolerance=self.study.tolerance,
+            fixed_seats=self.study.fixed_seats,
+            fair_shares=verdicts.fair_shares(game),
+            teams=team_seats(game),
+            for_score=(scoring.worst, scoring.best) if scoring else None,
+        )
+
+    @staticmethod
+    def page(summary: PlaytestSummary) -> Page:
+        from evenhand.kinds.playtest.page.sections import page  # it loads Altair
+
+        return page(summary)

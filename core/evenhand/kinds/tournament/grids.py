@@ -1,0 +1,24 @@
+"""A tournament's tables, for the terminal and the report alike."""
+
+from evenhand.kinds.tournament.summary import Standings
+from evenhand.protocol.blocks import Grid
+from evenhand.report.words import interval, percent
+
+
+def ratings_grid(result: Standings) -> Grid:
+    rows = [
+        [f"{bot.name} (peeks)" if bot.peeks else bot.name, interval(bot.rating), f"{bot.elo:,.0f}"]
+        for bot in result.bots
+    ]
+    header = ["Bot", "Bradley-Terry rating", "Elo"]
+    if faults := result.faults:
+        header.append("Moves lost to faults")
+        for row, bot in zip(rows, result.bots, strict=True):
+            row.append(f"{sum(f.count for f in faults if f.bot == bot.name):,}")
+    return Grid(header, rows)
+
+
+def head_to_head_grid(result: Standings) -> Grid:
+    names, shares = [bot.name for bot in result.bots], result.head_to_head
+    rows = [[a, *("" if a == b else percent(shares[a][b]) for b in names)] for a in names]
+    return Grid(["Points against", *names], rows)

@@ -1,0 +1,1 @@
+"""Running any kind of study: its plan, its cache, its jobs and its sweeps."""

@@ -1,0 +1,34 @@
+"""A report's verdict and findings, kept beside it for the terminal, the index and other reports."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from evenhand.pipeline.claims import stored
+from evenhand.pipeline.layout import Results
+from evenhand.protocol.summary import SUMMARY, Summary
+
+
+class Headline(BaseModel):
+    verdict: str = ""
+    findings: list[str] = []
+
+
+@dataclass(frozen=True)
+class Reported:
+    folder: Path
+    summary: Summary
+    headline: Headline
+    """Empty if the study's cache has gone."""
+
+
+def reported_in(folder: Path) -> Reported | None:
+    """None unless a study has written its report there."""
+    data = stored(folder / "summary.json")
+    if data.get("format") == SUMMARY[0] and (folder / "report.html").is_file():
+        with suppress(ValidationError):
+            headline = Headline.model_validate(stored(Results(folder).headline_file))
+            return Reported(folder, Summary.model_validate(data), headline)
+    return None

@@ -1,0 +1,154 @@
+"""From a study file to its runs, and to the plan that the DAG follows."""
+
+import hashlib
+import os
+import sys
+import uuid
+from pathlib import Path
+from typing import Any
+
+from evenhand.errors import InputError
+from evenhand.files import read_bytes, write_bytes, write_json
+from evenhand.pipeline import sweeps
+from evenhand.pipeline.batching import Wanted, batches, shares_of
+from evenhand.pipeline.claims import clear_outdated, hold, refuse_to_overwrite
+from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results
+from evenhand.pipeline.lookup import chosen_kind
+from evenhand.pipeline.plan import Batch, Plan, Setting, Unit, unit_name
+from evenhand.pipeline.records import records
+from evenhand.pipeline.run import Run, open_run
+from evenhand.pipeline.sources import drop_stale_bytecode, file_digest, report_sources
+from evenhand.protocol.summary import Point
+from evenhand.sheets.yaml_file import YamlFile
+
+
+class Planner:
+    """A study, checked in full. Nothing is written until `commit`."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.wanted: dict[str, Wanted] = {}
+        """By the names of their results, each after those that it needs."""
+        self._settings: list[Setting] = []
+        self._sources: dict[Path, str] = {}
+        self._libraries: dict[str, str] = {}
+        self._designs: dict[str, tuple[str, bytes]] = {}
+        self._files: dict[str, None] = dict.fromkeys(COMMON_FILES)
+        file = YamlFile(path)
+        with file.blame():
+            self._chosen, self._data = chosen_kind(file.data, path.parent), file.data
+            self._outline, settings = sweeps.expanded(self._chosen, file.data, path.parent)
+            for point, data in settings:
+                self._add(data, point)
+
+    def _open(self, data: dict[str, Any], point: Point, repeat: int) -> Run:
+        try:
+            run = open_run(data, self.path.parent, repeat)
+        except InputError as error:
+            if point:
+                error.cause += f" (in the sweep, at {sweeps.described(point)})"
+                if (key := ".".join(map(str, error.keys))) in point:
+                    error.keys = ("sweep", key)
+            raise
+        if type(run.kind) is not self._chosen.kind:
+            cause = f"{run.game.name} has a {run.study.kind} study of its own"
+            raise InputError(cause, "Give it a study file of its own.")
+        return run
+
+    def _add(self, data: dict[str, Any], point: Point) -> None:
+        for repeat in range(self._outline.runs):
+            run = self._open(data, point, repeat)
+            self._want(run)
+        self._note_files(run)
+        design = self._designs[run.study.design][0] if run.study.design else None
+        self._settings.append(Setting(point=point, study=data, design=design))
+
+    def _want(self, run: Run) -> None:
+        for key, task in run.keys.tasks.items():
+            needs = [
+                unit_name(run.keys[need], share, shares_of(need))
+                for need in task.needs()
+                for share in range(shares_of(need))
+            ]
+            depth = max((self.wanted[need].depth + 1 for need in needs), default=0)
+            shares = shares_of(task)
+            for share in range(shares):
+                unit = Unit(key, share, shares, len(self._settings), run.repeat)
+                wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs)
+                self.wanted.setdefault(unit.name, wanted)
+
+    def _note_files(self, run: Run) -> None:
+        for sources in run.inputs.code:
+            self._sources |= sources.files
+            self._libraries |= sources.libraries
+        self._sources |= {path.resolve(): file_digest(path) for path in run.inputs.files}
+        self._files |= dict.fromkeys(run.kind.files())
+        if run.study.replays:
+            self._files[REPLAYS] = None
+        if (name := run.study.design) and name not in self._designs:
+            data = read_bytes(self.path.parent / name)
+            self._designs[name] = hashlib.sha256(data).hexdigest()[:20] + Path(name).suffix, data
+
+    def commit(self, results: Results) -> None:
+        """Take the results folder for this process, and write what the DAG needs."""
+        inputs = {(self.path.parent / name).resolve() for name in (self.path.name, *self._designs)}
+        refuse_to_overwrite(results, self._files, inputs | set(self._sources))
+        if self._chosen.notice:
+            print(f"Note: {self._chosen.notice}", file=sys.stderr)
+        try:
+            hold(results)
+            clear_outdated(results, self._files, inputs | set(self._sources))
+            for name, data in self._designs.values():
+                copy = results.design(name)
+                if not copy.exists() or copy.read_bytes() != data:
+                    write_bytes(copy, data)
+            # Relative, so that the pair of folders can be moved, or mounted elsewhere.
+            folder = os.path.relpath(self.path.resolve().parent, results.folder.resolve())
+            files = {str(path): digest for path, digest in self._sources.items()}
+            drop_stale_bytecode(self._sources)
+            write_json(results.sources_file, {"folder": folder, "files": files})
+            self._write_plan(results)
+        except OSError as error:
+            fix = "Free some space, or choose another folder with --out."
+            raise InputError(f"cannot be written ({error.strerror})", fix, results.folder) from None
+
+    def _batches(self, results: Results, before: Plan | None) -> dict[str, Batch]:
+        done = {
+            name: path.stem
+            for path in results.stored_batches()
+            for name, _ in records(path, check=True)
+        }
+        found = batches(self.wanted, done, before.batches if before else {})
+        for name, batch in found.items():
+            if any(unit.name not in done for unit in batch.units):  # a file of that name is damaged
+                results.output(batch.step, name).unlink(missing_ok=True)
+        return found
+
+    def _lost_results(self, results: Results) -> bool:
+        """Snakemake itself notices a lost report or summary, but not the other files."""
+        missing = {name for name in self._files if not (results.folder / name).exists()}
+        if "report.html" in missing:
+            missing -= {"report.html", CHARTS}
+        elif not results.headline_file.exists():
+            missing.add(results.headline_file.name)
+        return bool(missing) and "summary.json" not in missing
+
+    def _write_plan(self, results: Results) -> None:
+        """Only if the results would differ, since they depend on it."""
+        before = results.readable_plan()
+        plan = Plan(
+            name=self.path.stem,
+            study=self._data,
+            sweep=list(self._outline.sweep),
+            runs=self._outline.runs,
+            settings=self._settings,
+            owned=sorted(self._files),
+            versions=self._libraries,
+            report=report_sources().digest,
+            batches=self._batches(results, before),
+            stamp=before.stamp if before else "",
+        )
+        same = before is not None and plan.model_dump_json() == before.model_dump_json()
+        if not same or self._lost_results(results):
+            plan.stamp = uuid.uuid4().hex
+            write_bytes(results.plan_file, plan.model_dump_json().encode())

@@ -1,0 +1,101 @@
+"""One job: running a batch's tasks, and storing their results."""
+
+import time
+from collections.abc import Mapping
+
+from evenhand.engine.notes import Notes, noting
+from evenhand.pipeline.batching import share_of, shares_of
+from evenhand.pipeline.checkpoints import Checkpoint
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.plan import Unit
+from evenhand.pipeline.records import Journal
+from evenhand.pipeline.run import Run
+from evenhand.pipeline.store import add_notes, encode, member_name
+from evenhand.pipeline.workspace import Workspace
+from evenhand.progress import Progress, Report, part_of
+from evenhand.protocol.tasks import Round, Task
+
+FLUSH_SECONDS = 1.0  # the sources are checked before each, which takes some milliseconds
+
+
+class _Job:
+    def __init__(self, results: Results, name: str) -> None:
+        self._results, self._name, self._batch = results, name, results.plan.batches[name]
+        self._workspace = Workspace(results, self._batch.needs)
+        self._workspace.check_sources()
+        self._journal = Journal(results.journal(name))
+        self._flushed = time.monotonic()
+
+    def do_all(self) -> None:
+        doing = "searching" if self._batch.step == "optimise" else "playing"
+        progress = Progress(f"{self._results.plan.name}: {doing}", in_place=False)
+        units = self._batch.units
+        try:
+            for done, unit in enumerate(units):
+                if unit.name not in self._journal.kept:
+                    self._do(unit, part_of(progress, done / len(units), 1 / len(units)))
+        finally:
+            self._flush()
+        self._journal.finish(self._results.batch(self._name))
+        for unit in units:
+            self._results.checkpoint(unit.key).unlink(missing_ok=True)
+
+    def _do(self, unit: Unit, progress: Report) -> None:
+        run = self._workspace.run(unit.setting, unit.repeat)
+        task = run.keys.tasks[unit.key]
+        arguments = [self._resolved(argument, run) for argument in task.arguments]
+        if isinstance(task, Round):
+            assert unit.shares == shares_of(task), "a round's seconds must never vary"
+            self._do_share(unit, run, task.method(*arguments), progress)
+            return
+        run.progress = progress
+        path = self._results.checkpoint(unit.key)
+        run.checkpoint = Checkpoint(path, self._workspace.check_sources)
+        with noting() as notes:
+            result = task.method(*arguments)
+        self._keep(unit.name, encode(result, notes))
+        progress(1)
+
+    def _do_share(self, unit: Unit, run: Run, tasks: Mapping[str, Task], progress: Report) -> None:
+        """Its own record comes last, and lists its tasks."""
+        members, notes = list(tasks.items()), Notes()
+        if any(isinstance(task, Round) or task.needs() for task in tasks.values()):
+            raise TypeError("a round's tasks cannot wait for others; give those to the next Round")
+        mine = share_of([task.seconds for _, task in members], unit.share, unit.shares)
+        total, done = sum(members[number][1].seconds for number in mine) or 1.0, 0.0
+        run.checkpoint = Checkpoint(None)
+        for number in mine:
+            name, task = member_name(unit.key, number), members[number][1]
+            run.progress = part_of(progress, done / total, task.seconds / total)
+            if name in self._journal.kept:
+                data = self._journal.kept[name].read()
+            else:
+                with noting() as own:
+                    data = encode(task.method(*task.arguments), own)
+                self._keep(name, data)
+            add_notes(notes, data)
+            done += task.seconds
+            if task.seconds:  # the pace is taken from the first report, which must follow compiling
+                run.progress(1)
+        self._keep(unit.name, encode({members[number][0]: number for number in mine}, notes))
+
+    def _resolved(self, argument: object, run: Run) -> object:
+        if isinstance(argument, list):
+            return [self._resolved(item, run) for item in argument]
+        if isinstance(argument, Task):
+            return self._workspace.store.result(argument, run.keys[argument])
+        return argument
+
+    def _keep(self, name: str, data: bytes) -> None:
+        self._journal.add(name, data)
+        if time.monotonic() > self._flushed + FLUSH_SECONDS:
+            self._flush()
+
+    def _flush(self) -> None:
+        self._workspace.check_sources()
+        self._journal.flush()
+        self._flushed = time.monotonic()
+
+
+def work(results: Results, batch: str) -> None:
+    _Job(results, batch).do_all()

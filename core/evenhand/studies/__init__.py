@@ -1,1 +1,0 @@
-"""Studies: from one YAML file to a plan, jobs and results."""

@@ -1,1 +1,0 @@
-"""The evolve study: a genetic algorithm over a bot's declared parameters."""

@@ -1,1 +1,0 @@
-"""The playtest study: the questions that designers ask of every game."""

@@ -1,1 +1,0 @@
-"""The tournament study: a round robin, with ratings."""
