@@ -15,8 +15,9 @@ from pymoo.operators.crossover.sbx import SBX
 from pymoo.operators.mutation.pm import PM
 from pymoo.optimize import minimize
 
-from evenhand.kinds.balance.problem import Searcher
-from evenhand.kinds.balance.work import BalanceRun
+from evenhand import Population
+from evenhand.kinds.balance.problem import PlayedProblem
+from evenhand.kinds.balance.search import DirectSearch
 from evenhand.pipeline.checkpoints import Checkpoint
 from evenhand.pipeline.run import open_run
 from evenhand.progress import silent
@@ -26,18 +27,18 @@ POPULATION, EVALUATIONS, VALUES, OBJECTIVES = 100, 25_000, 180, 3
 ROUNDS = 3
 
 
-def fresh_searcher(run: BalanceRun) -> Searcher:
-    return run.searcher(np.zeros((0, VALUES)), np.ones((1, OBJECTIVES)))
+def fresh_searcher(run: DirectSearch) -> PlayedProblem:
+    return run.problem(Population(np.zeros((0, VALUES)), np.ones((1, OBJECTIVES))), {})
 
 
-def ours(run: BalanceRun) -> list[Searcher]:
-    values, first = np.array([case.values for case in run.generate()]), fresh_searcher(run)
-    searcher = run.searcher(values, first.measure(values))
+def ours(run: DirectSearch) -> list[PlayedProblem]:
+    values, first = np.array([case.values for case in run.start().candidates]), fresh_searcher(run)
+    searcher = run.problem(Population(values, first.measure(values)), {})
     searcher.run(Checkpoint(None), silent)
     return [first, searcher]
 
 
-def shipped_platypus(run: BalanceRun) -> list[Searcher]:
+def shipped_platypus(run: DirectSearch) -> list[PlayedProblem]:
     searcher = fresh_searcher(run)
 
     class Together(platypus.Evaluator):  # type: ignore[misc]
@@ -55,7 +56,7 @@ def shipped_platypus(run: BalanceRun) -> list[Searcher]:
     return [searcher]
 
 
-def pymoo(run: BalanceRun) -> list[Searcher]:
+def pymoo(run: DirectSearch) -> list[PlayedProblem]:
     searcher = fresh_searcher(run)
 
     class Decks(Problem):  # type: ignore[misc]
@@ -73,13 +74,13 @@ def pymoo(run: BalanceRun) -> list[Searcher]:
 
 
 def main() -> None:
-    run = open_run(yaml.safe_load(STUDY.read_text()), STUDY.parent)
-    assert isinstance(run, BalanceRun)
+    run = open_run(yaml.safe_load(STUDY.read_text()), STUDY.parent).kind.method.search
+    assert isinstance(run, DirectSearch)
     ours(run)  # compiles
     times: dict[str, list[tuple[float, float]]] = {}
     for _ in range(ROUNDS):
         for search in (pymoo, ours, shipped_platypus):
-            used: list[Searcher] = []
+            used: list[PlayedProblem] = []
             seconds = common.cpu_seconds(lambda: used.extend(search(run)))  # noqa: B023
             assert (used[-1].evaluations, used[-1].games) == (EVALUATIONS, 1_500_000)
             playing = sum(meter.seconds for each in used for meter in each.meters.values())

@@ -53,7 +53,11 @@ def test_kill_9_at_20_moments_changes_no_table(tmp_path):
             options = {"stdout": stream, "stderr": stream, "start_new_session": True}
             before, process = files(), subprocess.Popen(command, cwd=folder, env=env, **options)
             suffixes = rng.choice(
-                [{".log"}, {".parquet", ".ckpt", ".svg"}, {".parquet", ".ckpt", ".svg"}]
+                [
+                    {".log"},
+                    {".results", ".journal", ".ckpt", ".svg"},
+                    {".results", ".journal", ".ckpt", ".svg"},
+                ]
             )
             if not before:
                 suffixes = {".json"}
@@ -128,8 +132,10 @@ def test_only_what_changed_is_run_again(tmp_path):
     assert [tables(tmp_path / "results" / name) for name in ("coins", "cards")] == first
     coins(0, 1, 2)
     assert make() == (PLAY, {"coins"})
-    lots = Results(tmp_path / "results/coins").lots()
-    assert sorted(len(lot.manifest["runs"]) for lot in lots) == [1, 2]
+    batches = Results(tmp_path / "results/coins").plan.batches.values()
+    assert sorted(len(batch.units) for batch in batches if batch.step == "simulate") == [1, 2]
+    coins(0, 2)
+    assert make() == (SUMMARY, {"coins"})
 
 
 def test_a_second_live_run_is_refused(tmp_path):

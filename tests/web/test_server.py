@@ -17,7 +17,7 @@ from evenhand.engine.observing import observation
 from evenhand.engine.secrecy import redealt
 from evenhand.engine.traces import replay
 from evenhand.protocol.rules import hides
-from helpers import COIN_GAME, SMALL_BALANCE, run_study
+from helpers import COIN_GAME, ROOT, SMALL_BALANCE, run_study
 from serving import GAMES, Server, play_on
 
 MALFORMED = [
@@ -356,3 +356,40 @@ def test_serve_refuses_bad_input(server, cli, here):
         assert code == 2 and words in error
     assert (here / "junk/ratings.sqlite").read_text().startswith("my notes")
     assert not (here / "evenhand-play").exists()
+
+
+def test_partners_win_and_are_rated_together(tmp_path):
+    with Server(tmp_path, ROOT / "examples/little_whist.py") as server:
+        endings = play_on(server.table("little_whist", ["bot"] * 4))
+    winners = endings[0]["winners"]
+    assert winners in ([0, 2], [1, 3]) and endings[0]["result"].endswith(") win")
+    for seat, ending in enumerate(endings):
+        won = seat in winners
+        assert (ending["points"][seat], ending["rating"]["after"]) == (
+            won,
+            1527.5 if won else 1472.5,
+        )
+
+
+def test_a_team_with_no_rival_is_rated_against_the_design(tmp_path):
+    with Server(tmp_path, ROOT / "examples/flood.py") as server:
+        clients = server.table("flood")
+        endings = play_on(clients)
+        clients[0].send("leaderboard")
+        board = clients[0].until("leaderboard")["games"]["flood"]
+    won = endings[0]["result"] == "Won"
+    assert endings[0]["winners"] == ([0, 1] if won else [])
+    ratings = {(row["kind"], row["rating"] > 1500, row["wins"]) for row in board}
+    assert ratings == {("bot", won, won), ("design", not won, not won)}
+
+
+def test_no_seat_is_told_a_pick_before_all_have_picked(tmp_path):
+    with Server(tmp_path, ROOT / "examples/market_draft.py") as server:
+        clients = server.table("market_draft", ["bot"] * 3)
+        play_on(clients, 1)
+    first, *others = (client.last["view"] for client in clients)
+    assert first["heard"][0]["said"].startswith("picks the") and first["observation"]["own_pick"]
+    for view in others:
+        assert (
+            view["heard"] == [{"seat": 0, "said": "moves"}] and not view["observation"]["own_pick"]
+        )

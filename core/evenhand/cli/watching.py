@@ -224,7 +224,7 @@ def leaderboard(game: OneGame = None, data: Data = DATA, as_json: AsJson = False
 def _print_comparison(table: dict[str, Any]) -> None:
     people, bots, mixed = table["people"], table["bots"], table["against"]
     first_seat = table["seats"] > 1 and not mixed
-    against = f" against {listed(mixed)}" if mixed else " among people" * first_seat
+    against = f" against {listed(mixed)}" if mixed else " among people" if first_seat else ""
     who = "1 person" if table["players"] == 1 else f"{table['players']} people"
     print(
         f"{table['game']}, {table['design']}: {counted(people['games'], 'game')}{against} ({who})."

@@ -11,6 +11,7 @@ from evenhand.loading.registry import registry
 from evenhand.pipeline.schema import STUDY_VERSION, ParamStudy, Study
 from evenhand.protocol.params import declared, opted_in
 from evenhand.protocol.study_kind import StudyKind
+from evenhand.report.words import listed
 
 AnyKind = type[StudyKind[Any]]
 
@@ -78,7 +79,7 @@ def chosen_kind(data: object, folder: Path) -> Chosen:
     if declined and (general := general_kind(kind.name)):
         notice = (
             f"This is the general {kind.name} study, because the game's own has no key"
-            f" '{declined[0]}'. Remove {' and '.join(declined)} to get the game's own."
+            f" '{declined[0]}'. Remove {listed(declined)} to get the game's own."
         )
         return Chosen(general, notice)
     return Chosen(kind)

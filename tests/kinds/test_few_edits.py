@@ -3,9 +3,9 @@ import openpyxl
 import pytest
 
 from evenhand import Cell, Estimate, InputError, Space, load_game
-from evenhand.cli.drafting import Draft
-from evenhand.kinds.balance import pickers as ladder
+from evenhand.kinds.balance import pickers
 from evenhand.kinds.balance.goals import against, read_goals
+from evenhand.pipeline.drafting import Options, drafted
 from evenhand.pipeline.reporting import write_report
 from helpers import ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
@@ -21,11 +21,15 @@ ONE_DUD = [[10 + n, 30 - n, 20] for n in range(8)] + [[1, 1, 1]]
 
 def test_fifteen_edits_mend_the_dinosaurs(tmp_path, dinosaurs):
     game = load_game("top_trumps", dinosaurs)
-    draft = Draft(game, "top_trumps", dinosaurs, {}, seed=1)
-    draft.aim(None, None)
-    draft.limit(None, (), None)
-    draft.set({"optimizer.evaluations": "60000", "fresh_games": "5000", "final_games": "20000"})
-    summary = run_study(tmp_path, draft.study | {"compare_bots": [], "replays": False})
+    keys = {"optimizer.evaluations": 60_000, "fresh_games": 5000, "final_games": 20_000}
+    start = {
+        "kind": "balance",
+        "game": "top_trumps",
+        "design": str(dinosaurs),
+        **game.default_study(),
+    }
+    study, _ = drafted(game, start, Options(keys=keys))
+    summary = run_study(tmp_path, study | {"compare_bots": [], "replays": False})
     out = tmp_path / "results/study"
     best = load_game("top_trumps", out / "best.csv")
     assert (best.design.values() != game.design.values()).sum() <= 15
@@ -74,6 +78,7 @@ def test_the_report_quotes_a_playtest_of_the_same_design_only(tmp_path):
 
     def quoted(**keys):
         run_study(tmp_path, playtest | {"replays": False} | keys, "study/playtest")
+        write_report(out / "playtest")
         write_report(out)
         return 'href="./playtest/report.html"' in (out / "report.html").read_text()
 
@@ -115,8 +120,9 @@ def test_edits_that_buy_nothing_clear_are_not_recommended():
         {"closeness": Estimate(value, value - 0.01, value + 0.01, 99), "edits": Estimate.exact(n)}
         for n, value in ((0, 0.7), (2, 0.6), (4, 0.505), (9, 0.5))
     ]
-    assert ladder.smallest(goals, designs, best=3) == 2
-    assert ladder.rungs(goals, designs, picked=2) == [1]
+    assert pickers.best_compromise(goals, designs) == 3
+    assert pickers.fewest_edits(goals, designs) == 2
+    assert pickers.smaller_fixes(goals, designs, picked=2) == [1]
 
 
 def test_luck_on_a_target_that_is_met_already_is_not_searched():

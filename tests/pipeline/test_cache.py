@@ -1,17 +1,17 @@
-"""What is cached, checked without Snakemake. tests/pipeline runs the real DAG."""
+"""What is cached, checked without Snakemake. test_dag.py runs the real DAG."""
 
 import errno
 import os
 import shutil
 
-import polars as pl
 import pytest
 
 from evenhand import InputError, job
-from evenhand.kinds.common.staged import Steps
 from evenhand.pipeline.checkpoints import Checkpoint
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.planning import Planner
+from evenhand.pipeline.records import records
+from evenhand.pipeline.work import work
 from helpers import SMALL_BALANCE, SMALL_PLAYTEST, run_study, tables, write_deck, write_study
 
 ROWS = [[1, 9], [5, 5], [8, 2], [3, 3]]
@@ -20,7 +20,7 @@ EVOLVE |= {"tolerance": 0, "fresh_games": 200}
 
 
 def key(folder, study):
-    return Planner(write_study(folder, study)).settings[0].keys[0]
+    return next(iter(Planner(write_study(folder, study)).wanted))
 
 
 def test_the_key_follows_the_parsed_design_and_the_settings(tmp_path):
@@ -35,7 +35,7 @@ def test_the_key_follows_the_parsed_design_and_the_settings(tmp_path):
 
 
 def test_the_key_follows_a_saved_bot_and_library_versions(tmp_path, monkeypatch):
-    from evenhand.pipeline import run, sources
+    from evenhand.pipeline import keys, sources
 
     def saved(at):
         text = (
@@ -47,32 +47,31 @@ def test_the_key_follows_a_saved_bot_and_library_versions(tmp_path, monkeypatch)
     first = saved(10)
     assert saved(11) != first == saved(10)
     monkeypatch.setattr(sources.metadata, "version", lambda name: "99")
-    monkeypatch.setattr(run, "core_sources", sources.core_sources.__wrapped__)
+    monkeypatch.setattr(keys, "core_sources", sources.core_sources.__wrapped__)
     assert saved(10) != first
 
 
 def test_a_run_uses_the_sources_of_its_own_plugins_only(tmp_path):
     from evenhand.pipeline.run import open_run
 
-    used = open_run(SMALL_BALANCE, tmp_path).sources()
+    used = open_run(SMALL_BALANCE, tmp_path).inputs.code
     names = {"/".join(path.parts[-2:]) for each in used for path in each.files}
-    assert {"top_trumps/design.py", "optimizers/operators.py", "engine/streams.py"} <= names
-    assert not {"classics/pig.py", "bots/mcts.py", "report/page.py"} & names
+    assert {"top_trumps/design.py", "optimizers/operators.py", "protocol/streams.py"} <= names
+    assert not {"classics/pig.py", "bots/mcts.py", "report/page.py", "evolve/page.py"} & names
     assert any("platypus" in name.lower() for each in used for name in each.libraries)
 
 
-def test_short_runs_share_a_lot_but_are_cached_one_by_one(tmp_path):
-    def lots(*values):
+def test_short_runs_share_a_job_but_are_cached_one_by_one(tmp_path):
+    def runs_by_job(*values):
         run_study(tmp_path, SMALL_PLAYTEST | {"sweep": {"rules.bonus": list(values)}})
-        return [
-            len(lot.manifest["runs"]) for lot in Results(tmp_path / "results/study").stored_lots()
-        ]
+        stored = (tmp_path / "results/study/.evenhand/generate").glob("*.results")
+        return [len(list(records(path, check=True))) for path in stored]
 
-    assert lots(*range(20)) == [20]
-    assert sorted(lots(3, 30, 7)) == [1, 20]
+    assert runs_by_job(*range(20)) == [20]
+    assert sorted(runs_by_job(3, 30, 7)) == [1, 20]
     mixed = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
-    assert lots(3, 30, 7) == [3]
+    assert runs_by_job(3, 30, 7) == [3]
     assert tables(tmp_path / "results/study") == mixed
 
 
@@ -82,11 +81,11 @@ def test_results_do_not_depend_on_how_work_is_split_into_jobs(tmp_path, monkeypa
     run_study(tmp_path, study)
     whole = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
-    monkeypatch.setattr("evenhand.pipeline.batching.JOB_SECONDS", 0.03)
-    monkeypatch.setattr("evenhand.pipeline.batching.LOT_SECONDS", 0.15)
+    monkeypatch.setattr("evenhand.pipeline.batching.JOB_SECONDS", 0.02)
     run_study(tmp_path, study)
-    lots = Results(tmp_path / "results/study").lots()
-    assert len(lots) > 1 and len(lots[0].shards("final")) > 1
+    batches = Results(tmp_path / "results/study").plan.batches.values()
+    assert sum(batch.step == "optimise" for batch in batches) == 3
+    assert max(unit.shares for batch in batches for unit in batch.units) > 1
     assert tables(tmp_path / "results/study") == whole
 
 
@@ -149,11 +148,10 @@ def test_a_full_disk_at_any_write_leaves_no_wrong_result(tmp_path, monkeypatch):
         assert tables(out) == unbroken and not list(out.rglob(".partial*"))
 
 
-def test_a_damaged_cached_table_is_made_again(tmp_path):
+def test_a_damaged_result_is_made_again(tmp_path):
     run_study(tmp_path, SMALL_PLAYTEST)
     out = tmp_path / "results/study"
-    sound, (path,) = tables(out), out.rglob("start.scores.parquet")
-    assert len(pl.read_parquet(path)) > 5
+    sound, (path,) = tables(out), out.glob(".evenhand/evaluate/*.results")
     data = bytearray(path.read_bytes())
     data[200] ^= 1
     path.write_bytes(data)
@@ -166,11 +164,11 @@ def test_a_damaged_cached_table_is_made_again(tmp_path):
 def test_a_source_edited_during_a_run_is_not_cached_under_the_old_key(tmp_path):
     results = Results(tmp_path / "out")
     Planner(write_study(tmp_path, SMALL_PLAYTEST)).commit(results)
-    steps = Steps(results, results.plan["lots"][0])
     with (tmp_path / "coin.py").open("a") as file:
         file.write("# edited\n")
     with pytest.raises(InputError, match="changed while the study was running"):
-        steps.generate()
+        work(results, next(iter(results.plan.batches)))
+    assert not results.stored_batches()
 
 
 def test_prune_keeps_what_the_study_last_used(tmp_path, cli, monkeypatch):
@@ -181,10 +179,11 @@ def test_prune_keeps_what_the_study_last_used(tmp_path, cli, monkeypatch):
     for seed in (1, 2):
         run_study(tmp_path, SMALL_PLAYTEST | {"seed": seed})
     results = Results(tmp_path / "results/study")
-    assert "2 cache entries" in cli("prune", tmp_path / "results", "--dry-run")[1]
-    assert len(results.stored_lots()) == 2
+    assert "4 cache entries" in cli("prune", tmp_path / "results", "--dry-run")[1]
+    assert len(results.stored_batches()) == 6
     assert cli("prune", results.folder)[0] == 0
-    assert results.stored_lots() == results.lots() and (results.folder / "summary.json").exists()
+    assert set(results.stored_batches()) == set(map(results.batch, results.plan.batches))
+    assert (results.folder / "summary.json").exists()
     assert [path.name for path in (tmp_path / "code/compiled").iterdir()] == ["new"]
 
 

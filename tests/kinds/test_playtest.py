@@ -93,7 +93,7 @@ def test_equal_cards_are_flagged_for_at_most_10_seeds_in_100(tmp_path):
 )
 def test_seats_are_called_even_only_when_that_is_shown(share, reach, verdict):
     seats = [Estimate(p, p - reach, p + reach) for p in (share, 1 - share)]
-    assert seat_verdict(seats, 0.02) == verdict
+    assert seat_verdict(seats, [0.5, 0.5], 0.02) == verdict
 
 
 def test_unfinished_games_are_shown(tmp_path):

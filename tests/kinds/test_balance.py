@@ -4,7 +4,8 @@ import pytest
 import yaml
 
 from evenhand import Cell, Estimate, load_game
-from evenhand.kinds.balance.goals import Judge, read_goals
+from evenhand.kinds.balance.goals import read_goals
+from evenhand.kinds.balance.pickers import best_compromise
 from evenhand.kinds.common.tuning import bounded
 from evenhand.pipeline.schema import Bounds
 from helpers import COIN_GAME, ROOT, SMALL_BALANCE, measure, run_study, write_deck
@@ -12,6 +13,13 @@ from helpers import COIN_GAME, ROOT, SMALL_BALANCE, measure, run_study, write_de
 
 def shipped(name):
     return yaml.safe_load((ROOT / f"config/studies/{name}.yaml").read_text())
+
+
+def near(goals, rows):
+    return [
+        {k: Estimate(v, v - 0.01, v + 0.01, 100) for k, v in zip(goals, row, strict=True)}
+        for row in rows
+    ]
 
 
 def test_a_study_improves_the_dinosaurs_on_fresh_games(tmp_path, dinosaurs):
@@ -92,11 +100,10 @@ def test_an_unreachable_target_is_reported_as_missed(tmp_path):
 
 def test_the_pick_meets_the_targets_if_any_does_and_is_otherwise_the_nearest():
     wanted = {"fairness": {"at_least": 0.4}, "closeness": {}}
-    goals = list(read_goals(wanted, load_game("top_trumps"), 30, ROOT).values())
+    goals = read_goals(wanted, load_game("top_trumps"), 30, ROOT)
 
     def pick(*rows):
-        designs = [[Estimate(v, v - 0.01, v + 0.01, 100) for v in row] for row in rows]
-        return Judge(goals, np.array(rows)).best(designs)
+        return best_compromise(goals, near(goals, rows))
 
     assert pick((0.39, 0.1), (0.9, 0.6), (0.5, 0.5)) == 2
     assert pick((0.405, 0.1), (0.9, 0.6)) == 1  # only its mean is inside the target
@@ -105,10 +112,8 @@ def test_the_pick_meets_the_targets_if_any_does_and_is_otherwise_the_nearest():
 
 def test_a_target_met_by_luck_does_not_outweigh_a_large_gain_on_another():
     wanted = {"closeness": {"at_most": 0.1}, "fairness": {"at_least": 0.4}}
-    goals = list(read_goals(wanted, load_game("top_trumps"), 30, ROOT).values())
-    rows = np.array([(0.7, 0.415), (0.2, 0.405), (0.15, 0.3)])
-    designs = [[Estimate(v, v - 0.01, v + 0.01, 100) for v in row] for row in rows]
-    assert Judge(goals, rows).best(designs) == 1
+    goals = read_goals(wanted, load_game("top_trumps"), 30, ROOT)
+    assert best_compromise(goals, near(goals, [(0.7, 0.415), (0.2, 0.405), (0.15, 0.3)])) == 1
 
 
 @pytest.mark.parametrize("seed", [1, 2])

@@ -3,6 +3,7 @@ import pytest
 from evenhand import InputError
 from evenhand.pipeline import pruning
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.records import records
 from helpers import COIN_GAME, evenhand, rules_run, run_study, write_study
 
 KIND = """
@@ -71,9 +72,9 @@ def test_only_changed_or_damaged_tasks_run_again(here, calls):
     run_study(here, STUDY | {"sizes": [10, 30]})
     assert calls() == [30]
     results = Results(here / "results/study")
-    assert sum(path.parent.name == "tasks" for path in pruning.unused(results)) == 2
-    first = results.task(results.plan["tasks"][0])
-    first.write_bytes(first.read_bytes()[:-1])
+    assert len(pruning.unused(results)) == 1  # the first total; the other job has a result in use
+    first = max(results.stored_batches(), key=lambda path: len(list(records(path, check=True))))
+    first.write_bytes(first.read_bytes()[:100])
     run_study(here, STUDY | {"sizes": [10, 30]})
     assert calls() == [10]
     run_study(here, STUDY | {"seed": 2})

@@ -1,0 +1,39 @@
+"""Studies, each with what its report must say: some of it in order, and some anywhere."""
+
+from helpers import SMALL_BALANCE, write_deck
+
+NAMES = ["</script><script>document.title='x'</script>", "=1+1", "a.b[0] {{ 1 }} &amp;", "Ü'ber"]
+DECK = {"game": "top_trumps", "design": "deck.csv"}
+STUDIES = {
+    "balance": (
+        SMALL_BALANCE | DECK | {"compare_bots": ["greedy"]},
+        ["meets every target", "Baseline against best", "The Pareto front", "Convergence"],
+        ["Search scores against fresh scores", "The result under each bot", *NAMES],
+    ),
+    "missed": (
+        SMALL_BALANCE
+        | {"objectives": {"closeness": {"bot": "random", "at_most": 0.01}}, "runs": 2},
+        ["No design on the front meets every target", "closeness is only noise"],
+        ["Over all designs on the fronts"],
+    ),
+    "playtest": (
+        DECK | {"kind": "playtest", "games": 100, "ladder": {"doublings": 1}},
+        ["first player", "At each skill level", "Does skill pay?", "How games go", "Action use"],
+        ["What each part is worth", "Restricted play", *NAMES],
+    ),
+    "sweep": (
+        {"kind": "tournament", "game": "pig", "bots": ["hold", "random"], "games": 50}
+        | {"sweep": {"rules.head_start": [0, 50]}},
+        ["rules.head_start", "The effect of rules.head_start", "Ratings", "Head to head"],
+        [],
+    ),
+    "evolve": (
+        {"kind": "evolve", "game": "pig", "population": 6, "generations": 3, "fresh_games": 100},
+        ["The evolved champion", "By generation"],
+        [],
+    ),
+}
+
+
+def write_named_deck(folder):
+    write_deck(folder / "deck.csv", [[1, 9, 4], [5, 5, 6], [8, 2, 1], [3, 3, 9]], NAMES)
