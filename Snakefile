@@ -77,7 +77,7 @@ rule evaluate:
     log:
         CACHE + "logs/evaluate.{batch}.log",
     group:
-        "judge"
+        studies.group
     shell:
         JOB + " evaluate " + AT_BATCH
 
@@ -103,7 +103,7 @@ rule pick:
     log:
         CACHE + "logs/pick.{batch}.log",
     group:
-        "judge"
+        studies.group
     shell:
         JOB + " pick " + AT_BATCH
 

@@ -128,10 +128,10 @@ def test_a_monsters_deck_is_picked_unheard():
         def choose(self, game, state, moves):
             picking = game.secret(state, moves[0], 1 - self.seat)
             secrets.append(picking)
-            return moves[0]
+            return self.rng.choice(moves)
 
     heard, secrets = [], []
-    play(load_game("monsters_of_darwin"), Eavesdropper(), games=1, compiled=False)
+    play(load_game("monsters_of_darwin", matches=4), Eavesdropper(), games=4, compiled=False)
     assert any(secrets) and heard.count(True) == len(secrets)
     assert heard.count(False) == secrets.count(False)
 
@@ -149,6 +149,40 @@ class Forgotten(DeclaredRps):
         return "chooses"
 
 
+class SealedBid(LastCard):
+    """The first seat has a hidden card, but may choose freely."""
+
+    def legal(self, state, moves):
+        moves.extend(range(3))
+
+    def redeal(self, state, seat, rng):
+        if seat == 1:
+            state.card = rng.below(1000)
+            state.first = rng.below(3) if state.first >= 0 else -1
+
+    def announce(self, state, action, seat):
+        return f"shows {action}"
+
+
+class CalledOpen(DeclaredRps):
+    def secret(self, state, action, seat):
+        return False
+
+
+class FaceUp(LastCard):
+    """It shows one of two hidden cards, which `redeal` forgets."""
+
+    def legal(self, state, moves):
+        moves.extend([state.card, (state.card + 1) % 3] if state.first < 0 else range(3))
+
+    def announce(self, state, action, seat):
+        return f"shows {action}"
+
+
+class NotFaceDown(FaceUp, DeclaredRps):
+    pass
+
+
 class LeftInSight(DeclaredRps):
     def redeal(self, state, seat, rng):
         pass
@@ -160,6 +194,10 @@ class LeftInSight(DeclaredRps):
         (Rps, None),
         (DeclaredRps, None),
         (Announced, "yet announce() tells it 'shows"),
+        (CalledOpen, "yet announce() tells it"),
+        (SealedBid, "yet announce() tells it"),
+        (FaceUp, None),
+        (NotFaceDown, "yet announce() tells it 'shows"),
         (Forgotten, "yet its bot hears which"),
         (LeftInSight, "they show in the state"),
     ],

@@ -54,7 +54,7 @@ def test_the_key_follows_a_saved_bot_and_library_versions(tmp_path, monkeypatch)
 def test_a_run_uses_the_sources_of_its_own_plugins_only(tmp_path):
     from evenhand.pipeline.run import open_run
 
-    used = open_run(SMALL_BALANCE, tmp_path).inputs.code
+    used = open_run(SMALL_BALANCE, tmp_path).inputs().code
     names = {"/".join(path.parts[-2:]) for each in used for path in each.files}
     assert {"top_trumps/design.py", "optimizers/operators.py", "protocol/streams.py"} <= names
     assert not {"classics/pig.py", "bots/mcts.py", "report/page.py", "evolve/page.py"} & names

@@ -85,7 +85,7 @@ def test_a_bad_study_gets_one_message_and_writes_nothing(cli, here, text, messag
 def test_a_study_as_people_save_it_is_the_same_study(tmp_path, data):
     (tmp_path / "clean.yaml").write_text(BALANCE + "games: 1000")
     (tmp_path / "saved.yaml").write_bytes(data)
-    assert len({Planner(path).settings[0].keys[0] for path in tmp_path.iterdir()}) == 1
+    assert len({Planner(path).settings[0].keys[0][0] for path in tmp_path.iterdir()}) == 1
 
 
 def test_a_sweep_is_a_grid_of_lines_whose_settings_move_together():

@@ -132,7 +132,7 @@ def test_two_browsers_are_matched_and_finish_knights_and_crosses(server, visit):
                     page.wait_for_selector("#log li")
     assert first.get_attribute("#watch", "href") == second.get_attribute("#watch", "href")
     assert first.locator("#log li").count() == second.locator("#log li").count() > 4
-    with first.context.expect_page() as opened:
+    with first.context.expect_page(timeout=PATIENCE * 1000) as opened:
         first.click("#watch")
     opened.value.wait_for_selector("#players :text('Alan')")
     for page in pages:

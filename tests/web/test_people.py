@@ -41,7 +41,10 @@ def test_people_are_compared_with_bots_in_their_seats(cli, here):
     )
     assert among["people"]["score"]["low"] is None  # one game gives no interval
     assert "remote bots" in result["warnings"][0]
-    assert "People win more often than random.\nSo far" in cli(*command)[1]
+    said = cli(*command)[1]
+    assert "People win more often than random." in said
+    gap = mixed["bots"][1]["people_ahead_by"]  # they play alike, but luck may part 30 games
+    assert ("often than best" in said) == (not gap["low"] <= 0 <= gap["high"])
     board = json.loads(cli("leaderboard", "--json")[1])["games"]["coin"]
     assert (board[0]["name"], board[0]["wins"]) == ("Ada", wins) and "Ada" in cli("leaderboard")[1]
     (here / "new.py").write_text(COIN_GAME.replace("+= action + chance.dice.below(6)", "+= 5"))

@@ -33,7 +33,7 @@ def _moves(game: Game[State], state: State) -> list[int]:
     return moves
 
 
-def _after(game: Game[State], state: State, action: int) -> State:
+def state_after(game: Game[State], state: State, action: int) -> State:
     """With the same luck whatever the action."""
     other, chance = copied(state, {}), chance_class(game.streams)()
     reseed(chance, stream("luck"))
@@ -57,7 +57,9 @@ def _differ_only_unseen(game: Game[State], one: State, other: State, seat: int) 
 
 def look_alike(game: Game[State], state: State, action: int, other: int, seat: int) -> bool:
     """Whether two actions lead to states that differ only in what a seat cannot see."""
-    return _differ_only_unseen(game, _after(game, state, action), _after(game, state, other), seat)
+    return _differ_only_unseen(
+        game, state_after(game, state, action), state_after(game, state, other), seat
+    )
 
 
 def _alternatives(
@@ -83,8 +85,10 @@ def is_secret(game: Game[State], state: State, action: int, seat: int) -> bool:
     ]
     if not others:
         return False
-    after = _after(game, state, action)
-    return any(_differ_only_unseen(game, after, _after(game, *other), seat) for other in others)
+    after = state_after(game, state, action)
+    return any(
+        _differ_only_unseen(game, after, state_after(game, *other), seat) for other in others
+    )
 
 
 def hearers(

@@ -18,7 +18,7 @@ from evenhand.pipeline.layout import REPLAYS, Results
 from evenhand.pipeline.run import Run
 from evenhand.pipeline.sources import core_sources
 from evenhand.pipeline.store import add_notes
-from evenhand.pipeline.workspace import Finished, Workspace
+from evenhand.pipeline.workspace import PlannedRun, Workspace
 from evenhand.protocol.params import settings
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure, Point, Summary, TellingGame
@@ -54,8 +54,8 @@ def _swept_columns(points: Sequence[Point]) -> pl.DataFrame:
     return pl.DataFrame([pl.Series("setting", range(1, len(points) + 1), pl.Int64), *columns])
 
 
-def _figures(finished: Finished) -> Sequence[Figure]:
-    found = finished.run.kind.figures(finished)
+def _figures(results: PlannedRun) -> Sequence[Figure]:
+    found = results.run.kind.figures(results)
     if isinstance(found, Mapping):
         return [Figure("main", name, estimate, compared=True) for name, estimate in found.items()]
     return found
@@ -64,7 +64,7 @@ def _figures(finished: Finished) -> Sequence[Figure]:
 def _all_figures(workspace: Workspace) -> Iterator[tuple[int, int, Figure]]:
     for setting in range(len(workspace.plan.settings)):
         for repeat in range(workspace.plan.runs):
-            for figure in _figures(workspace.finished(setting, repeat)):
+            for figure in _figures(workspace.planned(setting, repeat)):
                 yield setting + 1, repeat + 1, figure
 
 
@@ -122,7 +122,7 @@ def _joined(common: Summary, own: Summary | Mapping[str, Any]) -> dict[str, Any]
 def aggregate(results: Results, write_showcases: WriteShowcases) -> None:
     workspace = Workspace(results, results.plan.batches)
     table, searched = _results_table(workspace)
-    first = workspace.finished(0, 0)
+    first = workspace.planned(0, 0)
     run, common = first.run, _common_part(workspace, first.run)
     common.comparison = compare_settings(table, results.plan.sweep, searched)
     with tempfile.TemporaryDirectory() as name, unnoted():  # games here are shown, not counted

@@ -88,6 +88,7 @@ def batches(
     return {
         name: Batch(
             step=some[0].step,
+            depth=some[0].depth,
             units=[each.unit for each in some],
             needs=sorted({homes[need] for each in some for need in each.needs}),
         )

@@ -81,30 +81,31 @@ class Inputs:
         self.whole = _digest([study.model_dump(exclude=_UNKEYED), game.design, plugins, facts])
 
 
-class TaskKeys:
-    def __init__(self, inputs: Inputs, repeat: int, tasks: Iterable[Task]) -> None:
-        self._inputs, self._repeat = inputs, repeat
-        self._keys: dict[Task, str] = {}
-        waiting = list(tasks)[::-1]
-        while waiting:  # not by recursion, as a chain of rounds may be long
-            if needs := [need for need in waiting[-1].needs() if need not in self._keys]:
-                waiting += needs[::-1]
-            elif (task := waiting.pop()) not in self._keys:
-                self._keys[task] = self._key(task)
-        self.tasks = {key: task for task, key in self._keys.items()}
-        """Every task by its key, each after those that it needs."""
+def in_order(tasks: Iterable[Task]) -> list[Task]:
+    """These and all that they need, each after those that it needs."""
+    found: dict[Task, None] = {}
+    waiting = list(tasks)[::-1]
+    while waiting:  # not by recursion, as a chain of rounds may be long
+        if needs := [need for need in waiting[-1].needs() if need not in found]:
+            waiting += needs[::-1]
+        else:
+            found[waiting.pop()] = None
+    return list(found)
 
-    def __getitem__(self, task: Task) -> str:
-        return self._keys[task]
 
-    def _key(self, task: Task) -> str:
-        context = [self._inputs.least, task.alone or self._inputs.whole, self._repeat]
-        call = [task.method.__qualname__, task.step, isinstance(task, Round)]
-        return _digest([context, call, json.dumps(task.arguments, default=self._argument)])
+def task_keys(inputs: Inputs, repeat: int, tasks: Iterable[Task]) -> dict[Task, str]:
+    """The key of each of some tasks that are `in_order`."""
+    keys: dict[Task, str] = {}
 
-    def _argument(self, value: object) -> object:
+    def argument(value: object) -> object:
         if isinstance(value, Task):
-            return self._keys[value]
+            return keys[value]
         if isinstance(value, Design | Plugin | Path):
             return _identity(value)
         raise TypeError(f"a task cannot take a {type(value).__name__}; give it JSON data")
+
+    for task in tasks:
+        context = [inputs.least, task.alone or inputs.whole, repeat]
+        call = [task.method.__qualname__, task.step, isinstance(task, Round)]
+        keys[task] = _digest([context, call, json.dumps(task.arguments, default=argument)])
+    return keys

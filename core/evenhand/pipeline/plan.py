@@ -33,6 +33,8 @@ class Batch(BaseModel):
     """One job."""
 
     step: Step
+    depth: int
+    """How long a chain of batches it waits for."""
     units: list[Unit]
     needs: list[str] = []
 
@@ -43,6 +45,8 @@ class Setting(BaseModel):
     """As the user wrote it, but with the sweep applied."""
     design: str | None
     """The name of the design's copy in the cache."""
+    keys: list[list[str]]
+    """Of each run's tasks. Jobs do not work them out again: a bot may have written to its files."""
 
 
 class Plan(BaseModel):

@@ -12,6 +12,7 @@ from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.pipeline import sweeps
 from evenhand.pipeline.batching import Wanted, batches, shares_of
 from evenhand.pipeline.claims import clear_outdated, hold, refuse_to_overwrite
+from evenhand.pipeline.keys import Inputs, task_keys
 from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results
 from evenhand.pipeline.lookup import chosen_kind
 from evenhand.pipeline.plan import Batch, Plan, Setting, Unit, unit_name
@@ -19,6 +20,7 @@ from evenhand.pipeline.records import records
 from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import drop_stale_bytecode, file_digest, report_sources
 from evenhand.protocol.summary import Point
+from evenhand.protocol.tasks import Task
 from evenhand.sheets.yaml_file import YamlFile
 
 
@@ -29,7 +31,7 @@ class Planner:
         self.path = path
         self.wanted: dict[str, Wanted] = {}
         """By the names of their results, each after those that it needs."""
-        self._settings: list[Setting] = []
+        self.settings: list[Setting] = []
         self._sources: dict[Path, str] = {}
         self._libraries: dict[str, str] = {}
         self._designs: dict[str, tuple[str, bytes]] = {}
@@ -56,32 +58,36 @@ class Planner:
         return run
 
     def _add(self, data: dict[str, Any], point: Point) -> None:
+        setting = Setting(point=point, study=data, design=None, keys=[])
         for repeat in range(self._outline.runs):
             run = self._open(data, point, repeat)
-            self._want(run)
-        self._note_files(run)
-        design = self._designs[run.study.design][0] if run.study.design else None
-        self._settings.append(Setting(point=point, study=data, design=design))
+            inputs = run.inputs()
+            keys = task_keys(inputs, repeat, run.tasks)
+            setting.keys.append(list(keys.values()))
+            self._want(keys, repeat)
+        self._note_files(run, inputs)
+        setting.design = self._designs[run.study.design][0] if run.study.design else None
+        self.settings.append(setting)
 
-    def _want(self, run: Run) -> None:
-        for key, task in run.keys.tasks.items():
+    def _want(self, keys: dict[Task, str], repeat: int) -> None:
+        for task, key in keys.items():
             needs = [
-                unit_name(run.keys[need], share, shares_of(need))
+                unit_name(keys[need], share, shares_of(need))
                 for need in task.needs()
                 for share in range(shares_of(need))
             ]
             depth = max((self.wanted[need].depth + 1 for need in needs), default=0)
             shares = shares_of(task)
             for share in range(shares):
-                unit = Unit(key, share, shares, len(self._settings), run.repeat)
+                unit = Unit(key, share, shares, len(self.settings), repeat)
                 wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs)
                 self.wanted.setdefault(unit.name, wanted)
 
-    def _note_files(self, run: Run) -> None:
-        for sources in run.inputs.code:
+    def _note_files(self, run: Run, inputs: Inputs) -> None:
+        for sources in inputs.code:
             self._sources |= sources.files
             self._libraries |= sources.libraries
-        self._sources |= {path.resolve(): file_digest(path) for path in run.inputs.files}
+        self._sources |= {path.resolve(): file_digest(path) for path in inputs.files}
         self._files |= dict.fromkeys(run.kind.files())
         if run.study.replays:
             self._files[REPLAYS] = None
@@ -141,7 +147,7 @@ class Planner:
             study=self._data,
             sweep=list(self._outline.sweep),
             runs=self._outline.runs,
-            settings=self._settings,
+            settings=self.settings,
             owned=sorted(self._files),
             versions=self._libraries,
             report=report_sources().digest,

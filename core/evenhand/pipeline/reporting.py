@@ -35,7 +35,7 @@ def _quote_earlier_studies(page: Page, summary: Summary, folder: Path) -> None:
 def page_of(folder: Path) -> tuple[Page, Summary]:
     """The whole report but for its drawing."""
     data = read_versioned(folder / "summary.json", *SUMMARY)
-    kind = Workspace(Results(folder)).run(0, 0).kind
+    kind = Workspace(Results(folder)).planned(0, 0).run.kind
     typed = opted_in(type(kind), "summary_type", Summary)
     summary = (typed or Summary).model_validate(data)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds

@@ -10,7 +10,7 @@ from evenhand.engine.runner import Runner
 from evenhand.errors import about, unknown
 from evenhand.loading.plugins import build, load_bot, variant
 from evenhand.pipeline.checkpoints import Checkpoint
-from evenhand.pipeline.keys import Inputs, TaskKeys
+from evenhand.pipeline.keys import Inputs, in_order
 from evenhand.pipeline.lookup import Chosen, chosen_kind
 from evenhand.pipeline.schema import Study, validated
 from evenhand.progress import Report, silent
@@ -59,22 +59,16 @@ class Run:
         self._facts.append(facts)
 
     @cached_property
-    def _planned(self) -> tuple[dict[str, Task], Inputs]:
-        named = dict(self.kind.tasks())
-        inputs = Inputs(self.study, self.game, self._used, self._files, self._facts)
-        return named, inputs
-
-    @property
     def named_tasks(self) -> dict[str, Task]:
-        return self._planned[0]
-
-    @property
-    def inputs(self) -> Inputs:
-        return self._planned[1]
+        return dict(self.kind.tasks())
 
     @cached_property
-    def keys(self) -> TaskKeys:
-        return TaskKeys(self.inputs, self.repeat, self.named_tasks.values())
+    def tasks(self) -> list[Task]:
+        """Every one, each after those that it needs."""
+        return in_order(self.named_tasks.values())
+
+    def inputs(self) -> Inputs:
+        return Inputs(self.study, self.game, self._used, self._files, self._facts)
 
     def seed(self, *purpose: object) -> int:
         return derive(self.study.seed, self.repeat, *purpose)
@@ -98,5 +92,5 @@ def open_run(data: Mapping[str, object], folder: Path, repeat: int = 0) -> Run:
     """A run whose every setting has been checked."""
     chosen = chosen_kind(data, folder)
     run = Run(chosen, validated(chosen.settings_type, data), folder, repeat)
-    run.inputs  # noqa: B018  (asking for the tasks finishes the checks)
+    run.tasks  # noqa: B018  (asking for them finishes the checks)
     return run

@@ -11,11 +11,17 @@ from evenhand.pipeline.plan import Unit
 from evenhand.pipeline.records import Journal
 from evenhand.pipeline.run import Run
 from evenhand.pipeline.store import add_notes, encode, member_name
-from evenhand.pipeline.workspace import Workspace
+from evenhand.pipeline.workspace import PlannedRun, Workspace
 from evenhand.progress import Progress, Report, part_of
 from evenhand.protocol.tasks import Round, Task
 
 FLUSH_SECONDS = 1.0  # the sources are checked before each, which takes some milliseconds
+
+
+def _resolved(argument: object, planned: PlannedRun) -> object:
+    if isinstance(argument, list):
+        return [_resolved(item, planned) for item in argument]
+    return planned.result(argument) if isinstance(argument, Task) else argument
 
 
 class _Job:
@@ -41,9 +47,9 @@ class _Job:
             self._results.checkpoint(unit.key).unlink(missing_ok=True)
 
     def _do(self, unit: Unit, progress: Report) -> None:
-        run = self._workspace.run(unit.setting, unit.repeat)
-        task = run.keys.tasks[unit.key]
-        arguments = [self._resolved(argument, run) for argument in task.arguments]
+        planned = self._workspace.planned(unit.setting, unit.repeat)
+        run, task = planned.run, planned.tasks[unit.key]
+        arguments = [_resolved(argument, planned) for argument in task.arguments]
         if isinstance(task, Round):
             assert unit.shares == shares_of(task), "a round's seconds must never vary"
             self._do_share(unit, run, task.method(*arguments), progress)
@@ -78,13 +84,6 @@ class _Job:
             if task.seconds:  # the pace is taken from the first report, which must follow compiling
                 run.progress(1)
         self._keep(unit.name, encode({members[number][0]: number for number in mine}, notes))
-
-    def _resolved(self, argument: object, run: Run) -> object:
-        if isinstance(argument, list):
-            return [self._resolved(item, run) for item in argument]
-        if isinstance(argument, Task):
-            return self._workspace.store.result(argument, run.keys[argument])
-        return argument
 
     def _keep(self, name: str, data: bytes) -> None:
         self._journal.add(name, data)

@@ -62,6 +62,11 @@ class Studies:
         results = self.of(wildcards)
         return [results.batch(name) for name in results.plan.batches[wildcards.batch].needs]
 
+    def group(self, wildcards: Any) -> str:
+        """A `pick` shares a cluster's allocation with the `evaluate` just before it."""
+        batch = self.of(wildcards).plan.batches[wildcards.batch]
+        return f"judge_{batch.depth - 1 if batch.step == 'pick' else batch.depth}"
+
     def all_batches(self, wildcards: Any) -> list[Path]:
         results = self.of(wildcards)
         return [results.batch(name) for name in results.plan.batches]

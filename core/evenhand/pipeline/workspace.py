@@ -1,7 +1,7 @@
 """A planned study as a job sees it: its runs, and their results."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import file_digest
 from evenhand.pipeline.store import Store
 from evenhand.protocol.summary import Point
+from evenhand.protocol.tasks import Task
 
 
 class Workspace:
@@ -23,23 +24,21 @@ class Workspace:
         sources = json.loads(results.sources_file.read_bytes())
         self._folder = (results.folder.resolve() / sources["folder"]).resolve()
         self._files: dict[str, str] = sources["files"]
-        self._last: dict[tuple[int, int], Run] = {}
+        self._last: dict[tuple[int, int], PlannedRun] = {}
 
-    def run(self, setting: int, repeat: int) -> Run:
+    def planned(self, setting: int, repeat: int) -> "PlannedRun":
         if (setting, repeat) not in self._last:
             planned = self.plan.settings[setting]
             study = dict(planned.study)
             if planned.design:
                 study["design"] = str(self.results.design(planned.design).resolve())
-            self._last = {(setting, repeat): open_run(study, self._folder, repeat)}
+            run = open_run(study, self._folder, repeat)
+            self._last = {(setting, repeat): PlannedRun(self, run, planned.keys[repeat])}
         return self._last[setting, repeat]
-
-    def finished(self, setting: int, repeat: int) -> "Finished":
-        return Finished(self, self.run(setting, repeat))
 
     def settings(self) -> Iterator["Repeats"]:
         for setting, planned in enumerate(self.plan.settings):
-            runs = [self.finished(setting, repeat) for repeat in range(self.plan.runs)]
+            runs = [self.planned(setting, repeat) for repeat in range(self.plan.runs)]
             yield Repeats(setting + 1, planned.point, runs)
 
     def check_sources(self) -> None:
@@ -50,15 +49,23 @@ class Workspace:
                 raise InputError(cause, "Run the study again.", path)
 
 
-class Finished(Mapping[str, Any]):
-    """A run's results by the names of its tasks. Each is read when it is asked for."""
+class PlannedRun(Mapping[str, Any]):
+    """A run, and its results by the names of its tasks. Each is read when it is asked for."""
 
-    def __init__(self, workspace: Workspace, run: Run) -> None:
+    def __init__(self, workspace: Workspace, run: Run, keys: Sequence[str]) -> None:
+        if len(keys) != len(run.tasks):
+            cause = f"tasks() of the kind {run.kind.name} gave other tasks the second time"
+            raise InputError(cause, "Have it depend on nothing but the study.")
         self.workspace, self.run = workspace, run
+        self._keys = dict(zip(run.tasks, keys, strict=True))
+        self.tasks = dict(zip(keys, run.tasks, strict=True))
+        """By key."""
+
+    def result(self, task: Task) -> object:
+        return self.workspace.store.result(task, self._keys[task])
 
     def __getitem__(self, name: str) -> Any:
-        task = self.run.named_tasks[name]
-        return self.workspace.store.result(task, self.run.keys[task])
+        return self.result(self.run.named_tasks[name])
 
     def __contains__(self, name: object) -> bool:
         return name in self.run.named_tasks
@@ -76,4 +83,4 @@ class Repeats:
 
     number: int
     point: Point
-    runs: list[Finished]
+    runs: list[PlannedRun]

@@ -21,7 +21,7 @@ Showcases = Mapping[str, tuple[Game, Match]]
 """A game and its match by label, which may be empty if there is only one."""
 Targets = Mapping[str, tuple[Estimate, float, float]]
 """By name: a figure, and the least and most that it may be."""
-Found = TypeVar("Found", bound=Summary | Mapping[str, Any], default=Mapping[str, Any])
+Found = TypeVar("Found", bound=Summary | Mapping[str, Any], default=Any)
 
 
 class Host(Protocol):

@@ -26,7 +26,7 @@ from evenhand.kinds.balance.summary import BalanceSummary
 from evenhand.kinds.balance.winner import SMALLER_FIXES, best_file
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
 from evenhand.loading.plugins import load_bot, variant
-from evenhand.pipeline.workspace import Finished
+from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
@@ -173,6 +173,6 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         return page(summary)
 
 
-def _balance_of(results: Finished) -> Balance:
+def _balance_of(results: PlannedRun) -> Balance:
     assert isinstance(results.run.kind, Balance)
     return results.run.kind

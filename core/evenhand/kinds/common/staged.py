@@ -15,7 +15,7 @@ from evenhand.errors import InputError
 from evenhand.pipeline.run import Run
 from evenhand.pipeline.schema import Study
 from evenhand.pipeline.store import Stored
-from evenhand.pipeline.workspace import Finished, Repeats
+from evenhand.pipeline.workspace import PlannedRun, Repeats
 from evenhand.protocol.estimates import Estimate, Estimates, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
@@ -167,5 +167,5 @@ class Staged(StudyKind[Found], Generic[Keys, Measured, Found]):
 
 def all_settings(results: Mapping[str, object]) -> Iterator[Repeats]:
     """The whole study, from the results of any of its runs."""
-    assert isinstance(results, Finished)
+    assert isinstance(results, PlannedRun)
     return results.workspace.settings()

@@ -22,7 +22,7 @@ from evenhand.kinds.evolve.summary import EvolveSummary, Generations
 from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.checkpoints import announce_resume
 from evenhand.pipeline.store import Stored
-from evenhand.pipeline.workspace import Finished
+from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.bot import peeking_warnings
 from evenhand.protocol.game import Game
@@ -147,7 +147,7 @@ class Evolve(Staged[EvolveStudy, Member, EvolveSummary]):
             for name, estimate in found.items()
         ]
 
-    def _best_run(self, results: Mapping[str, Any]) -> tuple[Finished, Member]:
+    def _best_run(self, results: Mapping[str, Any]) -> tuple[PlannedRun, Member]:
         """Of the first setting's. It is chosen on the second seed, never on the third."""
         runs = next(all_settings(results)).runs
         finals: list[Final] = [run["final"] for run in runs]

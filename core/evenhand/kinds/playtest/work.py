@@ -19,7 +19,7 @@ from evenhand.kinds.playtest.summary import (
     LineupAtSetting,
     PlaytestSummary,
 )
-from evenhand.pipeline.workspace import Finished
+from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
@@ -109,7 +109,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
         )
 
     def _each_setting(self, results: Mapping[str, Any]) -> list[LineupAtSetting]:
-        assert isinstance(results, Finished)
+        assert isinstance(results, PlannedRun)
         if not 1 < len(results.workspace.plan.settings) <= SIDE_BY_SIDE:
             return []
         found = []
