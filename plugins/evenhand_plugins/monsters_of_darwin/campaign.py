@@ -7,8 +7,14 @@ from typing import Any
 import numpy as np
 
 from evenhand import Bot, Estimate, Match, Page, Play, StudyKind, Tally, Task, param
-from evenhand_plugins.monsters_of_darwin import lineage
+from evenhand_plugins.monsters_of_darwin.campaign_summary import (
+    Bots,
+    CampaignSummary,
+    Courses,
+    Progress,
+)
 from evenhand_plugins.monsters_of_darwin.genes import CROSSOVERS, ELEMENTS, FOUNDERS
+from evenhand_plugins.monsters_of_darwin.lineage import Collection, Families
 
 NO_COUPLING = "no coupling"
 VARIANTS: dict[str, dict[str, Any]] = {NO_COUPLING: {"coupling": False}} | {
@@ -18,10 +24,11 @@ SECONDS_A_MATCH = 2e-5
 MATCHES_DRAWN = 5  # later family trees are too deep to read
 
 
-class Campaign(StudyKind):
+class Campaign(StudyKind[CampaignSummary]):
     """Campaigns of many matches, with no coupling and with each crossover."""
 
     game = "monsters_of_darwin"
+    summary_type = CampaignSummary
 
     player: Bot = param("darwin")
     keen_player: Bot = param("darwin:picky=1", help="a second bot, which picks strong decks")
@@ -31,11 +38,11 @@ class Campaign(StudyKind):
     def tasks(self) -> dict[str, Task]:
         seconds = 4 * self.matches * self.campaigns * SECONDS_A_MATCH
         tasks = {
-            f"{who}/{name}": Task(self.measure, bot, rules, seconds=seconds)
+            f"{who}/{name}": Task(self.measure, bot, rules, seconds=seconds, step="simulate")
             for who, bot in (("usual", self.player), ("keen", self.keen_player))
             for name, rules in VARIANTS.items()
         }
-        return tasks | {"families": Task(self.families, seconds=2)}
+        return tasks | {"families": Task(self.families, seconds=2, step="simulate")}
 
     def measure(self, bot: Bot, rules: dict[str, Any]) -> dict[str, Any]:
         """On one seed, a shorter campaign is the start of a longer one."""
@@ -66,37 +73,51 @@ class Campaign(StudyKind):
         while not play.over:
             play.apply(play.ask(self.player))
         collections = [
-            {"genes": p.genes[: p.size].tolist(), "parents": p.parents[: p.size].tolist()}
+            Collection(genes=p.genes[: p.size].tolist(), parents=p.parents[: p.size].tolist())
             for p in play.state.players
         ]
         return {"matches": matches, "collections": collections}
 
-    def figures(self, results: Mapping[str, Any]) -> dict[str, Estimate]:
-        return {
-            f"{name}/{figure}": Estimate(
-                **results[f"usual/{name}"]["figures"][-1][figure], count=self.campaigns
-            )
-            for name in VARIANTS
-            for figure in ("chromosomes", "power_drift")
-        }
-
-    def summary(self, results: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-        families = results["families"]
-        return {
-            "campaigns": self.campaigns,
-            "matches": results[f"usual/{NO_COUPLING}"]["matches"],
-            "crossover": self.table.crossover,
-            "starting_chromosomes": FOUNDERS,
-            "bots": {"usual": str(self.player), "keen": str(self.keen_player)},
+    def _progress(self, figures: Mapping[str, Mapping[str, float]]) -> Progress:
+        return Progress(
             **{
-                who: {name: results[f"{who}/{name}"]["figures"] for name in VARIANTS}
-                for who in ("usual", "keen")
-            },
-            "matches_drawn": families["matches"],
-            **lineage.pictures(self.table.design.names, families["collections"]),
+                name: Estimate(ends["mean"], ends["low"], ends["high"], self.campaigns)
+                for name, ends in figures.items()
+            }
+        )
+
+    def _courses(self, results: Mapping[str, Any], who: str) -> Courses:
+        return {
+            name: [self._progress(stop) for stop in results[f"{who}/{name}"]["figures"]]
+            for name in VARIANTS
         }
 
-    def page(self, summary: Mapping[str, Any]) -> Page:
+    def figures(self, results: Mapping[str, Any]) -> dict[str, Estimate]:
+        found = {}
+        for name, stops in self._courses(results, "usual").items():
+            found[f"{name}/chromosomes"] = stops[-1].chromosomes
+            found[f"{name}/power_drift"] = stops[-1].power_drift
+        return found
+
+    def summary(self, results: Mapping[str, Any], folder: Path) -> CampaignSummary:
+        drawn = results["families"]
+        families = Families(self.table.design.names, drawn["collections"])
+        return CampaignSummary(
+            campaigns=self.campaigns,
+            matches=results[f"usual/{NO_COUPLING}"]["matches"],
+            crossover=self.table.crossover,
+            starting_chromosomes=FOUNDERS,
+            bots=Bots(usual=str(self.player), keen=str(self.keen_player)),
+            usual=self._courses(results, "usual"),
+            keen=self._courses(results, "keen"),
+            matches_drawn=drawn["matches"],
+            founders=families.founders(),
+            gallery=families.gallery(),
+            trees=families.trees(),
+        )
+
+    @staticmethod
+    def page(summary: CampaignSummary) -> Page:
         from evenhand_plugins.monsters_of_darwin.report import page  # it loads Altair
 
         return page(summary)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TypedDict
 
 from evenhand import Picture
 from evenhand_plugins.monsters_of_darwin import art
@@ -15,14 +15,25 @@ Monster = tuple[int, int]
 """A seat, and a place in its collection."""
 
 
+class Collection(TypedDict):
+    """One player's monsters, by place."""
+
+    genes: list[list[int]]
+    parents: list[list[int]]
+    """A place in this collection, and one in the other player's."""
+
+
 class Families:
-    def __init__(self, founders: Sequence[str], collections: Sequence[dict[str, Any]]) -> None:
+    """Its `founders`, `gallery` and `trees` are SVG by caption."""
+
+    def __init__(self, founders: Sequence[str], collections: Sequence[Collection]) -> None:
         self._founders, self._collections = founders, collections
-        self.children = [
+        children = [
             (seat, place)
             for seat, collection in enumerate(collections)
             for place in range(FOUNDERS, len(collection["genes"]))
         ]
+        self._latest = sorted(children, key=lambda monster: -monster[1])
         self.leaves = cache(self._leaves)
 
     def genes(self, monster: Monster) -> list[int]:
@@ -45,7 +56,7 @@ class Families:
         above = self.parents(monster) if generations > 1 else []
         return 1 + max((self._depth(parent, generations - 1) for parent in above), default=0)
 
-    def tree(self, monster: Monster) -> Picture:
+    def _tree(self, monster: Monster) -> Picture:
         rows = self._depth(monster, GENERATIONS)
         picture = Picture(COLUMN * self.leaves(monster, rows), ROW * rows - 16)
         picture.rect(0, 0, picture.width, picture.height, rx=10, fill=art.PAPER)
@@ -68,21 +79,20 @@ class Families:
         picture.text(x, y + 137, art.briefly(genes), 12, "middle", fill=art.INK)
         return x
 
+    def _caption(self, monster: Monster) -> str:
+        return f"{self.name(monster)}, of player {monster[0] + 1}"
 
-def pictures(founders: Sequence[str], collections: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    """SVG by caption, for the starting monsters, the latest children, and the widest trees."""
-    families = Families(founders, collections)
+    def _card(self, monster: Monster) -> str:
+        return art.card_face(self.name(monster), self.genes(monster)).svg()
 
-    def caption(monster: Monster) -> str:
-        return f"{families.name(monster)}, of player {monster[0] + 1}"
+    def founders(self) -> dict[str, str]:
+        return {name: self._card((0, place)) for place, name in enumerate(self._founders)}
 
-    def card(monster: Monster) -> str:
-        return art.card_face(families.name(monster), families.genes(monster)).svg()
+    def gallery(self) -> dict[str, str]:
+        """The latest children."""
+        return {self._caption(monster): self._card(monster) for monster in self._latest[:GALLERY]}
 
-    latest = sorted(families.children, key=lambda monster: -monster[1])
-    widest = sorted(latest, key=lambda monster: -families.leaves(monster, GENERATIONS))
-    return {
-        "founders": {name: card((0, place)) for place, name in enumerate(founders)},
-        "gallery": {caption(monster): card(monster) for monster in latest[:GALLERY]},
-        "trees": {caption(monster): families.tree(monster).svg() for monster in widest[:TREES]},
-    }
+    def trees(self) -> dict[str, str]:
+        """The widest."""
+        widest = sorted(self._latest, key=lambda monster: -self.leaves(monster, GENERATIONS))
+        return {self._caption(monster): self._tree(monster).svg() for monster in widest[:TREES]}

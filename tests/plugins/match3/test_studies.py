@@ -1,23 +1,27 @@
 import csv
 import json
 import shlex
+import zlib
 from dataclasses import replace
 from html import unescape
-from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from evenhand import Estimate, InputError, load_game
-from evenhand.cli.drafting import Draft
+from evenhand.pipeline.drafting import Options, drafted
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.lookup import general_kind
 from evenhand.pipeline.planning import Planner
 from evenhand.pipeline.reporting import write_report
 from evenhand.pipeline.run import open_run
-from evenhand_plugins.match3.design import Pack
+from evenhand_plugins.match3.design import Pack, edits
+from evenhand_plugins.match3.studies import playtest
 from evenhand_plugins.match3.studies.calibration import DEVIATIONS, calibrate
+from evenhand_plugins.match3.studies.flags import flag_spikes
+from evenhand_plugins.match3.studies.playtest_summary import PlaytestSummary
 from evenhand_plugins.match3.studies.rates_file import read_rates
-from evenhand_plugins.match3.studies.rating import flag_spikes
 from evenhand_plugins.match3.studies.tuning import KNOBS, Tuner
 from helpers import play, run_study, write_study
 
@@ -84,11 +88,23 @@ def test_a_pack_flags_spikes_impossible_levels_and_pure_luck(here):
     assert "1 impossible level" in report(here)
 
 
+def test_a_summary_keeps_only_the_pictures_that_its_page_shows(here, monkeypatch):
+    monkeypatch.setattr(playtest, "LEVELS_DRAWN", 1)
+    write_pack(here, *reds(9, 400))
+    summary = run_study(here, PLAYTEST)
+    plain, flagged = summary["levels"]
+    assert "pictures" not in plain and len(flagged["pictures"]) == 1
+    assert "runs" not in summary and "neighbours" not in plain
+    page = playtest.Playtest.page(PlaytestSummary.model_validate(summary))
+    assert [section.title[:6] for section in page.sections if section.folded] == ["level2"]
+
+
 @pytest.mark.parametrize("study", [PLAYTEST, BALANCE | {"games": 50, "final_games": 50}])
 def test_editing_one_level_reruns_only_that_level(here, study):
     def to_do():
         Planner(write_study(here, study)).commit(results := Results(here / "results/study"))
-        return sum(not results.task(key).exists() for key in results.plan["tasks"])
+        batches = results.plan.batches
+        return sum(len(batches[name].units) for name in batches if not results.batch(name).exists())
 
     write_pack(here, *reds(9, 10, 11))
     every = to_do()
@@ -123,18 +139,20 @@ def test_the_fit_finds_the_deviation_of_simulated_players(here):
 
 def test_a_steady_slope_has_no_spike():
     levels = [
-        {"win_rate": {"mean": wins / 1000}, "runs": 1000, "losses": 1000 - wins, "flags": []}
+        SimpleNamespace(
+            win_rate=Estimate.share(wins, 1000), runs=1000, losses=1000 - wins, flags=[]
+        )
         for wins in (900, 640, 450, 320, 230)
     ]
     flag_spikes(levels, 1.5)
-    assert not any(level["flags"] for level in levels)
+    assert not any(level.flags for level in levels)
 
 
 def test_a_levels_prediction_leaves_that_level_out():
     bot = {name: [1 - d for d in DEVIATIONS] for name in "abc"}
     fit = calibrate(bot, {"a": 0.8, "b": 0.8, "c": 0.2}, 1)
-    assert [row["predicted"] for row in fit["levels"]] == pytest.approx([0.5, 0.5, 0.8])
-    assert fit["deviation"]["mean"] == pytest.approx(0.4) and not fit["beats_guessing"]
+    assert [row.predicted for row in fit.levels] == pytest.approx([0.5, 0.5, 0.8])
+    assert fit.deviation.mean == pytest.approx(0.4) and not fit.beats_guessing
 
 
 @pytest.mark.parametrize(
@@ -209,6 +227,67 @@ def test_the_tuner_makes_the_fewest_edits(target, moves, reds_wanted):
     assert (found.moves, found.goals["red"], found.weights) == (moves, reds_wanted, level.weights)
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("rate", "by_moves", "by_goal", "advised"),
+    [
+        (0.4, 0, 0, []),
+        (0, 0.004, 0.004, []),
+        (0.3, 0.1, 0, ["moves"]),
+        (0.3, 0, 0.1, ["the goal red"]),
+        (0.3, 0.1, 0.1, ["moves", "the goal red"]),
+    ],
+)
+def test_short_of_its_target_a_level_gets_only_the_edits_that_clearly_help(
+    seed, rate, by_moves, by_goal, advised
+):
+    """Each knob adds that much at its furthest. Colours change nothing but the luck."""
+
+    def runs(level, first, games):
+        deal = zlib.crc32(repr((level.goals, level.weights)).encode())
+        luck = np.random.default_rng([seed, deal]).random(games)[first:]
+        luck -= rate + by_goal * (100 - level.goals["red"]) / 50
+        return np.where(luck < 0, 20, 20 + np.ceil(10 * luck / (by_moves or 1e-9)))
+
+    level = replace(Pack.sample().levels[0], moves=20, goals={"red": 100})
+    found = Tuner(level, 0.9, 0.03, 0.5, 1000, runs).tune(KNOBS)
+    assert [edit.partition(" from")[0] for edit in edits(level, found)] == advised
+
+
+@pytest.mark.parametrize(("target", "moves"), [(0.555, 20), (0.562, 20), (0.58, 21)])
+def test_a_move_that_jumps_over_the_target_is_advised_only_if_it_lands_much_nearer(target, moves):
+    """20 moves win 50% of runs, and 21 win 60%."""
+
+    def runs(level, first, games):
+        return np.ceil(15 + 10 * (np.arange(first, games) * 0.618034 % 1))
+
+    level = replace(Pack.sample().levels[0], moves=20)
+    assert Tuner(level, target, 0.03, 0.5, 1000, runs).tune(["moves"]).moves == moves
+
+
+@pytest.mark.parametrize(
+    ("locked", "free"),
+    [
+        (["level1", "colours"], [[], ["moves", "goals"]]),
+        (["level1: moves", ["level2", "goals"]], [["goals", "colours"], ["moves", "colours"]]),
+        (["*"], [[], []]),
+    ],
+)
+def test_a_lock_is_a_level_a_setting_or_one_levels_setting(here, locked, free):
+    write_pack(here, *reds(9, 10))
+    tasks = open_run(BALANCE | {"locked": locked}, here).named_tasks.values()
+    assert [tune.arguments[-1] for task in tasks for tune in task.needs()] == free
+
+
+@pytest.mark.parametrize(
+    ("study", "steps"), [(PLAYTEST, ["simulate"]), (BALANCE, ["optimise", "simulate"])]
+)
+def test_the_work_runs_under_the_steps_that_a_cluster_sets_limits_for(here, study, steps):
+    write_pack(here, *reds(9))
+    Planner(write_study(here, study)).commit(results := Results(here / "results/study"))
+    assert [batch.step for batch in results.plan.batches.values()] == steps
+
+
 def test_colours_are_tuned_where_nothing_else_may_be(here):
     write_pack(here, *reds(14))
     summary = run_study(here, BALANCE | {"curve": 0.3, "locked": ["moves", "goals"]})
@@ -234,14 +313,14 @@ def test_a_bad_setting_names_its_line(here, keys, message):
 
 def test_the_general_studies_stay_within_reach(here):
     write_pack(here, *reds(9))
-    assert Planner(write_study(here, PLAYTEST | {"ladder": False})).stages == ("start",)
+    general = open_run(PLAYTEST | {"ladder": False}, here).kind
+    assert type(general) is general_kind("playtest") is not playtest.Playtest
+    assert type(open_run(PLAYTEST, here).kind) is playtest.Playtest
 
 
 def test_the_balance_commands_options_reach_the_levels(here):
     write_pack(here, *reds(9, 10))
-    draft = Draft(load_game("match3", "pack.yaml"), "match3", Path("pack.yaml"), {}, 1)
-    draft.aim(None, ["level2=40%"])
-    draft.limit(None, ["colours"], 0.2)
-    draft.set({})
-    kind = open_run(draft.study, here).kind
+    options = Options(targets=["level2=40%"], locks=["colours"], within=0.2)
+    study, _ = drafted(load_game("match3", "pack.yaml"), BALANCE, options)
+    kind = open_run(study, here).kind
     assert (kind.wanted, kind.within, kind.locked) == ({"level2": 0.4}, 0.2, ["colours"])

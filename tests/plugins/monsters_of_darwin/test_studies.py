@@ -3,6 +3,7 @@ import pytest
 from evenhand import Estimate, InputError, Play, load_game
 from evenhand.engine.bridge import table_for
 from evenhand_plugins.monsters_of_darwin.campaign import Campaign
+from evenhand_plugins.monsters_of_darwin.campaign_summary import CampaignSummary
 from evenhand_plugins.monsters_of_darwin.design import SAMPLE
 from evenhand_plugins.monsters_of_darwin.state import COUPLE, DUEL
 from helpers import play, run_study
@@ -62,7 +63,8 @@ def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
         > last["uniform"]["power_drift"]["high"]
     )
     assert len(summary["trees"]) == 2 and len(summary["gallery"]) > 8
-    assert Campaign().page(summary).verdict.startswith("Coupling keeps the game varied")
+    page = Campaign.page(CampaignSummary.model_validate(summary))
+    assert page.verdict.startswith("Coupling keeps the game varied")
 
 
 def test_a_balance_study_evens_the_elements(tmp_path):

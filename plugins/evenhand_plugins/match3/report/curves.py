@@ -5,9 +5,8 @@ from typing import Any
 
 import altair as alt
 
-from evenhand import charts
+from evenhand import Estimate, charts
 
-Rows = Sequence[Mapping[str, Any]]
 WIDE = 900
 _RATE: dict[str, Any] = {
     "title": "win rate",
@@ -17,10 +16,11 @@ _RATE: dict[str, Any] = {
 _MOST_LABELS = 45
 
 
-def along(rows: Rows, key: str, title: str, mark: float) -> Any:
+def along(rates: Mapping[float, Estimate], key: str, title: str, mark: float) -> Any:
     """A line in its band, with a rule at the present value."""
+    rows = [{key: value, **rate.json()} for value, rate in rates.items()]
     x = alt.X(f"{key}:Q", title=title, scale={"nice": False, "zero": False}, axis={"tickCount": 8})
-    base = alt.Chart({"values": list(rows)}).encode(x=x)
+    base = alt.Chart({"values": rows}).encode(x=x)
     band = base.mark_area(opacity=0.25, color=charts.BLUE).encode(
         y=alt.Y("low:Q", **_RATE), y2="high:Q"
     )
@@ -31,16 +31,26 @@ def along(rows: Rows, key: str, title: str, mark: float) -> Any:
     return alt.layer(band, line, rule, width=400, height=240)
 
 
-def over_levels(rows: Rows, colours: Sequence[str], flagged: Rows = ()) -> Any:
-    """Rows of name, group, mean, low and high; and flagged points, of name, mean and flag."""
-    names, groups = (list(dict.fromkeys(row[key] for row in rows)) for key in ("name", "group"))
+def over_levels(
+    lines: Mapping[str, Mapping[str, Estimate]],
+    colours: Sequence[str],
+    flagged: Sequence[tuple[str, float, str]] = (),
+) -> Any:
+    """Each line's win rates by level. A flagged point is a level, a win rate and a label."""
+    rows = [
+        {"name": name, "group": group, **rate.json()}
+        for group, rates in lines.items()
+        for name, rate in rates.items()
+    ]
+    points = [{"name": name, "mean": mean, "flag": flag} for name, mean, flag in flagged]
+    names, groups = list(dict.fromkeys(row["name"] for row in rows)), list(lines)
     shown = names[:: -(-len(names) // _MOST_LABELS)]
     axis: Any = {"values": shown, "labelAngle": -40, "labelLimit": 120}
     x = alt.X("name:N", scale={"domain": names}, title=None, axis=axis)
     legend: Any = {"orient": "top", "title": None}
     colour = alt.Color("group:N", scale={"domain": groups, "range": list(colours)}, legend=legend)
-    base = alt.Chart({"values": list(rows)}).encode(x=x, color=colour)
-    marks = alt.Chart({"values": list(flagged)}).encode(x=x, y="mean:Q")
+    base = alt.Chart({"values": rows}).encode(x=x, color=colour)
+    marks = alt.Chart({"values": points}).encode(x=x, y="mean:Q")
     layers = [
         base.mark_rule().encode(y=alt.Y("low:Q", **_RATE), y2="high:Q"),
         base.mark_line(strokeWidth=1.8, point={"size": 22}).encode(y="mean:Q"),

@@ -1,14 +1,19 @@
 """The report of a pack of levels."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from evenhand import Charts, Grid, Marked, Page, Section, charts, words
+from evenhand import Charts, Estimate, Grid, Marked, Page, Pictures, Section, charts, words
 from evenhand_plugins.match3.report import curves, level_page
+from evenhand_plugins.match3.report.findings import findings, flag_text
+from evenhand_plugins.match3.studies.playtest_summary import (
+    Calibration,
+    Flag,
+    PlaytestSummary,
+    RatedLevel,
+)
 
-Json = Mapping[str, Any]
-MOST_FINDINGS, MOST_DETAILED = 5, 100
-_FLAGS = {
+MOST_FINDINGS = 5
+_FLAGS: dict[Flag, str] = {
     "impossible": "impossible level",
     "spike": "spike",
     "pure luck": "pure-luck level",
@@ -17,31 +22,27 @@ _FLAGS = {
 _SKILL_COLOURS = ["#08306b", "#2f7fc1", "#86bce0", "#1b9e77", "#66a61e", "#a6761d"]
 
 
-def _in_points(estimate: Json) -> str:
+def _in_points(estimate: Estimate) -> str:
     return words.interval(estimate, 100, " points")
 
 
-def _curve(summary: Json) -> Any:
-    levels, skills = summary["levels"], summary["skills"]
-    names = {0: "careful (deviation 0)", 1: "random (deviation 1)"}
-    rows = [
-        {"name": level["name"], "group": names.get(skill, f"deviation {skill:g}"), **row}
-        for skill in skills
-        for level in levels
-        for row in level["by_deviation"]
-        if row["deviation"] == skill
-    ]
-    flagged = [
-        {"name": v["name"], "mean": v["win_rate"]["mean"], "flag": ", ".join(v["flags"])}
-        for v in levels
-        if v["flags"]
-    ]
-    return curves.over_levels(
-        rows, [*(_SKILL_COLOURS * 4)[: len(skills) - 1], charts.GREY], flagged
-    )
+def _curve(summary: PlaytestSummary) -> Any:
+    names: dict[float, str] = {0: "careful (deviation 0)", 1: "random (deviation 1)"}
+    lines = {
+        names.get(skill, f"deviation {skill:g}"): {
+            level.name: at.rate
+            for level in summary.levels
+            for at in level.by_deviation
+            if at.deviation == skill
+        }
+        for skill in summary.skills
+    }
+    colours = [*(_SKILL_COLOURS * 4)[: len(lines) - 1], charts.GREY]
+    flagged = [(v.name, v.win_rate.mean, ", ".join(v.flags)) for v in summary.levels if v.flags]
+    return curves.over_levels(lines, colours, flagged)
 
 
-def _grid(summary: Json) -> Grid:
+def _grid(summary: PlaytestSummary) -> Grid:
     header = [
         "Level",
         "Flags",
@@ -55,56 +56,54 @@ def _grid(summary: Json) -> Grid:
     ]
     rows: list[list[str | Marked]] = [
         [
-            level["name"],
-            Marked(", ".join(level["flags"]), "bad"),
-            level["goals"][0]["goal"] if level["losses"] else "",
-            str(level["moves"]),
-            words.percent(level["win_rate"]),
-            *(words.percent(level["by_deviation"][end]) for end in (0, -1)),
-            words.interval(level["attempts"]["average"]) if level["attempts"] else "",
-            words.percent(level["near_misses"]) if level["losses"] else "",
+            level.name,
+            Marked(", ".join(level.flags), "bad"),
+            level.goals[0].goal if level.losses else "",
+            str(level.moves),
+            words.percent(level.win_rate),
+            words.percent(level.careful),
+            words.percent(level.random),
+            words.interval(level.attempts.average) if level.attempts else "",
+            words.percent(level.near_misses) if level.near_misses else "",
         ]
-        for level in summary["levels"]
+        for level in summary.levels
     ]
     return Grid(header, rows, 3)
 
 
-def _fit_finding(fit: Json) -> str:
+def _fit_finding(fit: Calibration) -> str:
     text = (
-        f"Your players are most like deviation {words.interval(fit['deviation'])}. On levels left"
-        f" out of the fit, the bot is off by {_in_points(fit['error'])} on average; guessing the"
-        f" players' mean is off by {_in_points(fit['error_of_guessing'])}."
+        f"Your players are most like deviation {words.interval(fit.deviation)}. On levels left"
+        f" out of the fit, the bot is off by {_in_points(fit.error)} on average; guessing the"
+        f" players' mean is off by {_in_points(fit.error_of_guessing)}."
     )
-    if not fit["beats_guessing"]:
+    if not fit.beats_guessing:
         return f"{text} So it is not shown to predict them: add levels, or check the tactics."
-    if fit["deviation"]["mean"] in (0, 1):
+    if fit.deviation.mean in (0, 1):
         better = (
-            "better than the bot's best"
-            if fit["deviation"]["mean"] == 0
-            else "worse than random moves"
+            "better than the bot's best" if fit.deviation.mean == 0 else "worse than random moves"
         )
         return f"{text} That is the end of the range, so they may be {better}."
-    return f"{text} Set `deviation: {fit['deviation']['mean']:.2f}` to rate and tune for them."
+    return f"{text} Set `deviation: {fit.deviation.mean:.2f}` to rate and tune for them."
 
 
-def _calibration(fit: Json) -> list[Section]:
+def _calibration(fit: Calibration) -> list[Section]:
     dots = [
-        {"x": 100 * v["predicted"], "y": 100 * v["players"], "group": "", "size": 50}
-        for v in fit["levels"]
+        {"x": 100 * v.predicted, "y": 100 * v.players, "group": "", "size": 50} for v in fit.levels
     ]
     chart = charts.scatter(
         dots, "predicted from the other levels (%)", "players' win rate (%)", diagonal=True
     )
     rows = [
         [
-            v["name"],
-            f"{v['players']:.0%}",
-            f"{v['predicted']:.0%}",
-            f"{100 * (v['predicted'] - v['players']):+z.0f}",
+            v.name,
+            f"{v.players:.0%}",
+            f"{v.predicted:.0%}",
+            f"{100 * (v.predicted - v.players):+z.0f}",
         ]
-        for v in sorted(fit["levels"], key=lambda v: -abs(v["predicted"] - v["players"]))
+        for v in sorted(fit.levels, key=lambda v: -abs(v.predicted - v.players))
     ]
-    rows += [[name, "no data", f"{rate:.0%}", ""] for name, rate in fit["forecast"].items()]
+    rows += [[name, "no data", f"{rate:.0%}", ""] for name, rate in fit.forecast.items()]
     grid = Grid(["Level", "Players", "Predicted", "Error, in points"], rows)
     return [
         Section(
@@ -115,31 +114,18 @@ def _calibration(fit: Json) -> list[Section]:
     ]
 
 
-def _details(study: Any, summary: Json) -> list[Section]:
-    pairs = list(zip(study.levels, summary["levels"], strict=True))
-    kept = {
-        level.name
-        for level, _ in sorted(pairs, key=lambda pair: not pair[1]["flags"])[:MOST_DETAILED]
-    }
-    return [
-        Section(
-            f"{level.name}: {words.percent(rated['win_rate'])}",
-            [
-                " ".join(level_page.findings(rated)),
-                level_page.pictures(study, level, rated, both=False),
-                level_page.goals_grid(rated),
-            ],
-            folded=True,
-        )
-        for level, rated in pairs
-        if level.name in kept
-    ]
+def _details(level: RatedLevel, pictures: dict[str, str]) -> Section:
+    return Section(
+        f"{level.name}: {words.percent(level.win_rate)}",
+        [" ".join(findings(level)), Pictures(pictures), level_page.goals_grid(level)],
+        folded=True,
+    )
 
 
-def page(study: Any, summary: Json) -> Page:
-    levels, fit = summary["levels"], summary["calibration"]
-    worst_first = sorted(levels, key=lambda v: v["win_rate"]["mean"] / (v.get("neighbours") or 1))
-    flagged = [(flag, level) for flag in _FLAGS for level in worst_first if flag in level["flags"]]
+def page(summary: PlaytestSummary) -> Page:
+    levels, fit = summary.levels, summary.calibration
+    worst_first = sorted(levels, key=lambda v: v.win_rate.mean / (v.neighbours or 1))
+    flagged = [(flag, level) for flag in _FLAGS for level in worst_first if flag in level.flags]
     counts = {noun: sum(flag == each for each, _ in flagged) for flag, noun in _FLAGS.items()}
     found = words.listed([words.counted(count, noun) for noun, count in counts.items() if count])
     result = Page(
@@ -148,26 +134,26 @@ def page(study: Any, summary: Json) -> Page:
         "bad" if flagged else "good",
     )
     result.findings = [
-        f"{v['name']}: {flag}. {level_page.flag_text(v, flag)}"
-        for flag, v in flagged[:MOST_FINDINGS]
+        f"{v.name}: {flag}. {flag_text(v, flag)}" for flag, v in flagged[:MOST_FINDINGS]
     ]
     if len(flagged) > MOST_FINDINGS:
         result.findings.append(f"The table below flags {len(flagged) - MOST_FINDINGS} more.")
-    hardest, *_, easiest = sorted(levels, key=lambda level: level["win_rate"]["mean"])
-    deviations = {level["deviation"] for level in levels}
+    hardest, *_, easiest = sorted(levels, key=lambda level: level.win_rate.mean)
+    deviations = {level.deviation for level in levels}
     skill = (
         f"deviation {deviations.pop():g}" if len(deviations) == 1 else "each level's own deviation"
     )
     result.findings.append(
-        f"At {skill}, win rates run from {words.percent(hardest['win_rate'])} on {hardest['name']}"
-        f" to {words.percent(easiest['win_rate'])} on {easiest['name']}, in {levels[0]['runs']:,}"
-        " runs each."
+        f"At {skill}, win rates run from {words.percent(hardest.win_rate)} on {hardest.name}"
+        f" to {words.percent(easiest.win_rate)} on {easiest.name}, in"
+        f" {levels[0].runs:,} runs each."
     )
-    result.findings += [_fit_finding(fit)] if fit else []
+    if fit:
+        result.findings.append(_fit_finding(fit))
     more = (
-        f"A spike takes {study.spike:g} times the attempts of the levels around it. On a pure-luck"
-        " level, random moves win four fifths as often as careful play. For one level's full"
-        " report, add `rules: {level: NAME}` to the study."
+        f"A spike takes {summary.spike:g} times the attempts of the levels around it. On a"
+        " pure-luck level, random moves win four fifths as often as careful play. For one level's"
+        " full report, add `rules: {level: NAME}` to the study."
     )
     result.sections = [
         Section(
@@ -176,6 +162,6 @@ def page(study: Any, summary: Json) -> Page:
         ),
         *(_calibration(fit) if fit else ()),
         Section("Every level", [_grid(summary), more]),
-        *_details(study, summary),
+        *(_details(level, level.pictures) for level in levels if level.pictures),
     ]
     return result

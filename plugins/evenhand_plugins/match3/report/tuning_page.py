@@ -1,64 +1,60 @@
 """The report of a pack's tuning."""
 
-from collections.abc import Mapping
-from typing import Any
-
-from evenhand import Charts, Grid, Marked, Page, Section, charts, words
+from evenhand import Charts, Estimate, Grid, Marked, Page, Section, charts, words
 from evenhand_plugins.match3.report import curves
 from evenhand_plugins.match3.report.level_page import PROXY
+from evenhand_plugins.match3.studies.balance_summary import BalanceSummary, TunedLevel
 
 MOST_FINDINGS = 8
 
 
-def _finding(row: Mapping[str, Any]) -> str:
-    change = f"change {words.listed(row['changes'])}" if row["changes"] else "no change"
-    was = f", from {row['before']['mean']:.0%}" if row["changes"] else ""
+def _finding(row: TunedLevel) -> str:
+    change = f"change {words.listed(row.changes)}" if row.changes else "no change"
+    was = f", from {row.before.mean:.0%}" if row.changes else ""
     return (
-        f"{row['name']}: {change}. It wins {words.percent(row['after'])}{was}; the target is"
-        f" {row['target']:.0%}. {row['why'] or ''}"
+        f"{row.name}: {change}. It wins {words.percent(row.after)}{was}; the target is"
+        f" {row.target:.0%}. {row.why or ''}"
     ).rstrip()
 
 
-def page(study: Any, summary: Mapping[str, Any]) -> Page:
-    rows, near = summary["levels"], f"within {100 * study.tolerance:g} points of"
-    missed = [row for row in rows if not row["met"]]
-    edits = words.counted(sum(len(row["changes"]) for row in rows), "edit")
+def page(summary: BalanceSummary) -> Page:
+    rows, near = summary.levels, f"within {100 * summary.tolerance:g} points of"
+    missed = [row for row in rows if not row.met]
+    edits = words.counted(sum(len(row.changes) for row in rows), "edit")
     if len(rows) == 1:
-        verdict = f"{rows[0]['name']} is {'not ' * bool(missed)}{near} its target"
+        verdict = f"{rows[0].name} {'is not' if missed else 'is'} {near} its target"
     else:
         met = f"{len(rows) - len(missed)} of" if missed else "All"
         verdict = f"{met} {len(rows)} levels are {near} their targets"
     result = Page(f"{verdict}, after {edits}.", "bad" if missed else "good")
     moved = sorted(
-        (r for r in rows if r["met"] and r["changes"]),
-        key=lambda r: -abs(r["before"]["mean"] - r["target"]),
+        (r for r in rows if r.met and r.changes),
+        key=lambda r: -abs(r.before.mean - r.target),
     )
     result.findings = [_finding(row) for row in (missed + moved[:3])[:MOST_FINDINGS]]
     result.findings.append(
-        f"The levels are written to {study.files()[1]}. Each was measured in {study.final_games:,}"
-        " runs that the search never saw."
+        f"The levels are written to {summary.best_file}. Each was measured in"
+        f" {summary.final_games:,} runs that the search never saw."
     )
-    lines = [
-        {"name": r["name"], "group": "target", **dict.fromkeys(r["after"], r["target"])}
-        for r in rows
-    ]
-    lines += [
-        {"name": r["name"], "group": key, **r[key]} for key in ("before", "after") for r in rows
-    ]
+    lines = {
+        "target": {row.name: Estimate.exact(row.target) for row in rows},
+        "before": summary.baseline,
+        "after": summary.best,
+    }
     chart = curves.over_levels(lines, [charts.ORANGE, charts.GREY, charts.BLUE])
     grid = Grid(
         ["Level", "Change", "Target", "Before", "After"],
         [
             [
-                row["name"],
+                row.name,
                 Marked(
-                    "; ".join(row["changes"]) or "none",
-                    "changed" if row["changes"] else "",
-                    row["why"] or "",
+                    "; ".join(row.changes) or "none",
+                    "changed" if row.changes else "",
+                    row.why or "",
                 ),
-                f"{row['target']:.1%}",
-                words.percent(row["before"]),
-                Marked(words.percent(row["after"]), "good" if row["met"] else "bad"),
+                f"{row.target:.1%}",
+                words.percent(row.before),
+                Marked(words.percent(row.after), "good" if row.met else "bad"),
             ]
             for row in rows
         ],

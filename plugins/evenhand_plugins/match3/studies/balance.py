@@ -7,24 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from evenhand import Array, Bot, Estimate, InputError, Match, Page, Table, Task, param, unknown
+from evenhand import Array, Bot, Estimate, InputError, Match, Page, Task, balancing, param
 from evenhand_plugins.match3.design import Pack, edits
 from evenhand_plugins.match3.formats.parsing import rate
 from evenhand_plugins.match3.levels import Level
+from evenhand_plugins.match3.rules.game import Match3
+from evenhand_plugins.match3.studies.balance_summary import BalanceSummary, TunedLevel
 from evenhand_plugins.match3.studies.base import (
     MOST_GAMES,
     NEVER,
     LevelStudy,
+    Results,
     at_key,
     bare,
     moves_to_win,
+    win_rate,
 )
 from evenhand_plugins.match3.studies.rates_file import read_rates
 from evenhand_plugins.match3.studies.tuning import KNOBS, SURE, Tuner
 
-Results = Mapping[str, Mapping[str, Any]]
 USUAL_CURVE = [0.85, 0.45]
 BASELINE_GAMES = 4000
+GUESSED = "No target was given, so a usual curve stands in. Set your own with `curve`."
 
 
 def _tuned(level: Level, result: Mapping[str, Any]) -> Level:
@@ -33,13 +37,24 @@ def _tuned(level: Level, result: Mapping[str, Any]) -> Level:
     )
 
 
-def _share(moves: Array) -> Estimate:
-    return Estimate.share(int((moves < NEVER).sum()), len(moves))
+def _front_row(level: TunedLevel) -> dict[str, object]:
+    return {
+        "level": level.name,
+        "target": level.target,
+        "win_rate": round(level.after.mean, 4),
+        "win_rate_low": round(level.after.low, 4),
+        "win_rate_high": round(level.after.high, 4),
+        "win_rate_search": round(level.search, 4),
+        "win_rate_before": level.before.mean,
+        "met": level.met,
+        "changes": "; ".join(level.changes),
+    }
 
 
-class Balance(LevelStudy):
+class Balance(LevelStudy[BalanceSummary]):
     """Tunes move limits, goal counts and colours to a curve of win rates."""
 
+    summary_type = BalanceSummary
     declines = ("objectives", "optimizer")
 
     curve: list[float | str] | float | str = param(
@@ -49,17 +64,16 @@ class Balance(LevelStudy):
     targets_file: Path | None = param(None, help="a table of win rates by level")
     tolerance: float = param(0.03, 0.005, 0.5, "how near its target a level must be")
     within: float = param(0.5, 0, 10, "the most that a limit or a goal may change, as a share")
-    locked: list[str] = param([], help="levels, or moves, goals or colours, or LEVEL:moves")
+    locked: list[Any] = param([], help="levels, or moves, goals or colours, or LEVEL:moves")
     final_games: int = param(20_000, 2, MOST_GAMES, "fresh runs of each tuned level")
 
     def prepare(self) -> None:
         super().prepare()
         self.wanted: dict[str, float] = {}
-        self._knobs = {level.name: list(KNOBS) for level in self.table.design.levels}
         for key, read in (
             ("curve", self._read_curve),
             ("targets", self._read_targets),
-            ("locked", self._lock),
+            ("locked", self._read_locks),
         ):
             try:
                 read()
@@ -88,26 +102,23 @@ class Balance(LevelStudy):
             pack.find(name).name: rate(v, "a win rate") for name, v in self.targets.items()
         }
 
-    def _lock(self) -> None:
-        for entry in self.locked:
-            name, _, knob = entry.rpartition(":")
-            if entry in self._knobs or knob.strip() not in KNOBS:
-                name, knob = entry, ""
-            if name and name.strip() not in self._knobs:
-                raise unknown("level or setting", name, [*self._knobs, *KNOBS])
-            for level in [name.strip()] if name else self._knobs:
-                self._knobs[level] = [k for k in self._knobs[level] if knob and k != knob.strip()]
+    def _read_locks(self) -> None:
+        names = {level.name for level in self.table.design.levels}
+        self._locks = balancing.Locks(self.locked, names, KNOBS, words=("level", "setting"))
+
+    def _knobs(self, level: Level) -> list[str]:
+        return [knob for knob in KNOBS if not self._locks.holds(level.name, knob)]
 
     def tasks(self) -> dict[str, Task]:
         tasks = {}
         for level in self.levels:
-            pack, bot, name = bare(level), self.player(self.deviation_of(level)), level.name
-            aim = [self.wanted[name], self.tolerance, self.within, self.games]
-            cost = self.seconds(level, 3 * SURE * self.games)
-            tune = Task(self.tune, pack, bot, aim, self._knobs[name], seconds=cost, alone=True)
-            cost = self.seconds(level, self.final_games + BASELINE_GAMES)
-            tasks[name] = Task(
-                self.confirm, pack, bot, tune, self.final_games, seconds=cost, alone=True
+            pack, bot = bare(level), self.player(self.deviation_of(level))
+            aim = [self.wanted[level.name], self.tolerance, self.within, self.games]
+            knobs, cost = self._knobs(level), self.seconds(level, 3 * SURE * self.games)
+            tune = Task(self.tune, pack, bot, aim, knobs, seconds=cost, alone=True, step="optimise")
+            games, cost = self.final_games, self.seconds(level, self.final_games + BASELINE_GAMES)
+            tasks[level.name] = Task(
+                self.confirm, pack, bot, tune, games, seconds=cost, alone=True, step="simulate"
             )
         return tasks
 
@@ -132,32 +143,36 @@ class Balance(LevelStudy):
         )
         return found | {"before": before["moves"], "after": after["moves"]}
 
-    def _band(self, level: Level) -> tuple[float, float]:
-        return self.wanted[level.name] - self.tolerance, self.wanted[level.name] + self.tolerance
+    def _band(self, level: Level) -> balancing.Target:
+        wanted = self.wanted[level.name]
+        return balancing.Target(at_least=wanted - self.tolerance, at_most=wanted + self.tolerance)
 
     def check(self, games: int | None) -> dict[str, tuple[Estimate, float, float]]:
         found, seed = {}, self.seed_for("final")
         for level in self.levels:
             bot = self.player(self.deviation_of(level))
             moves = self.race(bare(level), bot, seed, games or self.final_games, 0)["moves"]
-            found[level.name] = (_share(moves), *self._band(level))
+            band = self._band(level)
+            found[level.name] = win_rate(moves), band.low, band.high
         return found
 
     def figures(self, results: Results) -> dict[str, Estimate]:
-        return {name: _share(result["after"]) for name, result in results.items()}
+        return {name: win_rate(result["after"]) for name, result in results.items()}
+
+    def _best_file(self) -> str:
+        return f"best{self.table.design.suffix}"
 
     def files(self) -> list[str]:
-        return ["front.csv", f"best{self.table.design.suffix}"]
+        return ["front.csv", self._best_file()]
 
     def _why(self, level: Level, result: Mapping[str, Any], after: Estimate) -> str:
-        """Why a level is not shown to be on target, and what to do."""
-        (low, high), knobs = self._band(level), self._knobs[level.name]
+        band, knobs = self._band(level), self._knobs(level)
         if not knobs:
             return "It is locked."
         if (
             abs(result["search"] - self.wanted[level.name]) < self.tolerance
-            and after.low < high
-            and after.high > low
+            and after.low < band.high
+            and after.high > band.low
         ):
             return "Its interval reaches past the tolerance. Raise `final_games`, and `games`."
         if result["straddles"]:
@@ -165,66 +180,54 @@ class Balance(LevelStudy):
                 "The smallest edit that is allowed jumps over the target. Unlock more, or raise"
                 " `tolerance`."
             )
-        way = "hard" if after.mean < low else "easy"
+        way = "hard" if after.mean < band.low else "easy"
         allowed = f"{', '.join(knobs)} changed as far as allowed"
         return f"It is still too {way} with {allowed}. Raise `within`, or redraw the board."
 
-    def _row(self, level: Level, result: Mapping[str, Any]) -> dict[str, Any]:
-        (low, high), after = self._band(level), _share(result["after"])
-        met = low <= after.low and after.high <= high
-        return {
-            "name": level.name,
-            "deviation": self.deviation_of(level),
-            "target": self.wanted[level.name],
-            "before": _share(result["before"]).json(),
-            "after": after.json(),
-            "search": result["search"],
-            "changes": edits(level, _tuned(level, result)),
-            "met": met,
-            "why": None if met else self._why(level, result, after),
-        }
+    def _row(self, level: Level, result: Mapping[str, Any]) -> TunedLevel:
+        after = win_rate(result["after"])
+        met = self._band(level).met(after)
+        return TunedLevel(
+            name=level.name,
+            deviation=self.deviation_of(level),
+            target=self.wanted[level.name],
+            before=win_rate(result["before"]),
+            after=after,
+            search=result["search"],
+            changes=edits(level, _tuned(level, result)),
+            met=met,
+            why=None if met else self._why(level, result, after),
+        )
 
-    def summary(self, results: Results, folder: Path) -> dict[str, Any]:
+    def summary(self, results: Results, folder: Path) -> BalanceSummary:
         pack = self.table.design
         levels = [_tuned(v, results[v.name]) if v.name in results else v for v in pack.levels]
-        replace(pack, levels=tuple(levels)).write(folder / self.files()[1])
+        replace(pack, levels=tuple(levels)).write(folder / self._best_file())
         rows = [self._row(level, results[level.name]) for level in self.levels]
-        header = ["level", "target", "win_rate", "win_rate_low", "win_rate_high", "win_rate_search"]
-        Table.write_new(
-            folder / "front.csv",
-            [*header, "win_rate_before", "met", "changes"],
-            [
-                [
-                    r["name"],
-                    r["target"],
-                    *(round(x, 4) for x in (*r["after"].values(), r["search"])),
-                    r["before"]["mean"],
-                    r["met"],
-                    "; ".join(r["changes"]),
-                ]
-                for r in rows
-            ],
+        balancing.write_front(folder, [_front_row(row) for row in rows])
+        return BalanceSummary(
+            levels=rows,
+            best={row.name: row.after for row in rows},
+            baseline={row.name: row.before for row in rows},
+            targets_met=all(row.met for row in rows),
+            tolerance=self.tolerance,
+            final_games=self.final_games,
+            best_file=self._best_file(),
+            seeds={purpose: self.seed_for(purpose) for purpose in ("search", "final")},
+            warnings=[GUESSED] if self.guessed else [],
         )
-        guess = "No target was given, so a usual curve stands in. Set your own with `curve`."
-        return {
-            "levels": rows,
-            "best": {row["name"]: row["after"] for row in rows},
-            "baseline": {row["name"]: row["before"] for row in rows},
-            "targets_met": all(row["met"] for row in rows),
-            "seeds": {k: self.seed_for(k) for k in ("search", "final")},
-            "warnings": [guess] * self.guessed,
-        }
 
-    def showcases(self, results: Results) -> dict[str, Any]:
+    def showcases(self, results: Results) -> dict[str, tuple[Match3, Match]]:
         """The level that moved furthest, as tuned."""
         level = max(
             self.levels,
-            key=lambda v: abs(_share(results[v.name]["before"]).mean - self.wanted[v.name]),
+            key=lambda v: abs(win_rate(results[v.name]["before"]).mean - self.wanted[v.name]),
         )
         table = self.seat(_tuned(level, results[level.name]))
         return {f"{level.name}, tuned": (table, Match([self.player(self.deviation_of(level))]))}
 
-    def page(self, summary: Mapping[str, Any]) -> Page:
-        from evenhand_plugins.match3.report import tuning_page
+    @staticmethod
+    def page(summary: BalanceSummary) -> Page:
+        from evenhand_plugins.match3.report import tuning_page  # it loads Altair
 
-        return tuning_page.page(self, summary)
+        return tuning_page.page(summary)

@@ -1,15 +1,29 @@
 """What both studies share: which levels, who plays them, and playing one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from evenhand import Array, Bot, InputError, Match, Played, StudyKind, load_game, param
+from evenhand import (
+    Array,
+    Bot,
+    Estimate,
+    InputError,
+    Match,
+    Played,
+    StudyKind,
+    Summary,
+    load_game,
+    param,
+)
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.levels import MAX_MOVES, Level
+from evenhand_plugins.match3.rules.game import Match3
 
+Results = Mapping[str, Mapping[str, Any]]
+Found = TypeVar("Found", bound=Summary)
 USUAL_DEVIATION = 0.2
 NEVER = 2 * MAX_MOVES + 1
 """In place of the number of moves that a run took to win."""
@@ -28,12 +42,17 @@ def moves_to_win(played: Played) -> Array:
     return np.where(played.wins[:, 0], played.actions, NEVER).astype(np.int16)
 
 
+def win_rate(moves: Array) -> Estimate:
+    """From `moves_to_win`."""
+    return Estimate.share(int((moves < NEVER).sum()), len(moves))
+
+
 def bare(level: Level) -> Pack:
     """A task's argument: all that play depends on, so that no other edit reruns it."""
     return Pack((replace(level, deviation=None, target=None),))
 
 
-class LevelStudy(StudyKind):
+class LevelStudy(StudyKind[Found]):
     game = "match3"
 
     bots: list[str] | str = param("tactics", help="the one bot that plays")
@@ -73,16 +92,20 @@ class LevelStudy(StudyKind):
     def seconds(self, level: Level, games: int) -> float:
         return games * level.moves * _SECONDS_A_MOVE * self._bot.effort(level.moves) / 3
 
-    def seat(self, level: Level, extra_moves: int = 0, map_cells: bool = False) -> Any:
+    def seat(self, level: Level, extra_moves: int = 0, map_cells: bool = False) -> Match3:
         extra = min(extra_moves + self.table.extra_moves, MAX_MOVES)
         rules = {"tactics": self.table.tactics, "extra_moves": extra, "map_cells": map_cells}
-        return load_game(type(self.table), Pack((level,)), **rules)
+        return cast(Match3, load_game(type(self.table), Pack((level,)), **rules))
 
-    def runs(self, table: Any, bot: Bot, seed: int, games: int, first: int = 0) -> Iterator[Played]:
+    def runs(
+        self, table: Match3, bot: Bot, seed: int, games: int, first: int = 0
+    ) -> Iterator[Played]:
         for start in range(first, games, _BLOCK):
             yield self.play(Match([bot]), min(_BLOCK, games - start), seed, start, [table])
 
-    def race(self, pack: Pack, bot: Bot, seed: int, games: int, extra_moves: int) -> dict[str, Any]:
+    def race(
+        self, pack: Pack, bot: Bot, seed: int, games: int, extra_moves: int
+    ) -> dict[str, Array]:
         """How many moves each run took to win. The bot plays the same whatever the limit."""
         runs = self.runs(self.seat(pack.levels[0], extra_moves), bot, seed, games)
         return {"moves": np.concatenate([moves_to_win(played) for played in runs])}

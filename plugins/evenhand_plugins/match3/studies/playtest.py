@@ -1,28 +1,33 @@
 """The playtest of match-3: every level's runs, at several deviations and with moves to spare."""
 
-from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from evenhand import Bot, Estimate, InputError, Match, Page, Table, Task, param
+from evenhand import Array, Bot, Estimate, InputError, Match, Page, Task, param
+from evenhand_plugins.match3 import view
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.levels import MAX_MOVES, Level
-from evenhand_plugins.match3.rules.game import FIRST_GOAL, METRICS
-from evenhand_plugins.match3.studies import calibration, rating
-from evenhand_plugins.match3.studies.base import NEVER, LevelStudy, at_key, bare
+from evenhand_plugins.match3.rules.game import FIRST_GOAL, METRICS, Match3
+from evenhand_plugins.match3.studies import calibration, flags, playtest_files, rating
+from evenhand_plugins.match3.studies.base import NEVER, LevelStudy, Results, at_key, bare, win_rate
+from evenhand_plugins.match3.studies.playtest_summary import (
+    Calibration,
+    PlaytestSummary,
+    RatedLevel,
+)
 from evenhand_plugins.match3.studies.rates_file import read_rates
 
-Results = Mapping[str, Mapping[str, Any]]
 LEVEL_DEVIATIONS, PACK_DEVIATIONS = [0.1, 0.2, 0.4, 0.6, 0.8], [0.2, 0.5]
-RUNS_SHOWN = 1000
-RUN_COLUMNS = ["level", "seed", "run", "won", "moves", "completion", "score", "stars", "shuffles"]
+RUNS_SHOWN, LEVELS_DRAWN = 1000, 100
 
 
-class Playtest(LevelStudy):
+class Playtest(LevelStudy[PlaytestSummary]):
     """Rates a level, or every level of a pack."""
 
+    summary_type = PlaytestSummary
     declines = ("ladder", "skills", "bans", "parts", "precision")
 
     deviations: list[float] = param([], help="the skill levels to compare, beside 0 and 1")
@@ -57,19 +62,21 @@ class Playtest(LevelStudy):
         tasks, seed = {}, self.seed_for("runs")
         for level in self.levels:
             pack, own = bare(level), self.deviation_of(level)
-            cost: dict[str, Any] = {"seconds": self.seconds(level, self.games), "alone": True}
-            tasks[f"runs/{level.name}"] = Task(
-                self.detail, pack, self.player(own), seed, self.games, **cost
+            task = partial(
+                Task, seconds=self.seconds(level, self.games), alone=True, step="simulate"
+            )
+            tasks[f"runs/{level.name}"] = task(
+                self.detail, pack, self.player(own), seed, self.games
             )
             for deviation in self._deviations(level):
                 spare = self._spare(level) if deviation == own else 0
-                tasks[f"{deviation}/{level.name}"] = Task(
-                    self.race, pack, self.player(deviation), seed, self.games, spare, **cost
+                tasks[f"{deviation}/{level.name}"] = task(
+                    self.race, pack, self.player(deviation), seed, self.games, spare
                 )
         return tasks
 
-    def detail(self, pack: Pack, bot: Bot, seed: int, games: int) -> dict[str, Any]:
-        table, parts, uncleared = self.seat(pack.levels[0], map_cells=True), [], 0
+    def detail(self, pack: Pack, bot: Bot, seed: int, games: int) -> dict[str, Array]:
+        table, parts, uncleared = self.seat(pack.levels[0], map_cells=True), [], []
         cells = FIRST_GOAL + table.goals
         for played in self.runs(table, bot, seed, games):
             won, metrics = played.wins[:, 0], played.metrics
@@ -77,18 +84,16 @@ class Playtest(LevelStudy):
             columns |= {"won": won, "moves": played.actions.astype(np.int16)}
             columns |= {"score": played.scores[:, 0].astype(np.int64)}
             parts.append(columns | {"left": metrics[:, FIRST_GOAL:cells].astype(np.int32)})
-            uncleared += metrics[~won, cells:].sum(axis=0)
+            uncleared.append(metrics[~won, cells:].sum(axis=0))
         joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return joined | {"uncleared": uncleared}
+        return joined | {"uncleared": np.sum(uncleared, axis=0)}
 
-    def _moves(self, results: Results, level: Level, deviation: float) -> Any:
+    def _moves(self, results: Results, level: Level, deviation: float) -> Array:
         moves = results[f"{deviation}/{level.name}"]["moves"]
         return np.where(moves <= self._limit(level), moves, NEVER)
 
     def _rate(self, results: Results, level: Level, deviation: float) -> Estimate:
-        return Estimate.share(
-            int((self._moves(results, level, deviation) < NEVER).sum()), self.games
-        )
+        return win_rate(self._moves(results, level, deviation))
 
     def figures(self, results: Results) -> dict[str, Estimate]:
         if len(self.levels) == 1:
@@ -99,81 +104,69 @@ class Playtest(LevelStudy):
             }
         return {v.name: self._rate(results, v, self.deviation_of(v)) for v in self.levels}
 
-    def _rated(self, results: Results, level: Level) -> dict[str, Any]:
+    def _rated(self, results: Results, level: Level) -> RatedLevel:
         own, limit = self.deviation_of(level), self._limit(level)
-        runs, extended = results[f"runs/{level.name}"], results[f"{own}/{level.name}"]["moves"]
-        return rating.rate_level(level, limit, runs, extended, limit + self._spare(level)) | {
-            "deviation": own,
-            "bot": self.spec_at(own),
-            "tactics": list(self.table.tactics or level.priorities()),
-            "by_deviation": [
-                {"deviation": d, **self._rate(results, level, d).json()}
-                for d in self._deviations(level)
-            ],
-            "flags": rating.skill_flags(*(self._moves(results, level, d) for d in (0.0, 1.0))),
-        }
+        return rating.rate_level(
+            level,
+            results[f"runs/{level.name}"],
+            limit=limit,
+            extended=results[f"{own}/{level.name}"]["moves"],
+            most=limit + self._spare(level),
+            by_deviation={d: self._moves(results, level, d) for d in self._deviations(level)},
+            deviation=own,
+            bot=self.spec_at(own),
+            tactics=self.table.tactics or level.priorities(),
+        )
 
-    def _rows(self, results: Results, level: Level) -> Iterator[list[Any]]:
-        runs, seed = results[f"runs/{level.name}"], self.seed_for("runs")
-        columns = [runs[name].tolist() for name in RUN_COLUMNS[3:]]
-        for run, (won, moves, completion, *counts) in enumerate(zip(*columns, strict=True)):
-            yield [level.name, seed, run, won, moves, round(completion, 3), *map(int, counts)]
+    def _pictures(self, level: Level, rated: RatedLevel) -> dict[str, str]:
+        table, drawn = self.seat(level), {}
+        if len(self.levels) == 1 or not rated.losses:
+            drawn["The level"] = view.level_picture(table)
+        if rated.losses:
+            what = "still to clear" if table.has_obstacles else "never cleared"
+            drawn[f"Cells {what}, in % of losses"] = view.level_picture(table, rated.uncleared)
+        return {caption: picture.svg() for caption, picture in drawn.items()}
+
+    def _calibration(self, results: Results) -> Calibration:
+        rates = {
+            level.name: [self._rate(results, level, d).mean for d in calibration.DEVIATIONS]
+            for level in self.levels
+        }
+        return calibration.calibrate(rates, self.real, self.seed("fit"))
 
     def files(self) -> list[str]:
-        return ["levels.csv", "runs.csv"]
+        return [playtest_files.LEVELS, playtest_files.RUNS]
 
-    def summary(self, results: Results, folder: Path) -> dict[str, Any]:
-        levels = [self._rated(results, level) for level in self.levels]
-        rating.flag_spikes(levels, self.spike)
-        rows = (row for level in self.levels for row in self._rows(results, level))
-        Table.write_new(folder / "runs.csv", RUN_COLUMNS, rows)
-        header = [
-            "level",
-            "moves",
-            "deviation",
-            "win_rate",
-            "win_rate_low",
-            "win_rate_high",
-            "flags",
-        ]
-        Table.write_new(
-            folder / "levels.csv",
-            header + [f"win_rate_at_{deviation:g}" for deviation in self.skills],
-            [
-                [
-                    v["name"],
-                    v["moves"],
-                    v["deviation"],
-                    *(round(x, 4) for x in v["win_rate"].values()),
-                    v["flags"],
-                    *(e["mean"] for e in v["by_deviation"] if e["deviation"] in self.skills),
-                ]
-                for v in levels
-            ],
-        )
-        summary = {"levels": levels, "skills": self.skills, "calibration": None, "warnings": []}
-        summary["seeds"] = {"runs": self.seed_for("runs")}
+    def summary(self, results: Results, folder: Path) -> PlaytestSummary:
+        levels, seed = [self._rated(results, v) for v in self.levels], self.seed_for("runs")
+        flags.flag_spikes(levels, self.spike)
+        flagged_first = sorted(zip(self.levels, levels, strict=True), key=lambda p: not p[1].flags)
+        for level, rated in flagged_first[:LEVELS_DRAWN]:
+            rated.pictures = self._pictures(level, rated)
+        playtest_files.write_levels(folder, levels, self.skills)
+        runs = ((v.name, rating.each_run(results[f"runs/{v.name}"])) for v in levels)
+        playtest_files.write_runs(folder, runs, seed)
+        shown = None
         if len(levels) == 1:
-            summary["runs"] = [
-                r[2:]
-                for _, r in zip(
-                    range(RUNS_SHOWN), self._rows(results, self.levels[0]), strict=False
-                )
-            ]
-        if self.real:
-            rates = {
-                v.name: [self._rate(results, v, d).mean for d in calibration.DEVIATIONS]
-                for v in self.levels
-            }
-            summary["calibration"] = calibration.calibrate(rates, self.real, self.seed("fit"))
-        return summary
+            shown = list(islice(rating.each_run(results[f"runs/{levels[0].name}"]), RUNS_SHOWN))
+        return PlaytestSummary(
+            levels=levels,
+            skills=self.skills,
+            calibration=self._calibration(results) if self.real else None,
+            spike=self.spike,
+            extra_moves=self.table.extra_moves,
+            tactics=self.table.tactics,
+            runs=shown,
+            seeds={"runs": seed},
+        )
 
-    def showcases(self, results: Results) -> dict[str, Any]:
+    def showcases(self, results: Results) -> dict[str, tuple[Match3, Match]]:
         """The level, or the hardest of a pack."""
         level = min(self.levels, key=lambda v: self._rate(results, v, self.deviation_of(v)).mean)
         return {level.name: (self.seat(level), Match([self.player(self.deviation_of(level))]))}
 
-    def page(self, summary: Mapping[str, Any]) -> Page:
-        from evenhand_plugins.match3.report import level_page, pack_page
+    @staticmethod
+    def page(summary: PlaytestSummary) -> Page:
+        from evenhand_plugins.match3.report import level_page, pack_page  # they load Altair
 
-        return (level_page if len(self.levels) == 1 else pack_page).page(self, summary)
+        return level_page.page(summary) if len(summary.levels) == 1 else pack_page.page(summary)

@@ -10,7 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from evenhand import Array
+from evenhand import Array, Estimate, balancing
+from evenhand_plugins.match3.design import edits
 from evenhand_plugins.match3.levels import ALL, MAX_MOVES, MAX_WEIGHT, Level
 from evenhand_plugins.match3.mechanics import COLOURS
 
@@ -19,6 +20,7 @@ EASIER, ON_TARGET, HARDER = -1, 0, 1
 """What a level needs to be made."""
 AIM = 0.4  # of the tolerance; the rest is left for the search's error and the final interval
 SURE = 10  # times the first number of runs, before a level is taken to be on target
+DOUBT = 0.002  # an interval this wide also covers the luck of the nearest of many tries
 GOAL_STEPS = 64
 WEIGHT_STEPS = 50
 Play = Callable[[Level, int, int], Array]
@@ -28,7 +30,10 @@ Play = Callable[[Level, int, int], Array]
 def _goal_rows(level: Level, way: int, within: float) -> Iterator[list[Level]]:
     """Each goal that is a number alone, and then all of them together."""
     names = [name for name, count in level.goals.items() if count != ALL]
-    for group in [[name] for name in names] + [names] * (len(names) > 1):
+    groups = [[name] for name in names]
+    if len(names) > 1:
+        groups.append(names)
+    for group in groups:
         row = [level]
         for step in range(1, GOAL_STEPS + 1):
             goals = dict(level.goals)
@@ -36,7 +41,8 @@ def _goal_rows(level: Level, way: int, within: float) -> Iterator[list[Level]]:
                 old, unit = level.count(name), 10 if name == "score" else 1
                 change = way * unit * int(old * within * step / GOAL_STEPS / unit)
                 goals[name] = int(min(max(old + change, 1), level.supply(name)))
-            row += [replace(level, goals=goals)] * (goals != row[-1].goals)
+            if goals != row[-1].goals:
+                row.append(replace(level, goals=goals))
         yield row[1:]
 
 
@@ -65,7 +71,7 @@ class Tuner:
         self, level: Level, target: float, tolerance: float, within: float, games: int, play: Play
     ) -> None:
         self._level, self._target, self._aim = level, target, AIM * tolerance
-        self._within, self._games, self._play = within, games, play
+        self._tolerance, self._within, self._games, self._play = tolerance, within, games, play
         reach = int(level.moves * within)
         self._limits = {
             EASIER: min(level.moves + reach, MAX_MOVES),
@@ -126,10 +132,40 @@ class Tuner:
     def _error(self, level: Level) -> float:
         return abs(self.rate(level) - self._target)
 
+    def _edits(self, level: Level) -> int:
+        return len(edits(self._level, level))
+
+    def _sure_error(self, level: Level, least_gain: float) -> Estimate:
+        """The interval reaches at least `least_gain`, so that the picker sees no smaller one."""
+        games = SURE * self._games
+        rate = Estimate.share(self.rate(level, games) * games, games, DOUBT)
+        error, reach = self._error(level), max((rate.high - rate.low) / 2, least_gain)
+        return Estimate(error, max(error - reach, 0), error + reach, games)
+
+    def _compromise(self) -> Level:
+        """Of the levels tried, the fewest edits that are not clearly worse than the nearest."""
+        rivals = [self._level]
+        for level in sorted(self._tried, key=lambda v: (self._edits(v), self._error(v))):
+            if self._error(level) < self._error(rivals[-1]):
+                rivals.append(level)
+        if len(rivals) == 1:
+            return self._level
+        # An edit that still leaves the level outside the tolerance has to buy more.
+        gain = self._aim if self._error(rivals[-1]) < self._tolerance else self._tolerance
+        goals = {
+            "error": balancing.Target(at_most=self._aim),
+            "edits": balancing.Target(counts_edits=True, exact=True),
+        }
+        figures = [
+            {"error": self._sure_error(level, gain), "edits": Estimate.exact(self._edits(level))}
+            for level in rivals
+        ]
+        return rivals[balancing.fewest_edits(goals, figures)]
+
     def tune(self, knobs: Collection[str]) -> Level:
         """Moves alone; else goals, and then with moves; else colours likewise; else all three.
 
-        If none of that reaches the target, the nearest that was tried.
+        If none of that reaches the target, a compromise.
         """
         level = self._level
         self._needs(level)
@@ -144,9 +180,7 @@ class Tuner:
             same_colours = [other for other in self._tried if other.weights == level.weights]
             if found := self._by_knob("colours", min(same_colours, key=self._error)):
                 return found
-        nearest = min(self._tried, key=self._error)
-        # An edit that buys nothing is not worth making.
-        return nearest if self._error(nearest) < self._error(level) - self._aim else level
+        return self._compromise()
 
     def straddles(self) -> bool:
         """Whether some of the levels tried were too easy, and others too hard."""
