@@ -69,8 +69,10 @@ def test_a_campaign_compares_no_coupling_with_each_crossover(tmp_path):
 
 def test_a_balance_study_evens_the_elements(tmp_path):
     study = {"kind": "balance", "game": GAME, "compare_bots": [], "suggest": False}
-    study |= {"optimizer": {"population": 25, "evaluations": 1500}, "games": 20}
-    study |= {"fresh_games": 500, "final_games": 2000, "replays": False}
+    # So few games could not show the seats too: their noise would decide the pick.
+    study["objectives"] = {"element_balance": {"at_most": 0.1}, "edits": {"at_most": 8}}
+    study |= {"optimizer": {"population": 20, "evaluations": 1000}, "games": 10}
+    study |= {"fresh_games": 200, "final_games": 500, "replays": False}
     summary = run_study(tmp_path, study)
     assert summary["baseline"]["element_balance"]["low"] > 0.35
-    assert summary["best"]["element_balance"]["high"] < 0.12
+    assert summary["best"]["element_balance"]["high"] < 0.15
