@@ -362,7 +362,7 @@ def test_partners_win_and_are_rated_together(tmp_path):
     with Server(tmp_path, ROOT / "examples/little_whist.py") as server:
         endings = play_on(server.table("little_whist", ["bot"] * 4))
     winners = endings[0]["winners"]
-    assert winners in ([0, 2], [1, 3]) and endings[0]["result"].endswith(") win")
+    assert winners in ([0, 2], [1, 3]) and endings[0]["result"].endswith(" win")
     for seat, ending in enumerate(endings):
         won = seat in winners
         assert (ending["points"][seat], ending["rating"]["after"]) == (

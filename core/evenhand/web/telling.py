@@ -126,7 +126,8 @@ def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
     if not has_rivals(game):
         return f"{text} after {length}."
     if not set(trace["scores"]) <= {-1, 0, 1}:  # those say no more than who won
-        text += f", {' to '.join(f'{s:g}' for s in sorted(trace['scores'], reverse=True))},"
+        by_side = (max(trace["scores"][seat] for seat in side) for side in Teams.of(game).sides)
+        text += f", {' to '.join(f'{s:g}' for s in sorted(by_side, reverse=True))},"
     late = f", having trailed after {_last_behind(game, trace):,} of them" if near_miss else ""
     return f"{text} in {length}{late}."
 

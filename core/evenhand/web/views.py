@@ -72,9 +72,10 @@ def who_won(trace: Trace, game: Game | None, named: bool = False) -> str:
         return "Won" if winners else "Lost"
     if not winners:
         return "A draw"
-    who = listed([f"{n + 1} ({trace['bots'][n]})" if named else f"{n + 1}" for n in winners])
     if len(winners) == 1:
-        return f"Player {who} wins"
+        name = f" ({trace['bots'][winners[0]]})" if named else ""
+        return f"Player {winners[0] + 1}{name} wins"
+    who = listed([str(seat + 1) for seat in winners])
     together = set(winners) in map(set, sides)
     return f"Players {who} win" if together else f"Players {who} share the win"
 

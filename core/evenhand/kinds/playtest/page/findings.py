@@ -1,12 +1,11 @@
 """A playtest's verdict, in plain words."""
 
 from evenhand.kinds.playtest.summary import (
-    Doubling,
-    PartWorth,
     PlaytestSummary,
 )
 from evenhand.kinds.playtest.verdicts import most_favoured
 from evenhand.protocol.blocks import Page
+from evenhand.protocol.estimates import Estimate
 from evenhand.report.words import counted, interval, listed, percent, points
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -15,6 +14,14 @@ _MORE_GAMES = "To settle it, raise games in the study, or set precision."
 
 def seat_name(seat: int, seats: int) -> str:
     return f"{_ORDINALS[seat]} player (seat {seat})" if seats > 1 else "player"
+
+
+def gain(summary: PlaytestSummary, difference: Estimate) -> str:
+    """A difference in points: of win rate, or in score where the game is played for that."""
+    if not summary.for_score:
+        return points(difference)
+    worst, best = summary.for_score
+    return f"{interval(difference, abs(best - worst), sign='+')} in score"
 
 
 def _unopposed(summary: PlaytestSummary) -> Page:
@@ -66,26 +73,28 @@ def _headline(summary: PlaytestSummary) -> Page:
     return page
 
 
-def _skill(rungs: list[Doubling]) -> str:
-    paying = [rung for rung in rungs[1:] if rung.gain.low > 0]
-    first = f"{rungs[0].bot} gains {points(rungs[0].gain)} against {rungs[0].against}"
+def _skill(summary: PlaytestSummary) -> str:
+    doublings = summary.ladder
+    paying = [doubling for doubling in doublings[1:] if doubling.gain.low > 0]
+    first = f"{doublings[0].bot} gains {gain(summary, doublings[0].gain)} against {doublings[0].against}"
     if paying:
         last = paying[-1]
         return (
-            f"Skill pays: {first}, and doubling the search still gains {points(last.gain)} at"
+            f"Skill pays: {first}, and doubling the search still gains {gain(summary, last.gain)} at"
             f" {last.bot}."
         )
-    if rungs[0].gain.low > 0:
+    if doublings[0].gain.low > 0:
         return f"A little skill pays: {first}. No further doubling shows a clear gain."
     return f"Skill is not shown to pay: {first}, and no doubling shows a clear gain."
 
 
-def _parts(parts: list[PartWorth]) -> str:
+def _parts(summary: PlaytestSummary) -> str:
+    parts = summary.parts
     strong, weak = ([p for p in parts if p.flag == flag] for flag in ("strong", "weak"))
     if not (strong or weak):
         return f"None of the {len(parts)} parts is clearly stronger or weaker than the average."
     ends = [
-        f"{word} is {p.name}, worth {points(p.worth)}"
+        f"{word} is {p.name}, worth {gain(summary, p.worth)}"
         for word, p in (("the strongest", parts[0]), ("the weakest", parts[-1]))
     ]
     above = f"{len(strong)} {'is' if len(strong) == 1 else 'are'} above the average"
@@ -99,18 +108,18 @@ def verdict(summary: PlaytestSummary) -> Page:
         course + (f", and {percent(summary.draws)} are drawn." if summary.verdicts.draws else ".")
     )
     if summary.ladder:
-        page.findings.append(_skill(summary.ladder))
+        page.findings.append(_skill(summary))
     if summary.comebacks:
         page.findings.append(
             f"Whoever leads at halfway goes on to lose {percent(summary.comebacks)} of decided"
             " games."
         )
     if summary.parts:
-        page.findings.append(_parts(summary.parts))
+        page.findings.append(_parts(summary))
     if needed := [ban for ban in summary.bans if ban.flag == "needed"]:
         page.findings.append(
             f"The ban that hurts most is on {needed[0].name}, with a loss of"
-            f" {points(needed[0].loss)}."
+            f" {gain(summary, needed[0].loss)}."
         )
     if unused := [action.name for action in summary.action_use if not action.per_game.mean]:
         page.findings.append(f"Never taken, though open: {listed(unused)}.")

@@ -3,14 +3,14 @@
 from typing import TypeVar
 
 from evenhand.kinds.playtest.page.contest import contest, is_contest, side_by_side
-from evenhand.kinds.playtest.page.findings import seat_name, verdict
+from evenhand.kinds.playtest.page.findings import gain, seat_name, verdict
 from evenhand.kinds.playtest.summary import (
     PlaytestSummary,
 )
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report import charts
 from evenhand.report.sweep import SweepPage
-from evenhand.report.words import counted, interval, percent, points
+from evenhand.report.words import counted, interval, percent
 
 MAX_DOTS = 40
 T = TypeVar("T")
@@ -46,39 +46,39 @@ def _seats(summary: PlaytestSummary) -> Section:
         for seat in [level.seats[n]]
     ]
     title, fair = "share of decided games", list(dict.fromkeys(summary.fair_shares))
-    if not summary.verdicts.seats:
-        title, fair = "win rate", fair if summary.verdicts.difficulty else []
     return Section(
         "Seats", [*blocks, Charts({"seats": charts.intervals(dots, title, fair, ".0%", width=420)})]
     )
 
 
-def _scores(summary: PlaytestSummary) -> Section:
-    """In place of seats and win rates, where one side plays for its score."""
-    levels = {", ".join(level.bots): level for level in summary.skills}
-    rows = [
-        [bots, f"{level.games:,}", interval(level.seats[0].score), interval(level.length)]
-        for bots, level in levels.items()
-    ]
-    dots = [{"label": bots, **level.seats[0].score.json()} for bots, level in levels.items()]
-    chart = charts.intervals(dots, "score", summary.for_score or (), width=420)
-    grid = Grid(["Bots", "Games", "Score", "Length"], rows)
-    return Section("At each skill level", [grid, Charts({"scores": chart})])
+def _unopposed(summary: PlaytestSummary) -> Section:
+    """In place of the seats and their verdicts, where one side plays against the game."""
+    title, format_, shown = "win rate", ".0%", percent
+    guides = summary.fair_shares[:1] if summary.verdicts.difficulty else []
+    if summary.for_score:
+        title, format_, shown, guides = "score", ",~f", interval, list(summary.for_score)
+    rows: list[list[str | Marked]] = []
+    dots = []
+    for level in summary.skills:
+        bots, seat, answer = ", ".join(level.bots), level.seats[0], level.verdicts.difficulty or ""
+        figure = seat.score if summary.for_score else seat.win_rate
+        result = Marked(shown(figure), "bad" if answer.startswith("too") else "", answer)
+        rows.append([bots, f"{level.games:,}", result, interval(level.length)])
+        dots.append({"label": bots, **figure.json()})
+    grid = Grid(["Bots", "Games", title.capitalize(), "Length"], rows)
+    chart = charts.intervals(dots, title, guides, format_, width=420)
+    return Section("At each skill level", [grid, Charts({title: chart})])
 
 
 def _skills(summary: PlaytestSummary) -> Section:
     def judged(text: str, answer: str | None) -> Marked:
         answer = answer or ""
-        return Marked(text, "bad" if answer.startswith(("favours", "too")) else "", answer)
+        return Marked(text, "bad" if answer.startswith("favours") else "", answer)
 
     rows = []
     for level in summary.skills:
         row: list[str | Marked] = [", ".join(level.bots), f"{level.games:,}"]
-        row += [
-            judged(
-                percent(level.seats[0].win_rate), level.verdicts.seats or level.verdicts.difficulty
-            )
-        ]
+        row += [judged(percent(level.seats[0].win_rate), level.verdicts.seats)]
         row += [judged(percent(level.draws), level.verdicts.draws), interval(level.length)]
         if summary.lead_changes:
             comebacks = percent(level.comebacks) if level.comebacks else ""
@@ -89,24 +89,31 @@ def _skills(summary: PlaytestSummary) -> Section:
         "Seats are even if each one's share of decided games is within"
         f" {summary.tolerance * 100:g} points of a fair one."
     )
-    if not summary.verdicts.seats:  # with no rival there are no seats to even, and no draws
-        header, rows = ["Bots", "Games", "Wins", "Length"], [row[:3] + row[4:] for row in rows]
-        return Section("At each skill level", [Grid(header, rows)])
     return Section("At each skill level", [Grid(header, rows), text])
 
 
 def _doublings(summary: PlaytestSummary) -> list[Section]:
-    rungs = summary.ladder
-    rows = [[r.bot, r.against, percent(r.share), points(r.gain), f"{r.games:,}"] for r in rungs]
-    if not rungs:
+    doublings = summary.ladder
+    rows = [
+        [r.bot, r.against, percent(r.share), gain(summary, r.gain), f"{r.games:,}"]
+        for r in doublings
+    ]
+    if not doublings:
         return []
     dots = charts.intervals(
-        [{"label": r.bot, **r.gain.json()} for r in rungs], "gain over the rung before", [0], "+.0%"
+        [{"label": r.bot, **r.gain.json()} for r in doublings],
+        "gain over the rung before",
+        [0],
+        "+.0%",
     )
     text = (
         "Each bot searches twice as much as the one before it. A game is deep while doubling keeps"
-        " paying. A win is a point, and a draw shares one."
+        " paying."
     )
+    if summary.for_score:
+        text += " Shares, and gains in the chart, are of the way from the worst score to the best."
+    else:
+        text += " A win is a point, and a draw shares one."
     grid = Grid(["Bot", "Against", "Share of the points", "Gain", "Games"], rows, 2)
     return [Section("Does skill pay?", [text, grid, Charts({"skill ladder": dots})])]
 
@@ -150,7 +157,7 @@ def _actions(summary: PlaytestSummary) -> list[Section]:
         "Per game": [interval(a.per_game) for a in used],
         "Taken when open": [percent(a.when_open) for a in used],
         "Recorded value": [interval(v) if (v := a.recorded_value) else "" for a in used],
-        _worth(summary): [points(v) if (v := worth.get(a.name)) else "" for a in used],
+        _worth(summary): [gain(summary, v) if (v := worth.get(a.name)) else "" for a in used],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     blocks: list[str | Grid] = [Grid(list(columns), list(zip(*columns.values(), strict=True)))]
@@ -186,7 +193,8 @@ def _parts(summary: PlaytestSummary) -> list[Section]:
         f" so that all {len(parts)} hold at once."
     )
     rows: list[list[str | Marked]] = [
-        [p.name, points(p.worth), points(p.edge), Marked(p.flag, "bad")] for p in parts
+        [p.name, gain(summary, p.worth), gain(summary, p.edge), Marked(p.flag, "bad")]
+        for p in parts
     ]
     grid = Grid(["Part", "Worth", "Against the average", ""], rows)
     return [
@@ -215,7 +223,7 @@ def _bans(summary: PlaytestSummary) -> list[Section]:
     )
     grid = Grid(
         ["Banned", "Kind", "Loss", ""],
-        [[b.name, b.kind, points(b.loss), b.flag] for b in bans],
+        [[b.name, b.kind, gain(summary, b.loss), b.flag] for b in bans],
         2,
     )
     return [
@@ -227,8 +235,8 @@ def _bans(summary: PlaytestSummary) -> list[Section]:
 def page(summary: PlaytestSummary) -> Page:
     contested = is_contest(summary)
     top = contest(summary) if contested else verdict(summary)
-    if summary.for_score and not summary.verdicts.seats:
-        sections = [_scores(summary)]
+    if not summary.verdicts.seats:
+        sections = [_unopposed(summary)]
     else:
         sections = [_seats(summary)] if contested else [_seats(summary), _skills(summary)]
     sections += [*_doublings(summary), _course(summary)]
