@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from evenhand.errors import InputError
 
@@ -19,7 +19,8 @@ class FaultWarning(UserWarning):
     """A bot's fault, in play that no command or study reports on."""
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     """Those with the same `key` are counted together, with the cause of the first."""
 
     bot: str
@@ -38,16 +39,9 @@ class Fault(NamedTuple):
 
 
 @dataclass(frozen=True)
-class FaultCount:
+class FaultCount(Fault):
     """How often one fault was made, with the game and cause of the first time."""
 
-    bot: str
-    kind: str
-    function: str
-    file: str
-    line: int
-    cause: str
-    game: int
     count: int
 
 
@@ -66,15 +60,16 @@ class FaultLog:
 
     def extend(self, faults: Iterable[FaultCount]) -> None:
         for fault in faults:
-            self.add(Fault(*(getattr(fault, name) for name in Fault._fields)), fault.count)
+            self.add(fault, fault.count)
 
     def counted(self) -> list[FaultCount]:
         """By bot, the commonest first. Files have no folder, so a moved study reads the same."""
         found = []
         for key in sorted(self._first, key=lambda key: (key[0], -self._counts[key], key)):
             first = self._first[key]
-            shown = first._replace(file=Path(first.file).name, cause=_plain(first.cause))
-            found.append(FaultCount(*shown, self._counts[key]))
+            shown = replace(first, file=Path(first.file).name, cause=_plain(first.cause))
+            fields: dict[str, Any] = vars(shown) | {"count": self._counts[key]}
+            found.append(FaultCount(**fields))
         return found
 
     def json(self) -> list[dict[str, str | int]]:

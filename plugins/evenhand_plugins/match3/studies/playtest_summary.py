@@ -20,8 +20,7 @@ class WholeEstimate:
 
 
 @dataclass(frozen=True)
-class RateAtMoves:
-    moves: int
+class _Rate:
     mean: float
     low: float
     high: float
@@ -32,15 +31,13 @@ class RateAtMoves:
 
 
 @dataclass(frozen=True)
-class RateAtDeviation:
-    deviation: float
-    mean: float
-    low: float
-    high: float
+class RateAtMoves(_Rate):
+    moves: int
 
-    @property
-    def rate(self) -> Estimate:
-        return Estimate(self.mean, self.low, self.high)
+
+@dataclass(frozen=True)
+class RateAtDeviation(_Rate):
+    deviation: float
 
 
 @dataclass(frozen=True)

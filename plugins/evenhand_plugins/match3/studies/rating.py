@@ -87,12 +87,12 @@ def _goals(level: Level, left: Array) -> list[RatedGoal]:
 
 def _by_moves(extended: Array, most: int) -> list[RateAtMoves]:
     rates = {limit: _share(extended <= limit) for limit in range(1, most + 1)}
-    return [RateAtMoves(limit, rate.mean, rate.low, rate.high) for limit, rate in rates.items()]
+    return [RateAtMoves(rate.mean, rate.low, rate.high, limit) for limit, rate in rates.items()]
 
 
 def _by_deviation(moves: Mapping[float, Array]) -> list[RateAtDeviation]:
     rates = {deviation: win_rate(taken) for deviation, taken in moves.items()}
-    return [RateAtDeviation(at, rate.mean, rate.low, rate.high) for at, rate in rates.items()]
+    return [RateAtDeviation(rate.mean, rate.low, rate.high, at) for at, rate in rates.items()]
 
 
 def rate_level(

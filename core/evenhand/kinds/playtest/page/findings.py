@@ -74,16 +74,12 @@ def _headline(summary: PlaytestSummary) -> Page:
 
 
 def _skill(summary: PlaytestSummary) -> str:
-    doublings = summary.ladder
-    paying = [doubling for doubling in doublings[1:] if doubling.gain.low > 0]
-    first = f"{doublings[0].bot} gains {gain(summary, doublings[0].gain)} against {doublings[0].against}"
-    if paying:
-        last = paying[-1]
-        return (
-            f"Skill pays: {first}, and doubling the search still gains {gain(summary, last.gain)} at"
-            f" {last.bot}."
-        )
-    if doublings[0].gain.low > 0:
+    least, *doublings = summary.ladder
+    first = f"{least.bot} gains {gain(summary, least.gain)} against {least.against}"
+    if paying := [doubling for doubling in doublings if doubling.gain.low > 0]:
+        still = f"{gain(summary, paying[-1].gain)} at {paying[-1].bot}"
+        return f"Skill pays: {first}, and doubling the search still gains {still}."
+    if least.gain.low > 0:
         return f"A little skill pays: {first}. No further doubling shows a clear gain."
     return f"Skill is not shown to pay: {first}, and no doubling shows a clear gain."
 
