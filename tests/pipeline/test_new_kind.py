@@ -96,6 +96,19 @@ def test_its_rounds_are_spread_over_jobs_and_give_the_same_result(here, calls):
     assert "<h1>Hold at 20: it wins " in (here / "results/wide/report.html").read_text()
 
 
+def test_tasks_that_are_listed_in_any_order_get_their_own_results(here, calls):
+    expected = run_study(here, STUDY, "ordered")["wins"]
+    shuffled = KIND.replace(
+        'in left["field"]}', 'in random.sample(left["field"], len(left["field"]))}'
+    )
+    shuffled = shuffled.replace(
+        'return {"last": field}',
+        'return dict(random.sample([("last", field), ("other", Task(dict, seconds=0))], 2))',
+    )
+    (here / "shuffled.py").write_text("import random" + shuffled)
+    assert run_study(here, STUDY | {"kind": "shuffled.py", "seconds": 40})["wins"] == expected
+
+
 def test_it_is_swept_and_cached(here, calls):
     run_study(here, STUDY)
     calls()

@@ -109,14 +109,15 @@ def _common_part(workspace: Workspace, run: Run) -> Summary:
 
 
 def _joined(common: Summary, own: Summary | Mapping[str, Any]) -> dict[str, Any]:
-    """The kind's part has the last word, but its seeds and warnings are added to the others."""
+    """The kind's seeds and warnings are added to the others, and most other keys replaced."""
     usual = common.model_dump(mode="json")
     if isinstance(own, Summary):
         left_alone = Summary.model_fields.keys() - own.model_fields_set
         usual.pop("plugin")
         own = own.model_dump(mode="json", exclude=left_alone - {"plugin"})
     seeds, warnings = common.seeds | own.get("seeds", {}), [*own.get("warnings", ())]
-    return usual | dict(own) | {"seeds": seeds, "warnings": warnings + common.warnings}
+    last = common.model_dump(mode="json", include={"comparison", "replays"})
+    return usual | dict(own) | {"seeds": seeds, "warnings": warnings + common.warnings} | last
 
 
 def aggregate(results: Results, write_showcases: WriteShowcases) -> None:

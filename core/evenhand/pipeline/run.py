@@ -64,8 +64,8 @@ class Run:
 
     @cached_property
     def tasks(self) -> list[Task]:
-        """Every one, each after those that it needs."""
-        return in_order(self.named_tasks.values())
+        """Each after those that it needs, and in an order that every process agrees on."""
+        return in_order(self.named_tasks[name] for name in sorted(self.named_tasks, key=str))
 
     def inputs(self) -> Inputs:
         return Inputs(self.study, self.game, self._used, self._files, self._facts)

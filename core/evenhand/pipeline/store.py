@@ -85,9 +85,9 @@ def add_notes(notes: Notes, data: bytes) -> None:
     notes.misfits.add(Misfits(Counter(counts), winning_scores))
 
 
-def member_name(key: str, number: int) -> str:
+def member_name(key: str, name: str) -> str:
     """Of a round's task."""
-    return f"{key}/{number}"
+    return f"{key}/{name}"
 
 
 class Store:
@@ -105,11 +105,11 @@ class Store:
     def result(self, task: Task, key: str) -> object:
         if not isinstance(task, Round):
             return decode(self.read(unit_name(key, 0, 1)))
-        numbers: dict[str, int] = {}
+        places: dict[str, int] = {}
         shares = shares_of(task)
         for share in range(shares):
             listed = decode(self.read(unit_name(key, share, shares)))
             assert isinstance(listed, dict)
-            numbers |= listed
-        in_order = sorted(numbers.items(), key=lambda item: item[1])
-        return {name: decode(self.read(member_name(key, number))) for name, number in in_order}
+            places.update(listed["places"])
+        names = sorted(places, key=places.__getitem__)
+        return {name: decode(self.read(member_name(key, name))) for name in names}

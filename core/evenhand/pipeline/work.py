@@ -64,26 +64,28 @@ class _Job:
 
     def _do_share(self, unit: Unit, run: Run, tasks: Mapping[str, Task], progress: Report) -> None:
         """Its own record comes last, and lists its tasks."""
-        members, notes = list(tasks.items()), Notes()
         if any(isinstance(task, Round) or task.needs() for task in tasks.values()):
             raise TypeError("a round's tasks cannot wait for others; give those to the next Round")
-        mine = share_of([task.seconds for _, task in members], unit.share, unit.shares)
-        total, done = sum(members[number][1].seconds for number in mine) or 1.0, 0.0
+        names = sorted(tasks)  # all shares must agree, even if they were listed from a set
+        costs = [tasks[name].seconds for name in names]
+        mine = {names[index] for index in share_of(costs, unit.share, unit.shares)}
+        places = {name: place for place, name in enumerate(tasks) if name in mine}
+        total, done, notes = sum(tasks[name].seconds for name in mine) or 1.0, 0.0, Notes()
         run.checkpoint = Checkpoint(None)
-        for number in mine:
-            name, task = member_name(unit.key, number), members[number][1]
+        for name in places:
+            record, task = member_name(unit.key, name), tasks[name]
             run.progress = part_of(progress, done / total, task.seconds / total)
-            if name in self._journal.kept:
-                data = self._journal.kept[name].read()
+            if record in self._journal.kept:
+                data = self._journal.kept[record].read()
             else:
                 with noting() as own:
                     data = encode(task.method(*task.arguments), own)
-                self._keep(name, data)
+                self._keep(record, data)
             add_notes(notes, data)
             done += task.seconds
             if task.seconds:  # the pace is taken from the first report, which must follow compiling
                 run.progress(1)
-        self._keep(unit.name, encode({members[number][0]: number for number in mine}, notes))
+        self._keep(unit.name, encode({"places": list(places.items())}, notes))
 
     def _keep(self, name: str, data: bytes) -> None:
         self._journal.add(name, data)

@@ -16,7 +16,7 @@ from evenhand.protocol.game import Game, SecretGame
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
-from evenhand.testing import bot_checks, game_checks
+from evenhand.testing import bot_checks, game_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
 
 GAMES, ACTIONS = 20, 2000
@@ -54,7 +54,7 @@ def checks(
         "hidden information": game_checks.hidden_information,
     }
     if overrides(type(game), "redeal") or isinstance(game, SecretGame):
-        found["secret moves"] = game_checks.secret_moves
+        found["secret moves"] = secret_checks.secret_moves
     if overrides(type(game), "draw"):
         found["pictures"] = game_checks.pictures
     if is_kernel(type(game)):
