@@ -47,6 +47,10 @@ def test_its_reports_get_the_usual_outcomes_and_it_is_closed():
     assert measure(load_game(Elsewhere), "seat_balance", 100).mean == 0.5
 
 
+def test_a_match_with_conditions_that_it_does_not_know_is_played_by_the_rules():
+    assert play(load_game(Elsewhere), "random", games=1, banned_action=0).actions.tolist() == [1]
+
+
 def test_its_cost_sizes_the_work():
     assert seconds_per_game(load_game(Elsewhere), Match([Fixed()])) == pytest.approx(0.3)
 

@@ -4,6 +4,7 @@ import pytest
 
 from evenhand import OVER, Bot, Game, Record, SecretGame, kernel, load_game
 from evenhand.engine.compiled_driver import CompiledDriver
+from evenhand.engine.notes import noting
 from evenhand.engine.runner import driver_for
 from evenhand.protocol.match import Match
 from evenhand.testing.kit import checks, problem_in
@@ -92,6 +93,13 @@ class CompiledHearer(Hearer):
 def test_a_secret_move_is_not_heard(cls, bot):
     played = play(load_game(cls), "random", bot(), games=900, rotate=False)
     assert played.wins[:, 1].mean() == pytest.approx(1 / 3, abs=0.07)
+
+
+@pytest.mark.parametrize(("cls", "warned"), [(Rps, True), (DeclaredRps, False)])
+def test_moves_that_are_only_inferred_to_be_secret_get_a_warning(cls, warned):
+    with noting() as notes:
+        play(load_game(cls), Hearer(), games=2, compiled=False)
+    assert any("did not hear some moves" in text for text in notes.misfits.warnings()) == warned
 
 
 def test_a_game_that_names_its_secrets_stays_compiled():

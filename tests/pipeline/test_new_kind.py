@@ -60,7 +60,9 @@ class Knockout(StudyKind[Found]):
         return {"wins": Estimate.share(results["last"]["wins"], self.games)}
 
     def summary(self, results, folder):
-        return Found(hold_at=results["last"]["field"][0], wins=self.figures(results)["wins"])
+        found = Found(hold_at=results["last"]["field"][0], wins=self.figures(results)["wins"])
+        found.warnings.append("Few bots were entered.")
+        return found
 
     def check(self, games):
         won = self.play(Match([self.bot("hold")]), games, self.seed("check")).wins[:, 0]
@@ -88,6 +90,7 @@ def calls(here):
 
 def test_its_rounds_are_spread_over_jobs_and_give_the_same_result(here, calls):
     summary = run_study(here, STUDY)
+    assert summary["warnings"] == ["Few bots were entered."]
     assert summary["hold_at"] == 20 and len(calls()) == 8 + 4 + 2
     done = evenhand("run", write_study(here, STUDY | {"seconds": 20}, "wide"), "-j", 2)
     jobs = rules_run(done)

@@ -4,6 +4,7 @@ from evenhand import InputError
 from evenhand.pipeline import pruning
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.records import records
+from evenhand.pipeline.reporting import page_of
 from helpers import COIN_GAME, evenhand, rules_run, run_study, write_study
 
 KIND = """
@@ -90,3 +91,15 @@ def test_a_plugins_kind_can_be_swept_and_repeated(here, calls):
 def test_an_unknown_key_of_a_plugins_kind_names_its_line(here, calls):
     with pytest.raises(InputError, match=r"line 5 \(size\).*Did you mean 'sizes'"):
         run_study(here, STUDY | {"size": 3})
+
+
+def test_tasks_may_come_in_nested_lists_and_a_summary_may_reuse_any_name(here, calls):
+    kind = KIND.replace("self.total, each,", "self.total, [each],").replace(
+        "in parts)", "in parts[0])"
+    )
+    kind = kind.replace(
+        'return {"second": self', 'return {"game": {}, "plugin": "mine", "second": self'
+    )
+    (here / "coin.py").write_text(COIN_GAME + kind)
+    assert run_study(here, STUDY)["plugin"] == "mine"
+    assert page_of(here / "results/study")[0].verdict.startswith("Wins 100%")

@@ -43,6 +43,12 @@ def test_a_dictionary_keeps_its_own_arrays_and_lists_deeper_ones():
     )
 
 
+def test_an_array_keeps_its_named_fields():
+    rows = np.array([(1, [2.5, 3])], dtype=[("n", "i8"), ("x", "f8", 2)])
+    found = decode(encode({"rows": rows}, Notes()))["rows"]
+    assert found.dtype == rows.dtype and found["x"].tolist() == [[2.5, 3]]
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_damage_anywhere_loses_records_but_never_changes_one(tmp_path, seed):
     rng, path = random.Random(seed), tmp_path / "batch"

@@ -27,7 +27,7 @@ from evenhand import (
     simulate,
 )
 from evenhand.engine.bridge import table_for
-from evenhand.engine.traces import record, replay
+from evenhand.engine.traces import record, replay, winners_in
 from helpers import measure, play, run_study
 from shapes import Fixed, game_file
 
@@ -277,3 +277,34 @@ def test_a_games_own_members_are_not_taken_for_hooks():
     game = Play(load_game(Own))
     game.apply(0)
     assert game.points == play(game.game, Fixed(), games=1).points[0].tolist() == [0.5, 0.5, 0]
+
+
+def test_a_winner_that_is_attached_late_still_decides():
+    class Decorated(shapes.Podium):
+        pass
+
+    class Prepared(shapes.Podium):
+        def prepare(self):
+            self.winner = lambda state: 2
+
+    Decorated.winner = lambda self, state: 2
+    for cls in (Decorated, Prepared):
+        assert play(load_game(cls), Fixed(), games=1).points.tolist() == [[0, 0, 1]]
+
+
+def test_a_trace_that_lists_no_winners_reads_as_the_same_outcome():
+    for cls in (shapes.Podium, shapes.Rascal, shapes.Boss, shapes.Orchard):
+        trace = record(table_for(load_game(cls)), Match([Fixed(n=1)]), 1, 0)
+        first_format = {
+            key: value for key, value in trace.items() if key not in ("winners", "points")
+        }
+        assert winners_in(first_format) == trace["winners"]
+
+
+def test_in_a_game_for_a_score_seats_are_judged_by_wins_and_a_lone_side_by_its_points():
+    class Close(shapes.Podium):
+        scoring = ForScore(0, 100)
+
+    assert measure(load_game(Close), "seat_balance:bot=mcts", 10).mean == 0.5
+    miss = measure(load_game(shapes.Golf), "target_win_rate:target=0.9", 4000)
+    assert miss.mean == pytest.approx(0.4, abs=0.02)  # random play scores halfway

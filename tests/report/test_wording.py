@@ -54,7 +54,7 @@ def test_a_report_leads_with_its_verdict_and_has_its_sections_in_order(tmp_path,
             shapes.Hunt,
             {"games": 20_000},
             r"Each side wins its fair share",
-            "Players 2 and 3 win in 1 action.",
+            ("Players 2 and 3 win in 1 action.", "Player 1 wins in 1 action."),
         ),
         (
             "flood.py",

@@ -21,7 +21,7 @@ from evenhand.errors import InputError, located, unknown
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import usual_objectives
 from evenhand.protocol.specs import parse_settings
-from evenhand.report.words import counted, interval, limits, listed
+from evenhand.report.words import between, counted, interval, listed
 
 app = typer.Typer()
 MAX_CHANGES = 30
@@ -149,7 +149,12 @@ def check(
         print_json(result.model_dump(mode="json"))
     else:
         rows = [
-            [r.name, interval(r.value), limits(r.at_least, r.at_most), "met" if r.met else "MISSED"]
+            [
+                r.name,
+                interval(r.value),
+                between(r.at_least, r.at_most),
+                "met" if r.met else "MISSED",
+            ]
             for r in result.targets
         ]
         print_table(["Objective", "Value (95% interval)", "Target", ""], rows)

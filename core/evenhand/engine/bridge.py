@@ -11,10 +11,9 @@ from evenhand.engine import compiled_loop
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, fix_outcome
 from evenhand.protocol.kernels import is_kernel, kernel
 from evenhand.protocol.moves import Moves
-from evenhand.protocol.outcomes import stakes_of
 from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
 from evenhand.protocol.rules import overrides
 
@@ -49,7 +48,7 @@ def load_values(tables: Sequence[Game], values: Array) -> None:
 
 def blank_table(game: Game, compiled: bool = True) -> Game:
     """A copy of a prepared game to play at, which `load_values` has yet to fill."""
-    game._evenhand_stakes = stakes_of(game)  # for one that was made by hand, and never seated
+    fix_outcome(game)  # for one that was made by hand, and never seated
     packed = compiled and is_kernel(class_of(game))
     table = pack(game) if packed else copy.deepcopy(game, {id(game.design): game.design})
     vars(table)["_loaded"] = True

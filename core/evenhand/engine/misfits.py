@@ -85,6 +85,11 @@ class Misfits:
                 " Ratings and search bots take a higher score to be better. Subclass RankedGame,"
                 " and have its place() rank the seats."
             )
+        if self.counts["withheld"]:
+            found.append(
+                "Bots did not hear some moves, because redeal() treats them as hidden. If they are"
+                " made in the open, have announce() tell them; if not, subclass SecretGame."
+            )
         return found
 
 
@@ -99,6 +104,12 @@ def looking_for(misfits: Misfits | None) -> Iterator[None]:
         yield
     finally:
         _misfits.reset(token)
+
+
+def note_withheld() -> None:
+    """A move was kept from a bot, though the game has not called it secret."""
+    if misfits := _misfits.get():
+        misfits.counts["withheld"] += 1
 
 
 def look_at(played: Played) -> None:

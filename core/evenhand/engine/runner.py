@@ -25,8 +25,12 @@ _STARTED: set[Driver] = set()
 
 
 def driver_for(game: Game, match: Match, compiled: bool) -> type[Driver]:
-    if own := opted_in(class_of(game), "driver", Driver):
-        return own
+    own = opted_in(class_of(game), "driver", Driver)
+    return own if own and own.plays(match) else rules_driver(game, match, compiled)
+
+
+def rules_driver(game: Game, match: Match, compiled: bool) -> type[Driver]:
+    """The one that plays by the game's own methods."""
     if not (compiled and all(is_kernel(type(bot)) for bot in match.bots)):
         return PythonDriver
     if any(hears(type(bot)) for bot in match.bots) and secrets_are_inferred(game):
@@ -49,11 +53,12 @@ def close_drivers() -> None:
 class Runner:
     """Plays one match at tables made by `table_for`."""
 
-    def __init__(self, table: Game, match: Match) -> None:
+    def __init__(self, table: Game, match: Match, by_rules: bool = False) -> None:
         self.match = match
         self.seconds = 0.0
         """Time spent in play alone, by the driver's clock."""
-        self._driver = driver_for(table, match, isinstance(table, Packed))(table, match)
+        choose = rules_driver if by_rules else driver_for
+        self._driver = choose(table, match, isinstance(table, Packed))(table, match)
         if type(self._driver).close is not Driver.close:
             _STARTED.add(self._driver)
             weakref.finalize(self, _close, self._driver)

@@ -4,8 +4,9 @@ A `SecretGame` says. In any other game that hides something, a move is secret fr
 seat cannot tell it from another: `redeal` undoes the difference, and `announce` does not tell it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
+from evenhand.engine.misfits import note_withheld
 from evenhand.engine.observing import as_data, observation
 from evenhand.protocol.bot import Bot, hears
 from evenhand.protocol.copying import copied
@@ -92,11 +93,13 @@ def is_secret(game: Game[State], state: State, action: int, seat: int) -> bool:
 
 
 def hearers(
-    game: Game[State], state: State, mover: int, action: int, bots: Iterable[Bot]
+    game: Game[State], state: State, mover: int, action: int, bots: Collection[Bot]
 ) -> list[Bot]:
     """The seated bots whose `hear` is due once this action has been applied."""
-    return [
-        bot
-        for bot in bots
-        if hears(type(bot)) and (bot.seat == mover or not is_secret(game, state, action, bot.seat))
-    ]
+    if not bots:
+        return []
+    listening = [bot for bot in bots if hears(type(bot))]
+    told = [b for b in listening if b.seat == mover or not is_secret(game, state, action, b.seat)]
+    if len(told) < len(listening) and secrets_are_inferred(game):
+        note_withheld()
+    return told

@@ -106,10 +106,14 @@ class Recording(Play):
 
 
 def winners_in(trace: Trace) -> list[int]:
-    """The seats that share the win. A trace may name only a sole winner."""
+    """The seats that share the win. Where a trace names none, the top scores show a shared one."""
     if "winners" in trace:
         return trace["winners"]
-    return [] if trace["winner"] is None else [trace["winner"]]
+    if trace["winner"] is not None:
+        return [trace["winner"]]
+    scores = trace["scores"]
+    level = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    return level if trace["finished"] and 1 < len(level) < len(scores) else []
 
 
 def record(table: Game, match: Match, seed: int, number: int) -> Trace:

@@ -114,7 +114,7 @@ def _joined(common: Summary, own: Summary | Mapping[str, Any]) -> dict[str, Any]
     if isinstance(own, Summary):
         left_alone = Summary.model_fields.keys() - own.model_fields_set
         usual.pop("plugin")
-        own = own.model_dump(mode="json", exclude=left_alone - {"plugin"})
+        own = own.model_dump(mode="json", exclude=left_alone - {"plugin", "seeds", "warnings"})
     seeds, warnings = common.seeds | own.get("seeds", {}), [*own.get("warnings", ())]
     last = common.model_dump(mode="json", include={"comparison", "replays"})
     return usual | dict(own) | {"seeds": seeds, "warnings": warnings + common.warnings} | last

@@ -1,14 +1,13 @@
 """A report's verdict and findings, kept beside it for the terminal, the index and other reports."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from evenhand.pipeline.claims import stored
 from evenhand.pipeline.layout import Results
-from evenhand.protocol.summary import SUMMARY, Summary
+from evenhand.protocol.summary import SUMMARY, Summary, common_fields
 
 
 class Headline(BaseModel):
@@ -28,7 +27,6 @@ def reported_in(folder: Path) -> Reported | None:
     """None unless a study has written its report there."""
     data = stored(folder / "summary.json")
     if data.get("format") == SUMMARY[0] and (folder / "report.html").is_file():
-        with suppress(ValidationError):
-            headline = Headline.model_validate(stored(Results(folder).headline_file))
-            return Reported(folder, Summary.model_validate(data), headline)
+        headline = Headline.model_validate(stored(Results(folder).headline_file))
+        return Reported(folder, common_fields(data), headline)
     return None

@@ -12,7 +12,7 @@ from evenhand.pipeline.layout import CHARTS, Results
 from evenhand.pipeline.workspace import Workspace
 from evenhand.protocol.blocks import Grid, Links, Page, Section
 from evenhand.protocol.params import opted_in
-from evenhand.protocol.summary import SUMMARY, Summary
+from evenhand.protocol.summary import SUMMARY, Summary, common_fields
 from evenhand.report.page import add_common_sections, draw_charts
 from evenhand.report.rendering import render
 
@@ -37,7 +37,7 @@ def page_of(folder: Path) -> tuple[Page, Summary]:
     data = read_versioned(folder / "summary.json", *SUMMARY)
     kind = Workspace(Results(folder)).planned(0, 0).run.kind
     typed = opted_in(type(kind), "summary_type", Summary)
-    summary = (typed or Summary).model_validate(data)
+    summary = typed.model_validate(data) if typed else common_fields(data)
     with debug_mode(False):  # checking each chart against Vega-Lite's schema takes seconds
         page = kind.page(summary if typed else data)
         _quote_earlier_studies(page, summary, folder)

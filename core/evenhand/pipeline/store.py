@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from pydantic import BaseModel, ConfigDict
 
 from evenhand.engine.misfits import Misfits
@@ -50,7 +51,7 @@ def encode(result: object, notes: Notes) -> bytes:
     def kept(value: object) -> object:
         if not isinstance(value, np.ndarray) or value.dtype.hasobject:
             return _plain(value)
-        where = {_ARRAY: [value.dtype.str, value.shape, len(arrays)]}
+        where = {_ARRAY: [dtype_to_descr(value.dtype), value.shape, len(arrays)]}
         arrays.extend(value.tobytes())
         return where
 
@@ -69,11 +70,12 @@ def encode(result: object, notes: Notes) -> bytes:
 def decode(data: bytes) -> object:
     _, text, arrays = data.split(b"\n", 2)
 
-    def restored(value: dict[str, tuple[str, list[int], int]]) -> Array | object:
+    def restored(value: dict[str, tuple[list[tuple[str, str]], list[int], int]]) -> Array | object:
         if _ARRAY not in value:
             return value
         kind, shape, start = value[_ARRAY]
-        return np.frombuffer(arrays, kind, math.prod(shape), start).reshape(shape).copy()
+        flat = np.frombuffer(arrays, descr_to_dtype(kind), math.prod(shape), start)
+        return flat.reshape(shape).copy()
 
     name, result = json.loads(text, object_hook=restored)
     return Stored.classes[name].model_validate(result) if name else result

@@ -26,6 +26,11 @@ class Driver:
         """
         raise NotImplementedError
 
+    @classmethod
+    def plays(cls, match: Match) -> bool:
+        """By default, matches with no conditions. The game's own rules play the rest."""
+        return match == Match(match.bots, match.rotate)
+
     def close(self) -> None:
         """Let go of what it started."""
 

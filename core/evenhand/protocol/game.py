@@ -7,7 +7,7 @@ from evenhand.protocol.design import Design
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.outcomes import declared_teams, stakes_of
 from evenhand.protocol.presentation import Presentation
-from evenhand.protocol.records import Record
+from evenhand.protocol.records import Record, class_of
 from evenhand.protocol.rules import Rules, State, overrides
 from evenhand.protocol.streams import MAX_SEATS
 from evenhand.protocol.study_defaults import StudyDefaults
@@ -75,8 +75,17 @@ def seated(game: Game, design: Design | None) -> Game:
     game.prepare()
     if not 1 <= game.players <= MAX_SEATS:
         raise InputError(f"{game.players} players cannot be seated", f"Use 1 to {MAX_SEATS}.")
-    game._evenhand_stakes = stakes_of(game)
+    fix_outcome(game)
     return game
+
+
+def fix_outcome(game: Game) -> None:
+    """Note how it ends, now that `prepare` or a decorator can no longer change that."""
+    game._evenhand_stakes = stakes_of(game)
+    cls = class_of(game)
+    cls._evenhand_names_winner = overrides(cls, "winner")  # type: ignore[attr-defined]
+    if "winner" in vars(game):
+        vars(game)["_evenhand_names_winner"] = callable(vars(game)["winner"])
 
 
 def usual_objectives(game: Game) -> dict[str, dict[str, Any]]:

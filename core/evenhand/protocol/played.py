@@ -19,7 +19,14 @@ from evenhand.protocol.outcomes import (
     side_by_seat,
 )
 from evenhand.protocol.records import Array
-from evenhand.protocol.rows import ACTIONS, SCORES, WINNER, WINNING_SIDES, first_metric
+from evenhand.protocol.rows import (
+    ACTIONS,
+    SCORES,
+    WINNER,
+    WINNING_SIDES,
+    first_metric,
+    own_standings,
+)
 
 
 @cache
@@ -115,7 +122,7 @@ class Played:
         ahead in a game that nobody won.
         """
         players, sides = self.game.players, Teams.of(self.game).sides
-        own = self._best_of_side(self.rows[:, SCORES + players : first_metric(players)])
+        own = self._best_of_side(own_standings(self.rows, players))
         if declared_scoring(self.game):
             return own
         return np.where(self.win_shares > 0, np.inf, 0.0 if len(sides) == 2 else own)

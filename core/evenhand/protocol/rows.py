@@ -26,6 +26,11 @@ def first_metric(players: int) -> int:
     return SCORES + 2 * players
 
 
+def own_standings(rows: Array, players: int) -> Array:
+    """A column per seat: its score or place, turned so that higher is better."""
+    return rows[:, SCORES + players : first_metric(players)]
+
+
 def row_width(game: Game, match: Match | None = None) -> int:
     watched = 3 * kinds_of_action(game) if match and match.watched else 0
     return first_metric(game.players) + len(game.metrics) + watched

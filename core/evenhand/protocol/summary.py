@@ -1,9 +1,10 @@
 """What a study finds: the fields that every summary.json has, and the rows of results.parquet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.faults import FaultCount
@@ -109,3 +110,12 @@ class Summary(Facts):
     faults: list[FaultCount] = []
     comparison: Comparison | None = None
     replays: IfAny[list[TellingGame]] = None
+
+
+def common_fields(data: Mapping[str, object]) -> Summary:
+    """From any summary's JSON. A kind whose summary is a dictionary may have reused their names."""
+    try:
+        return Summary.model_validate(data)
+    except ValidationError as error:
+        reused = {problem["loc"][0] for problem in error.errors()}
+        return Summary.model_validate({k: v for k, v in data.items() if k not in reused})

@@ -1,6 +1,6 @@
 """A study's work, as cached calls that may wait for one another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, get_args
 
 Step = Literal["generate", "simulate", "evaluate", "optimise", "pick", "work"]
@@ -34,8 +34,15 @@ class Task:
         self.step = step
 
     def needs(self) -> list["Task"]:
-        listed = [a if isinstance(a, list) else [a] for a in self.arguments]
-        return [item for items in listed for item in items if isinstance(item, Task)]
+        return list(_tasks_in(self.arguments))
+
+
+def _tasks_in(values: Iterable[object]) -> Iterator[Task]:
+    for value in values:
+        if isinstance(value, Task):
+            yield value
+        elif isinstance(value, list):
+            yield from _tasks_in(value)
 
 
 class Round(Task):

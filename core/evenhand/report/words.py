@@ -42,7 +42,12 @@ def interval(estimate: Estimate | Json, scale: float = 1, unit: str = "", sign: 
     return f"{mean}{unit} ({low} to {high})"
 
 
-def limits(
+def limits(target: Json) -> str:
+    """`between`, for a target in its JSON form."""
+    return between(target["at_least"], target["at_most"], target.get("percent"))
+
+
+def between(
     at_least: float | None, at_most: float | None, percent: Mapping[str, float] | None = None
 ) -> str:
     """As in "at most 0.55". `percent` has the ends that were given as shares of the baseline."""

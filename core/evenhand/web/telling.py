@@ -17,6 +17,7 @@ from evenhand.protocol.match import Match
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
 from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
+from evenhand.protocol.rows import own_standings
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import TellingGame
@@ -30,9 +31,9 @@ STEPS_SHOWN = 2500  # in all, as is drawing them; the typical game is shown howe
 
 
 def _margins(played: Played) -> Array:
-    """The best side's lead in score over the next; for a side with no rival, its score."""
-    sides = Teams.of(played.game).sides
-    ranked = np.sort([played.scores[:, side].max(axis=1) for side in sides], axis=0)
+    """The best side's lead over the next; for a side with no rival, how well it stands."""
+    sides, standings = Teams.of(played.game).sides, own_standings(played.rows, played.game.players)
+    ranked = np.sort([standings[:, side].max(axis=1) for side in sides], axis=0)
     return ranked[-1] - (ranked[-2] if len(sides) > 1 else 0)
 
 
@@ -55,7 +56,8 @@ class _Sample:
 
     def __init__(self, game: Game, match: Match, seed: int, games: int) -> None:
         self.game, table = game, table_for(game)
-        self._played = played = Runner(table, match).play([table], [seed], 0, games)
+        runner = Runner(table, match, by_rules=True)  # as they will be recorded
+        self._played = played = runner.play([table], [seed], 0, games)
         self._margins, self._won = _margins(played), played.win_shares.sum(axis=1) > 0
         slow = interpreted(table)
         self.trace = cache(lambda number: record(slow, match, seed, int(number)))
@@ -106,8 +108,8 @@ class _Sample:
                 found[title] = int(numbers[0])
 
         take("A typical game", self.typical())
-        if alone and (scoring := declared_scoring(self.game)):
-            by_score = np.argsort(self._margins * (scoring.best - scoring.worst), kind="stable")
+        if alone and declared_scoring(self.game):
+            by_score = np.argsort(self._margins, kind="stable")
             take("The best game", by_score[::-1])
             take("The worst game", by_score)
             return found

@@ -50,12 +50,12 @@ class SeatBalance(Mirror):
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        """A column per side: its points, less what it is meant to have over the others."""
+        """A column per side: its share of the win, less any lead that it is meant to have."""
         (games,), teams = played, Teams.of(game)
         seats = [side[0] for side in teams.sides]
         fair = np.array([teams.fair_share(seat) for seat in seats])
-        undecided = games.draws | games.unfinished
-        return np.where(undecided[:, None], 0.0, games.points[:, seats] - (fair - fair.min()))
+        wins = games.win_shares[:, seats]
+        return wins - np.outer(wins.sum(axis=1), fair - fair.min())
 
     def combine(self, means: Array, games: int) -> Array:
         return np.ptp(means, axis=1)
@@ -117,18 +117,19 @@ class Aimed(Mirror):
 class TargetWinRate(Aimed):
     """How far one seat's win rate is from a target."""
 
-    target: float | None = param(None, 0, 1, "by default the share that Teams names, or 0.5")
+    target: float | None = param(None, 0, 1, "by default the one that a lone team names, or 0.5")
     seat: int = param(0, 0, 7)
 
     def matches(self, game: Game) -> Sequence[Match]:
         _check_seat(self.seat, game)
         teams = Teams.of(game)
-        usual = teams.fair_share(self.seat) if teams.fair else 0.5
+        usual = teams.fair_share(self.seat) if len(teams.sides) == 1 else 0.5
         self.aim = usual if self.target is None else self.target
         return super().matches(game)
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
-        return played[0].win_shares[:, self.seat]
+        alone = len(Teams.of(game).sides) == 1  # its points are its wins, or stand for its score
+        return (played[0].points if alone else played[0].win_shares)[:, self.seat]
 
 
 class TargetLength(Aimed):

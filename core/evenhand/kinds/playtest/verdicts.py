@@ -7,7 +7,7 @@ from evenhand.kinds.playtest.summary import ActionUse, Ban, Lineup, PartWorth, S
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.game import Game
-from evenhand.protocol.outcomes import Teams, has_rivals
+from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
 
 UNCLEAR = "unclear"
 COMMON_DRAWS, RARE_COMEBACKS = 0.2, 0.1
@@ -63,7 +63,7 @@ def _verdicts(game: Game, figures: Estimates, tolerance: float) -> Verdicts:
     if has_rivals(game):
         verdicts.seats = seat_verdict(list(family(figures, "decided").values()), fair, tolerance)
         verdicts.draws = _how_often(figures["draws"], COMMON_DRAWS)
-    elif Teams.of(game).fair:
+    elif Teams.of(game).fair and not declared_scoring(game):
         verdicts.difficulty = _difficulty(figures["win_rate/0"], fair[0], tolerance)
     if "comebacks" in figures:
         verdicts.comebacks = _how_often(figures["comebacks"], RARE_COMEBACKS)

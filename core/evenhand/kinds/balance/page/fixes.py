@@ -5,7 +5,7 @@ from shlex import quote
 from evenhand.kinds.balance.summary import BalanceSummary, Fix, ObjectiveFacts, Offer
 from evenhand.protocol.blocks import Charts, Grid, Marked, Section
 from evenhand.report import charts
-from evenhand.report.words import counted, interval, limits, listed, number
+from evenhand.report.words import between, counted, interval, listed, number
 
 MAX_LISTED = 40
 
@@ -87,7 +87,7 @@ def _fixes(summary: BalanceSummary) -> list[Section]:
         return []
     rows = [_row(summary, "None", _baseline(summary))]
     rows += [_row(summary, Marked(_size(r), note=r.file), r) for r in fixes]
-    rows.append(["Target", *(limits(facts.at_least, facts.at_most) for facts in aims.values())])
+    rows.append(["Target", *(between(facts.at_least, facts.at_most) for facts in aims.values())])
     steps = [("none", summary.baseline), *((_size(r), r.figures) for r in fixes)]
     pictures = {
         f"ladder {label}": charts.intervals(

@@ -14,7 +14,7 @@ from evenhand.kinds.balance.summary import (
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.report import charts
 from evenhand.report.sweep import SweepPage
-from evenhand.report.words import counted, exactly, interval, limits, listed
+from evenhand.report.words import between, counted, exactly, interval, listed
 
 MAX_PAIRS = 6
 MAX_ROWS = 100  # of a longer design, only the changed rows are shown
@@ -22,7 +22,7 @@ MAX_CHANGES = 40  # more are easier to read in the grid
 
 
 def _target(facts: ObjectiveFacts) -> str:
-    return limits(facts.at_least, facts.at_most, facts.percent) or f"{facts.better} is better"
+    return between(facts.at_least, facts.at_most, facts.percent) or f"{facts.better} is better"
 
 
 def _guides(facts: ObjectiveFacts) -> list[float | None]:
