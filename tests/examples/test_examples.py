@@ -15,7 +15,7 @@ WHIST, FLOOD, DRAFT = (
     str(ROOT / f"examples/{name}.py") for name in ("little_whist", "flood", "market_draft")
 )
 test_little_whist = conformance(WHIST, games=8)
-test_flood = conformance(FLOOD, games=8)
+test_flood = conformance(FLOOD, ["random", "mcts:playouts=4"], games=8)
 test_market_draft = conformance(DRAFT, games=8)
 
 
