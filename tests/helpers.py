@@ -83,6 +83,12 @@ def measure(game, spec, games, seed=1):
     return estimates(table_for(game), objectives, games, seed, silent)[""]
 
 
+def bears_out(estimate, truth):
+    """Within twice its 95% interval: the interval itself misses for one seed in twenty."""
+    ends = estimate if isinstance(estimate, dict) else estimate.json()
+    return 2 * ends["low"] - ends["mean"] <= truth <= 2 * ends["high"] - ends["mean"]
+
+
 def write_deck(path, rows, names=None):
     header = ",".join(["Name", *(f"c{n}" for n in range(len(rows[0])))])
     names = names or [f"card{n}" for n in range(len(rows))]

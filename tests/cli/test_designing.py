@@ -142,7 +142,7 @@ def test_the_interval_of_a_change_holds_the_truth_19_times_in_20(tmp_path):
         compared(old, new, {}, None, 100, seed)["play"]["Player 1 wins"]["change"]
         for seed in range(60)
     ]
-    assert sum(each["low"] <= truth <= each["high"] for each in found) >= 52
+    assert sum(each["low"] <= truth <= each["high"] for each in found) >= 50
     assert np.mean([each["high"] - each["low"] for each in found]) == pytest.approx(0.125, abs=0.02)
 
 

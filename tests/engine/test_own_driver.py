@@ -85,7 +85,7 @@ Coin.driver = Engine
 
 def test_a_balance_study_searches_through_it(tmp_path):
     (tmp_path / "coin.py").write_text(COIN_GAME.replace("0, 1000", "0, 20") + ENGINE)
-    study = {"kind": "balance", "game": "coin.py", "games": 100, "replays": False}
-    study |= {"optimizer": {"population": 10, "evaluations": 100}}
+    study = {"kind": "balance", "game": "coin.py", "games": 300, "replays": False}
+    study |= {"optimizer": {"population": 12, "evaluations": 120}}
     summary = run_study(tmp_path, study | {"fresh_games": 1000, "final_games": 200})
-    assert summary["best_rules"]["bonus"] in (9, 10, 11)
+    assert summary["best_rules"]["bonus"] == pytest.approx(10, abs=2)

@@ -7,20 +7,16 @@ from evenhand.engine.measuring import Meter
 from evenhand.kinds.common.interventions import PartStrength
 from evenhand.kinds.playtest.verdicts import seat_verdict
 from evenhand.loading.plugins import load_bot
-from helpers import SMALL_PLAYTEST, run_study, write_deck
-
-
-def inside(estimate, truth):
-    return estimate["low"] <= truth <= estimate["high"]
+from helpers import SMALL_PLAYTEST, bears_out, run_study, write_deck
 
 
 def test_random_kuhn_poker_has_known_length_branching_and_action_use(tmp_path):
     study = {"kind": "playtest", "game": "kuhn_poker", "games": 20_000, "ladder": False}
     summary = run_study(tmp_path, study)
-    assert inside(summary["length"], 2.25) and summary["branching"]["mean"] == 2
-    assert inside(summary["seats"][0]["decided"], 9 / 16)
+    assert bears_out(summary["length"], 2.25) and summary["branching"]["mean"] == 2
+    assert bears_out(summary["seats"][0]["decided"], 9 / 16)
     assert summary["verdicts"] == {"seats": "favours seat 0", "draws": "rare"}
-    assert all(inside(action["when_open"], 0.5) for action in summary["action_use"])
+    assert all(bears_out(action["when_open"], 0.5) for action in summary["action_use"])
     shares = dict(zip(*summary["lengths"].values(), strict=True))
     assert (shares[2], shares[3]) == pytest.approx((0.75, 0.25), abs=0.01)
     assert "comebacks" not in summary

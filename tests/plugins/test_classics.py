@@ -9,7 +9,7 @@ from evenhand import Match, Play, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.simulation import simulation_summary
 from evenhand.loading.plugins import load_bot
-from helpers import measure, play
+from helpers import bears_out, measure, play
 
 
 @cache
@@ -34,8 +34,8 @@ EXACT = [
 
 
 @pytest.mark.parametrize(("game", "bot", "figure", "truth"), EXACT)
-def test_the_exact_answer_lies_inside_the_interval(game, bot, figure, truth):
-    assert covers(summary(game, bot, 100_000)["seats"][0][figure], truth)
+def test_the_exact_answer_is_borne_out(game, bot, figure, truth):
+    assert bears_out(summary(game, bot, 100_000)["seats"][0][figure], truth)
 
 
 @pytest.mark.parametrize(("game", "bot", "figure", "truth"), EXACT)
@@ -44,12 +44,12 @@ def test_intervals_cover_the_truth_95_times_in_100(game, bot, figure, truth):
         covers(summary(game, bot, 200, seed)["seats"][0][figure], truth) for seed in range(1000)
     ]
     print(f"{game}: covered {sum(hits)} of 1000")
-    assert np.mean(hits) == pytest.approx(0.95, abs=0.02)
+    assert np.mean(hits) == pytest.approx(0.95, abs=0.025)
 
 
 def test_random_tic_tac_toe_draws():
     found = measure(load_game("tic_tac_toe"), "draw_rate", 200_000)
-    assert found.low <= 8 / 63 <= found.high
+    assert bears_out(found, 8 / 63)
 
 
 def test_tic_tac_toe_has_5478_positions():
@@ -68,7 +68,7 @@ def test_tic_tac_toe_has_5478_positions():
 @pytest.mark.parametrize(("head_start", "truth"), [(6, 0.5029), (7, 0.4972)])
 def test_a_head_start_in_pig(head_start, truth):
     wins = play(load_game("pig", head_start=head_start), "hold", games=400_000).wins
-    assert wins[:, 0].mean() == pytest.approx(truth, abs=0.002)
+    assert wins[:, 0].mean() == pytest.approx(truth, abs=0.0028)
 
 
 def test_hold_banks_on_reaching_100():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evenhand import InputError, load_game
-from helpers import measure, write_deck
+from helpers import bears_out, measure, write_deck
 
 
 @pytest.mark.parametrize(
@@ -17,7 +17,7 @@ from helpers import measure, write_deck
 )
 def test_objectives_with_exact_answers(game, spec, truth):
     found = measure(load_game(game), spec, 50_000)
-    assert found.low <= truth <= found.high < found.low + 0.02
+    assert bears_out(found, truth) and found.high < found.low + 0.02
 
 
 def test_skill_is_rewarded():

@@ -100,7 +100,8 @@ class Stale(Pig):
 )
 def test_a_faulty_game_fails_its_check(game, check, message):
     random.seed(1)
-    assert message in problem_in(checks(load_game(game), [], 20, 1)[check])
+    games = 100 if game is LeakyRedeal else 20  # its leak shows in one position of twenty
+    assert message in problem_in(checks(load_game(game), [], games, 1)[check])
 
 
 class Peeker(Bot):

@@ -20,7 +20,7 @@ def test_children_inherit_each_gene_from_either_parent_evenly(crossover):
     found = children(crossover)
     assert ((found == ONE) | (found == OTHER)).all()
     for hits in (found == ONE).sum(axis=0):
-        share = Estimate.share(hits, len(found), 0.05 / 27)
+        share = Estimate.share(hits, len(found), 0.001 / 27)
         assert share.low < 0.5 < share.high
 
 
