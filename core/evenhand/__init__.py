@@ -32,6 +32,7 @@ from evenhand.protocol.streams import Stream
 from evenhand.protocol.study_kind import StudyKind
 from evenhand.protocol.summary import Summary
 from evenhand.protocol.tasks import Round, Task
+from evenhand.protocol.wording import Noun, WordedObjective, Wording
 from evenhand.report import words
 from evenhand.sheets.table import Table
 from evenhand.sheets.yaml_file import YamlFile
@@ -58,6 +59,7 @@ __all__ = [
     "Marked",
     "Match",
     "Moves",
+    "Noun",
     "Objective",
     "Optimizer",
     "Page",
@@ -81,6 +83,8 @@ __all__ = [
     "Tally",
     "Task",
     "Teams",
+    "WordedObjective",
+    "Wording",
     "YamlFile",
     "array",
     "balancing",

@@ -5,10 +5,10 @@ import pytest
 from evenhand import InputError, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
-from evenhand.kinds.balance.stand_ins import TURN, StandIns
+from evenhand.kinds.balance.stand_ins import StandIns
+from evenhand.kinds.common.batches import batch_tallies
 from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.pipeline.reporting import write_report
-from evenhand.protocol.estimates import Tally
 from helpers import run_study
 
 CARDS = """Card,Class,Copies,Effects
@@ -57,20 +57,18 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     assert "With freshly evolved bots" in (tmp_path / "results/study/report.html").read_text()
 
 
-def test_stand_ins_take_turns_by_deal_however_the_games_are_cut():
+def test_stand_ins_get_a_batch_each_however_the_games_are_cut():
     game = load_game("pig")
     table, bots = table_for(game), [load_bot(f"hold:at={at}", game) for at in (20, 5, 30)]
     length = {"": load_objective("target_length:bot=(hold:at=20)", game)}
     meter = StandIns(game, length, bots[0], bots[1:])
-    whole = meter.tallies(table, 1, 0, 2 * TURN)[""]
-    cut = [meter.tallies(table, 1, *span)[""] for span in ((0, 7), (7, 2 * TURN - 7))]
-    each = [
-        Meter(game, {"": load_objective(f"target_length:bot=({bot})", game)}).tallies(
-            table, 1, first, TURN
-        )[""]
-        for bot, first in zip(bots[1:], (0, TURN), strict=True)
-    ]
-    assert whole.sums == Tally.total(cut).sums == Tally.total(each).sums
+    whole, start, rest = (
+        batch_tallies(meter, table, 1, 100, 1, span) for span in ((0, 100), (0, 7), (7, 93))
+    )
+    assert whole[0][""].sums == start[0][""].sums + rest[0][""].sums
+    for batch, bot in enumerate(bots[1:]):
+        alone = Meter(game, {"": load_objective(f"target_length:bot=({bot})", game)})
+        assert whole[batch][""].sums == alone.tallies(table, 1, 50 * batch, 50)[""].sums
 
 
 def test_evolving_needs_an_objective_with_a_bot(tmp_path):

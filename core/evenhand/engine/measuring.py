@@ -1,5 +1,6 @@
 """Measuring objectives at many tables at once, in flat memory."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal
@@ -98,6 +99,11 @@ class Meter:
         return match
 
     @property
+    def turns(self) -> Sequence["Meter"]:
+        """Where bots that were trained apart take turns: a meter for each one's batch."""
+        return ()
+
+    @property
     def matches(self) -> int:
         return len(self._matches)
 
@@ -165,6 +171,16 @@ class Meter:
                 totals[label] = Tally.total([totals[label], tally]) if label in totals else tally
             progress((start + size - first) / count)
         return totals
+
+
+def by_games(
+    games: Mapping[str, int], objectives: Mapping[str, Objective]
+) -> dict[int, dict[str, Objective]]:
+    """Objectives by the number of games that each gets. Those of a group can share matches."""
+    groups: dict[int, dict[str, Objective]] = defaultdict(dict)
+    for label, count in games.items():
+        groups[count][label] = objectives[label]
+    return dict(groups)
 
 
 def estimates(

@@ -79,16 +79,27 @@ class Estimate:
         )
 
 
+@dataclass(frozen=True)
+class Batched(Estimate):
+    """An estimate from games in batches. Two of them give a paired difference."""
+
+    without: tuple[float, ...] = ()
+    """Its value with each batch left out in turn."""
+
+
 Estimates = Mapping[str, Estimate]
 
 
-def _read(value: Estimate | Mapping[str, float | None]) -> Estimate:
+def _read(value: Estimate | Mapping[str, Any]) -> Estimate:
     if isinstance(value, Estimate):
         return value
     missing = {"mean": math.nan, "low": -math.inf, "high": math.inf}
     ends = (null if (end := value[key]) is None else float(end) for key, null in missing.items())
     mean, low, high = ends
-    return Estimate(mean, low, high, int(value.get("count") or 0))
+    count = int(value.get("count") or 0)
+    if without := value.get("without"):
+        return Batched(mean, low, high, count, tuple(without))
+    return Estimate(mean, low, high, count)
 
 
 def _dumped(estimate: Estimate, info: core_schema.SerializationInfo) -> dict[str, float | None]:

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand import NOBODY, OVER, Array, Record, SecretGame, Stream, array, kernel, param
+from evenhand import NOBODY, OVER, Array, Noun, Record, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.knights_and_crosses import art, view
 from evenhand_plugins.knights_and_crosses import effects as fx
 from evenhand_plugins.knights_and_crosses.board import EVERY_CELL, count_of, finishing, first_of
@@ -44,6 +44,7 @@ class KnightsAndCrosses(SecretGame[State]):
     state = State
     streams = ("deal",)
     design_type = CardList
+    part_noun = Noun("card", "cards")
     colours = art.SEAT_COLOURS
     effort = 2.0
     default_bot = "evaluator"

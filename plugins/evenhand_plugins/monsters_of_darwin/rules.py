@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from evenhand import OVER, Array, SecretGame, Stream, array, kernel, param
+from evenhand import OVER, Array, Noun, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.monsters_of_darwin import view
 from evenhand_plugins.monsters_of_darwin.design import Monsters
 from evenhand_plugins.monsters_of_darwin.genes import (
@@ -44,6 +44,7 @@ class MonstersOfDarwin(SecretGame[State]):
     state = State
     streams = ("genes",)
     design_type = Monsters
+    part_noun = Noun("monster", "monsters")
     effort = 2.0
     default_bot = "darwin"
     ladder = ("random", "darwin")

@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand import OVER, Array, InputError, Record, SecretGame, Stream, array, kernel, param
+from evenhand import OVER, Array, InputError, Noun, Record, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.top_trumps import art, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
@@ -95,6 +95,7 @@ class TopTrumps(SecretGame[State]):
     state = State
     streams = ("deal",)
     design_type = Deck
+    part_noun = Noun("card", "cards")
     running_score = True
     default_bot = "rank"
     ladder = ("random", "greedy", "rank")

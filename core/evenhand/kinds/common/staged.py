@@ -6,17 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar, cast
 
-import numpy as np
-
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import Meter, Survey, exact_values
+from evenhand.engine.measuring import Meter, by_games
 from evenhand.engine.runner import blocks
 from evenhand.errors import InputError
+from evenhand.kinds.common.batches import batch_tallies, figures_of
 from evenhand.pipeline.run import Run
 from evenhand.pipeline.schema import Study
 from evenhand.pipeline.store import Stored
 from evenhand.pipeline.workspace import PlannedRun, Repeats
-from evenhand.protocol.estimates import Estimate, Estimates, Tally
+from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.study_kind import StudyKind
@@ -49,7 +48,10 @@ class Tallies(Stored):
     """Of some games of one case."""
 
     case: str
-    by_measure: dict[str, Tally]
+    by_batch: dict[int, dict[str, Tally]]
+    """And by measure."""
+    trained: bool
+    """Whether each batch had a bot of its own."""
 
 
 class Scores(Stored):
@@ -95,12 +97,13 @@ class Staged(StudyKind[Found], Generic[Keys, Measured, Found]):
         """How many actions its games take, if a pilot has shown that."""
         return None
 
+    def batches(self, case: Measured) -> int:
+        """With more than one, its figures are `Batched`, and can be set against another's."""
+        return 1
+
     def meters(self, case: Measured) -> list[tuple[int, Meter]]:
         """A case's measures, grouped by their number of games so that they can share matches."""
-        measures = self.measures(case)
-        groups: dict[int, dict[str, Objective]] = defaultdict(dict)
-        for label, games in case.games.items():
-            groups[games][label] = measures[label]
+        groups = by_games(case.games, self.measures(case))
         for group in groups.values():
             if (key := tuple(group.items())) not in self._meters:
                 self._meters[key] = Meter(self.loaded, group, self.usual_length(case))
@@ -122,42 +125,42 @@ class Staged(StudyKind[Found], Generic[Keys, Measured, Found]):
     def _pieces_of(self, case: Measured) -> Iterator[Task]:
         for games, meter in self.meters(case):
             pieces = min(MAX_PIECES, math.ceil(meter.guess_seconds(games) / PIECE_SECONDS))
-            for first, count in blocks(0, games, math.ceil(games / pieces)) if games else [(0, 0)]:
-                seconds = meter.guess_seconds(count)
-                yield Task(self.simulate, case, meter, first, count, seconds=seconds)
+            for span in blocks(0, games, math.ceil(games / pieces)) if games else [(0, 0)]:
+                seconds = meter.guess_seconds(span[1])
+                yield Task(self.simulate, case, meter, games, span, seconds=seconds)
 
-    def simulate(self, case: Measured, meter: Meter, first: int, count: int) -> Tallies:
+    def simulate(self, case: Measured, meter: Meter, games: int, span: tuple[int, int]) -> Tallies:
+        """`span` is the first and the count of those of its `games` that are to be played."""
         if not self._seated or self._seated[0] is not case:
             self._seated = case, self.table_for(case)
-        table = self._seated[1]
-        if count:
-            found = meter.tallies(table, case.seed, first, count, self._run.progress)
-        else:
-            found = {
-                label: Tally(0, exact_values(objective, [table]), np.zeros(1))
-                for label, objective in meter.objectives.items()
-            }
-        return Tallies(case=case.name, by_measure=found)
+        table, batches = self._seated[1], self.batches(case)
+        found = batch_tallies(meter, table, case.seed, games, batches, span, self._run.progress)
+        return Tallies(case=case.name, by_batch=found, trained=bool(meter.turns))
 
     def evaluate(self, stage: Stage, pieces: Mapping[str, Tallies]) -> Scores:
-        tallies: dict[tuple[str, str], list[Tally]] = defaultdict(list)
+        own: dict[str, list[Tallies]] = defaultdict(list)
         for piece in pieces.values():  # in game order, whichever job played them
-            for label, tally in piece.by_measure.items():
-                tallies[piece.case, label].append(tally)
-        scores = Scores(by_case={case.name: {} for case in stage.cases()})
-        for case in self._cases(stage):
-            for label in case.games:
-                total = Tally.total(tallies[case.name, label])
-                scores.of(case).update(self._estimates(label, self.measures(case)[label], total))
-        return scores
+            own[piece.case].append(piece)
+        cases = self._cases(stage)
+        return Scores(by_case={case.name: self._scores(case, own[case.name]) for case in cases})
 
-    def _estimates(self, label: str, measure: Objective, tally: Tally) -> Estimates:
-        if isinstance(measure, Survey):
-            found = measure.figures(self.loaded, tally)
-        else:
-            found = {
-                label: measure.estimate(tally) if tally.count else Estimate.exact(tally.sums[0])
-            }
+    def measure(self, case: Measured) -> dict[str, Estimate]:
+        """A case's figures at once, for a task that decides by them what to play next."""
+        whole = [self.simulate(case, meter, n, (0, n)) for n, meter in self.meters(case)]
+        return self._scores(case, whole)
+
+    def _scores(self, case: Measured, pieces: Sequence[Tallies]) -> dict[str, Estimate]:
+        tallies: dict[str, dict[int, list[Tally]]] = defaultdict(lambda: defaultdict(list))
+        trained = {}
+        for piece in pieces:
+            for batch, by_measure in piece.by_batch.items():
+                for label, tally in by_measure.items():
+                    tallies[label][batch].append(tally)
+                    trained[label] = piece.trained
+        found, measures = dict[str, Estimate](), self.measures(case)
+        for label in case.games:
+            batches = [Tally.total(each) for each in tallies[label].values()]
+            found |= figures_of(measures[label], label, self.loaded, batches, trained[label])
         for name, estimate in found.items():
             if not math.isfinite(estimate.mean):
                 cause = f"{name} came out as {estimate.mean}"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand import NOBODY, UNFINISHED, Array, Picture, SecretGame, Stream, kernel, param
+from evenhand import NOBODY, UNFINISHED, Array, Noun, Picture, SecretGame, Stream, kernel, param
 from evenhand_plugins.catan.design import Island
 from evenhand_plugins.catan.rules import building, cards, hidden, production, trading, turns
 from evenhand_plugins.catan.rules.actions import (
@@ -60,6 +60,7 @@ class Catan(SecretGame[State]):
     design_type = Island
     actions = NAMES
     parts = CARDS
+    part_noun = Noun("development card", "development cards")
     running_score = True
     colours = art.SEATS
     effort = 2.0
