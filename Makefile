@@ -5,7 +5,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --edi
 .PHONY: all full paper test lint benchmarks clean
 
 all full paper: .venv/base
-	$(BIN)/snakemake -j 8 $@
+	$(BIN)/snakemake --cores all $@
 	@echo "Open results/index.html, which links every report."
 
 test: .venv/dev

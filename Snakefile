@@ -1,20 +1,26 @@
 # Evenhand's pipeline. docs/architecture.md describes each step and its files.
 # On a cluster, steps of a second or two are grouped into one allocation with the next.
 
-from evenhand.pipeline.workflow import JOB, Studies
+from pathlib import Path
+
+from evenhand.jobs.workers import WORKERS
+from evenhand.pipeline.workflow import Studies
 
 
 configfile: workflow.source_path("config/config.yaml")
 
 
-studies = Studies(config, main_process=not workflow.remote_exec)
+studies = Studies(config, workflow)
 OUT = studies.prefix
 CACHE = OUT + ".evenhand/"
-AT_BATCH = studies.folder + " {wildcards.batch}"
+
+
+def job(step, wildcards, log, threads=1):
+    WORKERS.run(step, studies.of(wildcards).folder, wildcards.get("batch", ""), log[0], threads)
 
 
 wildcard_constraints:
-    study="[^/]+",
+    study=studies.names,
     batch="[0-9a-f]+",
 
 
@@ -40,20 +46,21 @@ else:
                 studies.reports(target),
             log:
                 f"results/.{target}.log",
-            shell:
-                JOB + " index results"
+            run:
+                WORKERS.run("index", Path("results"), "", log[0])
 
 
 rule generate:
-    """The first cases: candidate designs, a pool of bots, or what a playtest asks."""
+    """What a study starts from: your design's figures, a pool of bots, or a playtest's questions."""
     input:
         studies.batches_before,
     output:
         CACHE + "generate/{batch}.results",
     log:
         CACHE + "logs/generate.{batch}.log",
-    shell:
-        JOB + " generate " + AT_BATCH
+    threads: studies.cores
+    run:
+        job("generate", wildcards, log, threads)
 
 
 rule simulate:
@@ -64,8 +71,8 @@ rule simulate:
         CACHE + "simulate/{batch}.results",
     log:
         CACHE + "logs/simulate.{batch}.log",
-    shell:
-        JOB + " simulate " + AT_BATCH
+    run:
+        job("simulate", wildcards, log)
 
 
 rule evaluate:
@@ -78,8 +85,8 @@ rule evaluate:
         CACHE + "logs/evaluate.{batch}.log",
     group:
         studies.group
-    shell:
-        JOB + " evaluate " + AT_BATCH
+    run:
+        job("evaluate", wildcards, log)
 
 
 rule optimise:
@@ -90,12 +97,13 @@ rule optimise:
         CACHE + "optimise/{batch}.results",
     log:
         CACHE + "logs/optimise.{batch}.log",
-    shell:
-        JOB + " optimise " + AT_BATCH
+    threads: studies.cores
+    run:
+        job("optimise", wildcards, log, threads)
 
 
 rule pick:
-    """One winner per run, to be measured beside the baseline on a third seed."""
+    """One winner per run, to be measured beside the baseline on a last seed."""
     input:
         studies.batches_before,
     output:
@@ -104,8 +112,9 @@ rule pick:
         CACHE + "logs/pick.{batch}.log",
     group:
         studies.group
-    shell:
-        JOB + " pick " + AT_BATCH
+    threads: studies.cores
+    run:
+        job("pick", wildcards, log, threads)
 
 
 rule work:
@@ -116,8 +125,8 @@ rule work:
         CACHE + "work/{batch}.results",
     log:
         CACHE + "logs/work.{batch}.log",
-    shell:
-        JOB + " work " + AT_BATCH
+    run:
+        job("work", wildcards, log)
 
 
 rule aggregate:
@@ -133,14 +142,15 @@ rule aggregate:
         "summarise"
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
-    shell:
-        JOB + " aggregate " + studies.folder
+    run:
+        job("aggregate", wildcards, log)
 
 
 rule report:
     input:
         OUT + "summary.json",
         OUT + "results.parquet",
+        studies.quoted,
     output:
         OUT + "report.html",
     log:
@@ -149,5 +159,5 @@ rule report:
         "summarise"
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
-    shell:
-        JOB + " report " + studies.folder
+    run:
+        job("report", wildcards, log)

@@ -6,3 +6,5 @@ show-failed-logs: true
 scheduler: greedy
 # A job's path holds a digest of all that it depends on, so nothing else need rerun it.
 rerun-triggers: [mtime, params]
+# A rule only hands its job to a worker process, so it needs no process of its own.
+force-use-threads: true

@@ -17,6 +17,7 @@ from evenhand.cli.common import (
     warn,
     warnings_in,
 )
+from evenhand.cli.running import start_workers
 from evenhand.errors import InputError, located, unknown
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import usual_objectives
@@ -83,6 +84,8 @@ def balance(
     as_json: AsJson = False,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
+    start_workers(jobs)
+
     from evenhand.cli.drafting import basis, read_keys, run_drafts
     from evenhand.pipeline.drafting import Options
     from evenhand.pipeline.headline import reported_in

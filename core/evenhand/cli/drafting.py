@@ -3,25 +3,22 @@
 import hashlib
 import os
 import re
-import signal
-import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import typer
 import yaml
 
+from evenhand.cli.running import run_studies
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.pipeline.claims import refuse_to_overwrite
 from evenhand.pipeline.drafting import Options, drafted
-from evenhand.pipeline.layout import COMMON_FILES, Results
+from evenhand.pipeline.layout import COMMON_FILES, EARLIER, Results
 from evenhand.protocol.game import Game
 from evenhand.sheets.yaml_file import plain
 
-PLAYTEST = "playtest"
 _STAMP = "# Written by `evenhand balance`, which leaves it alone once you edit it ({}).\n"
 
 
@@ -93,31 +90,6 @@ def _save(path: Path, study: dict[str, Any]) -> None:
         raise InputError(f"cannot be written ({error.strerror})", fix, path) from None
 
 
-def _run(study: Path, folder: Path, jobs: int | None) -> None:
-    """In a process of its own, as Snakemake expects. Only what Evenhand says is shown."""
-    command = [
-        sys.executable,
-        "-m",
-        "evenhand",
-        "run",
-        f"--out={folder.absolute()}",
-        str(study.absolute()),
-    ]
-    if jobs:
-        command.append(f"--jobs={jobs}")
-    command += ["--", "--quiet", "all"]
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as job:
-        before = signal.signal(signal.SIGTERM, lambda *_: job.send_signal(signal.SIGINT))
-        for line in job.stderr or ():
-            if not line.startswith("Using workflow specific profile"):  # --quiet lets it through
-                print(line, end="", file=sys.stderr, flush=True)
-    signal.signal(signal.SIGTERM, before)
-    if job.returncode:
-        raise typer.Exit(job.returncode)
-
-
 def run_drafts(
     game: Game,
     keys: Mapping[str, object],
@@ -129,7 +101,7 @@ def run_drafts(
     balance, files = drafted(game, {"kind": "balance", **keys, **game.default_study()}, options)
     study, first, file = (
         folder / "study.yaml",
-        folder / f"{PLAYTEST}.yaml",
+        folder / f"{EARLIER}.yaml",
         Path(str(keys["design"])),
     )
     refuse_to_overwrite(Results(folder), [*COMMON_FILES, *files], {file.resolve()})
@@ -137,11 +109,6 @@ def run_drafts(
         _check_ours(path)
     _save(study, balance)
     if playtest:
-        _save(first, drafted(game, {"kind": PLAYTEST, **keys}, Options())[0])
-        print(f"Playtesting {file.name}. The first run of a game compiles it.", file=sys.stderr)
-        _run(first, folder / PLAYTEST, jobs)
-        report, findings = folder / "report.html", folder / PLAYTEST / "summary.json"
-        if report.exists() and report.stat().st_mtime < findings.stat().st_mtime:
-            report.unlink()  # it quotes them
-    print("Searching for the smallest fix.", file=sys.stderr)
-    _run(study, folder, jobs)
+        _save(first, drafted(game, {"kind": EARLIER, **keys}, Options())[0])
+    print(f"Playing {file.name}. The first run of a game compiles it.", file=sys.stderr)
+    run_studies([study, first] if playtest else [study], folder, jobs)

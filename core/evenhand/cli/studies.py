@@ -1,29 +1,11 @@
 """`run` and `prune`."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from evenhand.errors import InputError, unknown
-from evenhand.pipeline.layout import Results
-from evenhand.pipeline.sources import CORE
-
-
-def workflow_folder() -> Path:
-    """Where the Snakefile and profiles are: in the package, or in a checkout's root."""
-    return CORE / "_workflow" if (CORE / "_workflow").is_dir() else CORE.parents[1]
-
-
-def _profile(name: str) -> str:
-    packaged = {path.name: path for path in (workflow_folder() / "profiles").iterdir()}
-    if (Path(name) / "config.yaml").is_file():
-        return str(Path(name).resolve())
-    if name not in packaged:
-        raise unknown("profile", name, packaged)
-    return str(packaged[name])
+from evenhand.cli.running import run_studies
 
 
 def run(
@@ -46,53 +28,10 @@ def run(
     ] = None,
 ) -> None:
     """Run a study. What is already in its cache is not run again."""
-    from evenhand.pipeline.planning import Planner
-
-    results = Results(out or Path("results", study.stem))
-    arguments = ["--profile", _profile(profile)] if profile else []
-    if jobs or not profile:
-        arguments += ["--jobs", str(jobs or os.cpu_count() or 1)]
-    Planner(study).commit(results)
-    for log in results.cache.glob("logs/*.log"):
-        log.unlink()
-
-    from snakemake.cli import main as snakemake
-
-    root = workflow_folder()
-    arguments += [
-        "--snakefile",
-        str(root / "Snakefile"),
-        "--directory",
-        str(results.folder.resolve()),
-    ]
-    arguments += [
-        "--workflow-profile",
-        str(root / "profiles" / "default"),
-        "--quiet",
-        "rules",
-        "host",
-        "reason",
-    ]
-    here = Path.cwd()
-    try:
-        snakemake(["all", *arguments, "--config", "planned=True", *(extra or ())])
-    except SystemExit as ending:
-        os.chdir(here)
-        if ending.code:
-            _explain_failure(results)
-            raise
-    if (report := results.folder / "report.html").exists():
+    folder = out or Path("results", study.stem)
+    run_studies([study], folder, jobs, profile, extra or ())
+    if (report := folder / "report.html").exists():
         print(f"Report: {report}")
-
-
-def _explain_failure(results: Results) -> None:
-    """End with the cause, which Snakemake's own account of the failure buries."""
-    for log in results.cache.glob("logs/*.log"):
-        if message := log.read_text().strip():
-            if message.startswith("Bad input: "):
-                raise InputError(message.removeprefix("Bad input: ").removesuffix("."))
-            print(f"\nThe study failed in {log.stem}:\n{message}", file=sys.stderr)
-            return
 
 
 def prune(

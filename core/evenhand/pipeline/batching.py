@@ -10,8 +10,10 @@ from dataclasses import dataclass
 from evenhand.pipeline.plan import Batch, Unit
 from evenhand.protocol.tasks import Round, Step, Task
 
-# A job spends about two seconds starting, so it should have several times that to do.
+# On a cluster a job spends some seconds starting, so it should have several times that to do.
 JOB_SECONDS = 12.0
+SHARE_SECONDS = 0.75  # here a worker is waiting, and a job can be as short as this
+JOBS_PER_CORE = 4  # in one wave, so that the cores end together although the guesses are off
 UNIT_SECONDS = 0.02  # the bookkeeping of even the shortest
 MAX_SHARES = 64
 
@@ -26,13 +28,14 @@ class Wanted:
     """How long a chain of tasks it waits for."""
     seconds: float
     needs: list[str]
+    wide: bool = False
 
 
 def shares_of(task: Task) -> int:
     """Into how many units it is cut. That depends on its own run alone, and so does the cache."""
     if not isinstance(task, Round):
         return 1
-    return max(1, min(MAX_SHARES, math.ceil(task.seconds / JOB_SECONDS)))
+    return max(1, min(MAX_SHARES, math.ceil(task.seconds / SHARE_SECONDS)))
 
 
 def share_of(costs: Sequence[float], share: int, shares: int) -> list[int]:
@@ -46,10 +49,14 @@ def share_of(costs: Sequence[float], share: int, shares: int) -> list[int]:
     return sorted(mine)
 
 
-def _evenly(wanted: list[Wanted]) -> Iterator[list[Wanted]]:
+def _evenly(wanted: list[Wanted], cores: int | None) -> Iterator[list[Wanted]]:
     """Neighbours, in batches of about equal cost. A long unit has one to itself."""
-    costs = [min(each.seconds + UNIT_SECONDS, JOB_SECONDS) for each in wanted]
-    size = sum(costs) / math.ceil(sum(costs) / JOB_SECONDS)
+    longest = JOB_SECONDS
+    if cores:
+        even = sum(each.seconds for each in wanted) / (JOBS_PER_CORE * cores)
+        longest = min(longest, max(even, SHARE_SECONDS))
+    costs = [min(each.seconds + UNIT_SECONDS, longest) for each in wanted]
+    size = sum(costs) / math.ceil(sum(costs) / longest)
     batches: dict[int, list[Wanted]] = defaultdict(list)
     spent = 0.0
     for each, cost in zip(wanted, costs, strict=True):
@@ -63,11 +70,15 @@ def _name(units: Sequence[str]) -> str:
 
 
 def batches(
-    wanted: Mapping[str, Wanted], done: Mapping[str, str], earlier: Mapping[str, Batch]
+    wanted: Mapping[str, Wanted],
+    done: Mapping[str, str],
+    earlier: Mapping[str, Batch],
+    cores: int | None = None,
 ) -> dict[str, Batch]:
     """A batch for every unit: the one that has `done` it, or that was about to, or a new one.
 
-    The units of a batch have one depth, so no two batches can wait for each other.
+    The units of a batch have one depth, so no two batches can wait for each other. `cores`
+    are those of this machine, or None for a cluster.
     """
     homes = {name: done[name] for name in wanted if name in done}
     for batch_name, batch in earlier.items():  # one that was cut off has its journal to go on from
@@ -79,7 +90,7 @@ def batches(
         if name not in homes:
             waves[each.depth, each.step].append(each)
     for wave in waves.values():
-        for some in _evenly(wave):
+        for some in _evenly(wave, cores):
             names = [each.unit.name for each in some]
             homes |= dict.fromkeys(names, _name(names))
     members: dict[str, list[Wanted]] = defaultdict(list)
@@ -91,6 +102,7 @@ def batches(
             depth=some[0].depth,
             units=[each.unit for each in some],
             needs=sorted({homes[need] for each in some for need in each.needs}),
+            wide=any(each.wide for each in some),
         )
         for name, some in members.items()
     }

@@ -15,6 +15,7 @@ from evenhand.pipeline.plan import CACHE_VERSION, Plan
 from evenhand.protocol.tasks import STEPS, Step
 
 REPLAYS, CHARTS = "replays", "charts"
+EARLIER = "playtest"  # the subfolder of a study that runs beside this one, and is quoted by it
 COMMON_FILES = ("report.html", "summary.json", "results.parquet", CHARTS)
 
 
@@ -38,6 +39,11 @@ class Results:
     @property
     def headline_file(self) -> Path:
         return self.cache / "headline.json"
+
+    @property
+    def log_file(self) -> Path:
+        """What Snakemake said in the last run."""
+        return self.cache / "snakemake.log"
 
     @cached_property
     def plan(self) -> Plan:

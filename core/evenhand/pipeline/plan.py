@@ -7,7 +7,7 @@ from pydantic import BaseModel, JsonValue
 from evenhand.protocol.summary import Point
 from evenhand.protocol.tasks import Step
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 
 
 class Unit(NamedTuple):
@@ -37,6 +37,8 @@ class Batch(BaseModel):
     """How long a chain of batches it waits for."""
     units: list[Unit]
     needs: list[str] = []
+    wide: bool = False
+    """Whether it can use several cores."""
 
 
 class Setting(BaseModel):

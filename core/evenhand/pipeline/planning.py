@@ -10,8 +10,9 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.pipeline import sweeps
-from evenhand.pipeline.batching import Wanted, batches, shares_of
+from evenhand.pipeline.batching import SHARE_SECONDS, Wanted, batches, shares_of
 from evenhand.pipeline.claims import clear_outdated, hold, refuse_to_overwrite
+from evenhand.pipeline.crew import WideTask
 from evenhand.pipeline.keys import Inputs, task_keys
 from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results
 from evenhand.pipeline.lookup import chosen_kind
@@ -78,9 +79,10 @@ class Planner:
             ]
             depth = max((self.wanted[need].depth + 1 for need in needs), default=0)
             shares = shares_of(task)
+            wide = isinstance(task, WideTask) and task.seconds > SHARE_SECONDS
             for share in range(shares):
                 unit = Unit(key, share, shares, len(self.settings), repeat)
-                wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs)
+                wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs, wide)
                 self.wanted.setdefault(unit.name, wanted)
 
     def _note_files(self, run: Run, inputs: Inputs) -> None:
@@ -95,8 +97,11 @@ class Planner:
             data = read_bytes(self.path.parent / name)
             self._designs[name] = hashlib.sha256(data).hexdigest()[:20] + Path(name).suffix, data
 
-    def commit(self, results: Results) -> None:
-        """Take the results folder for this process, and write what the DAG needs."""
+    def commit(self, results: Results, cores: int | None = None) -> None:
+        """Take the results folder for this process, and write what the DAG needs.
+
+        Jobs are sized for so many local cores, or else for a cluster.
+        """
         inputs = {(self.path.parent / name).resolve() for name in (self.path.name, *self._designs)}
         refuse_to_overwrite(results, self._files, inputs | set(self._sources))
         if self._chosen.notice:
@@ -113,18 +118,20 @@ class Planner:
             files = {str(path): digest for path, digest in self._sources.items()}
             drop_stale_bytecode(self._sources)
             write_json(results.sources_file, {"folder": folder, "files": files})
-            self._write_plan(results)
+            self._write_plan(results, cores)
         except OSError as error:
             fix = "Free some space, or choose another folder with --out."
             raise InputError(f"cannot be written ({error.strerror})", fix, results.folder) from None
 
-    def _batches(self, results: Results, before: Plan | None) -> dict[str, Batch]:
+    def _batches(
+        self, results: Results, before: Plan | None, cores: int | None
+    ) -> dict[str, Batch]:
         done = {
             name: path.stem
             for path in results.stored_batches()
             for name, _ in records(path, check=True)
         }
-        found = batches(self.wanted, done, before.batches if before else {})
+        found = batches(self.wanted, done, before.batches if before else {}, cores)
         for name, batch in found.items():
             if any(unit.name not in done for unit in batch.units):  # a file of that name is damaged
                 results.output(batch.step, name).unlink(missing_ok=True)
@@ -139,7 +146,7 @@ class Planner:
             missing.add(results.headline_file.name)
         return bool(missing) and "summary.json" not in missing
 
-    def _write_plan(self, results: Results) -> None:
+    def _write_plan(self, results: Results, cores: int | None) -> None:
         """Only if the results would differ, since they depend on it."""
         before = results.readable_plan()
         plan = Plan(
@@ -151,7 +158,7 @@ class Planner:
             owned=sorted(self._files),
             versions=self._libraries,
             report=report_sources().digest,
-            batches=self._batches(results, before),
+            batches=self._batches(results, before, cores),
             stamp=before.stamp if before else "",
         )
         same = before is not None and plan.model_dump_json() == before.model_dump_json()

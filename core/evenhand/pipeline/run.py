@@ -10,6 +10,7 @@ from evenhand.engine.runner import Runner
 from evenhand.errors import about, unknown
 from evenhand.loading.plugins import build, load_bot, variant
 from evenhand.pipeline.checkpoints import Checkpoint
+from evenhand.pipeline.crew import Crew
 from evenhand.pipeline.keys import Inputs, in_order
 from evenhand.pipeline.lookup import Chosen, chosen_kind
 from evenhand.pipeline.schema import Study, validated
@@ -37,6 +38,7 @@ class Run:
         self.checkpoint = Checkpoint(None)
         self.progress: Report = silent
         """This and `checkpoint` are those of the task in hand."""
+        self.crew = Crew()
         own = study.model_extra or {}
         for key in own:
             if key not in declared(chosen.kind):

@@ -17,7 +17,7 @@ CORE = Path(__file__).resolve().parents[1]
 _INSTALLED = {Path(sysconfig.get_path(name)).resolve() for name in ("purelib", "platlib")}
 # They turn results into files and pages, so no cached result depends on them.
 _PRESENTATION = {"report", "page", "page.py", "web"}
-_COMMANDS = {"cli", "testing", "_workflow"}
+_COMMANDS = {"cli", "jobs", "testing", "_workflow"}
 _NOT_DATA = {".py", ".pyc", ".md", ".typed", ".orig", ".swp", ".bak"}
 _CORE_LIBRARIES = ("moocore", "numba", "numpy", "polars", "scipy")
 

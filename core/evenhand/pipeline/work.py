@@ -1,11 +1,14 @@
 """One job: running a batch's tasks, and storing their results."""
 
+import json
 import time
 from collections.abc import Mapping
+from pathlib import Path
 
-from evenhand.engine.notes import Notes, noting
+from evenhand.engine.notes import Notes, noting, unnoted
 from evenhand.pipeline.batching import share_of, shares_of
 from evenhand.pipeline.checkpoints import Checkpoint
+from evenhand.pipeline.crew import Helpers
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.plan import Unit
 from evenhand.pipeline.records import Journal
@@ -25,7 +28,8 @@ def _resolved(argument: object, planned: PlannedRun) -> object:
 
 
 class _Job:
-    def __init__(self, results: Results, name: str) -> None:
+    def __init__(self, results: Results, name: str, helpers: Helpers | None) -> None:
+        self._helpers = helpers
         self._results, self._name, self._batch = results, name, results.plan.batches[name]
         self._workspace = Workspace(results, self._batch.needs)
         self._workspace.check_sources()
@@ -55,6 +59,9 @@ class _Job:
             self._do_share(unit, run, task.method(*arguments), progress)
             return
         run.progress = progress
+        run.crew.hire(
+            self._helpers, [str(self._results.folder.resolve()), unit.setting, unit.repeat]
+        )
         path = self._results.checkpoint(unit.key)
         run.checkpoint = Checkpoint(path, self._workspace.check_sources)
         with noting() as notes:
@@ -98,5 +105,26 @@ class _Job:
         self._flushed = time.monotonic()
 
 
-def work(results: Results, batch: str) -> None:
-    _Job(results, batch).do_all()
+def work(results: Results, batch: str, helpers: Helpers | None = None) -> None:
+    _Job(results, batch, helpers).do_all()
+
+
+class Helping:
+    """Doing shares of another process's task. The run stays open from one to the next."""
+
+    def __init__(self) -> None:
+        self._workspaces: dict[str, Workspace] = {}
+
+    def answer(self, request: bytes) -> bytes:
+        """Empty if it failed."""
+        head, _, share = request.partition(b"\n")
+        (folder, setting, repeat), name = json.loads(head)
+        try:
+            if folder not in self._workspaces:
+                self._workspaces = {folder: Workspace(Results(Path(folder)))}
+            with unnoted():
+                return (
+                    self._workspaces[folder].planned(setting, repeat).run.crew.answer(name, share)
+                )
+        except Exception:
+            return b""

@@ -1,32 +1,49 @@
-"""What the Snakefile needs to know: which studies there are, and each job's input files."""
+"""What the Snakefile needs to know: which studies there are, and each job's inputs and cores."""
 
 import os
-import shlex
 import sys
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from evenhand.errors import InputError
-from evenhand.pipeline.layout import Results
+from evenhand.pipeline.layout import EARLIER, Results
 
-_THREADS = "OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 POLARS_MAX_THREADS=1 NUMBA_NUM_THREADS=1"
-_PYTHON = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-# -P keeps the working folder, which may hold anything, off the import path.
-JOB = f"{_THREADS} {_PYTHON} -P -m evenhand.job {{log:q}}"
+Wildcards = Mapping[str, str]
+
+
+class Workflow(Protocol):
+    """As much of Snakemake's as is read here."""
+
+    is_main_process: bool
+    local_exec: bool
+    cores: int
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Studies:
-    """Either the studies of config.yaml, or the one that `evenhand run` has planned here."""
+    """Either the studies of config.yaml, or those that a command has planned in this folder.
 
-    def __init__(self, config: dict[str, Any], main_process: bool) -> None:
+    Then the wildcard `study` is empty, or is the subfolder of the study's playtest.
+    """
+
+    def __init__(self, config: Mapping[str, Any], workflow: Workflow) -> None:
         self.single = bool(config.get("planned"))
+        self._planned = ["", f"{EARLIER}/"][: int(config.get("planned", 0))]
         self._groups: dict[str, list[str]] = config.get("studies", {})
-        self._plans = main_process and not self.single
-        self.prefix = "" if self.single else "results/{study}/"
-        self.folder = "." if self.single else "results/{wildcards.study:q}"
-        self.results = cache(self._results)
+        self._workflow = workflow
+        self._known: dict[str, Results] = {}
+        self.prefix = "{study}" if self.single else "results/{study}/"
+        self.names = f"(?:{EARLIER}/)?" if self.single else "[^/]+"
+
+    @property
+    def _cores(self) -> int | None:
+        """None on a cluster."""
+        local = self._workflow.is_main_process and self._workflow.local_exec
+        return min(self._workflow.cores, usable_cores()) if local else None
 
     def _path(self, name: str) -> Path:
         listed = [Path(path) for group in self._groups.values() for path in group]
@@ -35,38 +52,54 @@ class Studies:
             raise InputError(f"two studies are named {name}", "Rename one.", "config/config.yaml")
         return found.pop() if found else Path("config/studies") / f"{name}.yaml"
 
-    def _results(self, name: str | None) -> Results:
+    def _results(self, name: str) -> Results:
         """Plans on first use, so that only the studies that were asked for are read and locked."""
-        results = Results(Path("results", name) if name else Path())
-        if self._plans and name:
+        if name in self._known:
+            return self._known[name]
+        results = self._known[name] = Results(Path(self.prefix.format(study=name)))
+        if self._workflow.is_main_process and not self.single:
             from evenhand.pipeline.planning import Planner
 
             try:
-                Planner(self._path(name)).commit(results)
+                Planner(self._path(name)).commit(results, self._cores)
             except InputError as error:
                 print(f"Error: {error}", file=sys.stderr, flush=True)
                 os._exit(2)  # Snakemake would wrap any exception in a traceback
         return results
 
-    def reports(self, group: str) -> Callable[[Any], list[str]]:
-        def planned(wildcards: Any) -> list[str]:
-            names = [None] if self.single else [Path(p).stem for p in self._groups.get(group, [])]
-            return [str(self.results(name).folder / "report.html") for name in names]
+    def reports(self, group: str) -> Callable[[Wildcards], list[str]]:
+        def planned(wildcards: Wildcards) -> list[str]:
+            names = self._planned or [Path(p).stem for p in self._groups.get(group, [])]
+            return [str(self._results(name).folder / "report.html") for name in names]
 
         return planned
 
-    def of(self, wildcards: Any) -> Results:
-        return self.results(wildcards.get("study"))
+    def of(self, wildcards: Wildcards) -> Results:
+        return self._results(wildcards["study"])
 
-    def batches_before(self, wildcards: Any) -> list[Path]:
+    def quoted(self, wildcards: Wildcards) -> list[str]:
+        """The reports whose findings this study's own report repeats."""
+        earlier = [] if wildcards["study"] else self._planned[1:]
+        return [f"{folder}report.html" for folder in earlier]
+
+    def batches_before(self, wildcards: Wildcards) -> list[Path]:
         results = self.of(wildcards)
-        return [results.batch(name) for name in results.plan.batches[wildcards.batch].needs]
+        return [results.batch(name) for name in results.plan.batches[wildcards["batch"]].needs]
 
-    def group(self, wildcards: Any) -> str:
+    def cores(self, wildcards: Wildcards) -> int:
+        """Jobs that can use several divide them. With studies enough, each takes one."""
+        batches = self.of(wildcards).plan.batches
+        batch, cores = batches[wildcards["batch"]], self._cores
+        if not (batch.wide and cores):
+            return 1
+        beside = sum(other.depth == batch.depth for other in batches.values())
+        return max(1, cores // (beside * (1 if self.single else len(self._known))))
+
+    def group(self, wildcards: Wildcards) -> str:
         """A `pick` shares a cluster's allocation with the `evaluate` just before it."""
-        batch = self.of(wildcards).plan.batches[wildcards.batch]
+        batch = self.of(wildcards).plan.batches[wildcards["batch"]]
         return f"judge_{batch.depth - 1 if batch.step == 'pick' else batch.depth}"
 
-    def all_batches(self, wildcards: Any) -> list[Path]:
+    def all_batches(self, wildcards: Wildcards) -> list[Path]:
         results = self.of(wildcards)
         return [results.batch(name) for name in results.plan.batches]

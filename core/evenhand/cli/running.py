@@ -1,0 +1,94 @@
+"""Planning studies, and having Snakemake run them."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stderr
+from pathlib import Path
+
+from evenhand.errors import InputError, unknown
+from evenhand.jobs.workers import WORKERS
+from evenhand.pipeline.layout import EARLIER, Results
+from evenhand.pipeline.sources import CORE
+from evenhand.pipeline.workflow import usable_cores
+
+EARLY_WORKERS = 2  # more would be wasted on a small study
+LAST_LINES = 25
+
+
+def workflow_folder() -> Path:
+    """Where the Snakefile and profiles are: in the package, or in a checkout's root."""
+    return CORE / "_workflow" if (CORE / "_workflow").is_dir() else CORE.parents[1]
+
+
+def _profile(name: str) -> str:
+    packaged = {path.name: path for path in (workflow_folder() / "profiles").iterdir()}
+    if (Path(name) / "config.yaml").is_file():
+        return str(Path(name).resolve())
+    if name not in packaged:
+        raise unknown("profile", name, packaged)
+    return str(packaged[name])
+
+
+def start_workers(jobs: int | None) -> None:
+    WORKERS.start(min(jobs or usable_cores(), EARLY_WORKERS))
+
+
+def _snakemake(results: Results, arguments: Sequence[str]) -> bool:
+    from snakemake.cli import main
+
+    root, here = workflow_folder(), Path.cwd()
+    usual = ["--snakefile", str(root / "Snakefile"), "--directory", str(results.folder.resolve())]
+    usual += ["--workflow-profile", str(root / "profiles" / "default")]
+    with results.log_file.open("w", encoding="utf-8", buffering=1) as log, redirect_stderr(log):
+        try:
+            main(["all", *usual, *arguments])
+        except SystemExit as ending:
+            return not ending.code
+        finally:
+            os.chdir(here)
+    return True
+
+
+def run_studies(
+    studies: Sequence[Path],
+    folder: Path,
+    jobs: int | None,
+    profile: str | None = None,
+    extra: Sequence[str] = (),
+) -> None:
+    """A study, and beside it perhaps a playtest, whose findings its report repeats."""
+    from evenhand.pipeline.planning import Planner
+
+    arguments = ["--profile", _profile(profile)] if profile else []
+    cores = None if profile else jobs or usable_cores()
+    if count := jobs or cores:
+        arguments += ["--jobs", str(count)]
+    planned = [Results(folder), Results(folder / EARLIER)][: len(studies)]
+    try:
+        if cores:
+            start_workers(cores)
+        for study, results in zip(studies, planned, strict=True):
+            Planner(study).commit(results, cores)
+            for log in results.cache.glob("logs/*.log"):
+                log.unlink()
+        if profile:
+            print(f"Submitting jobs. {planned[0].log_file} follows them.", file=sys.stderr)
+        done = _snakemake(planned[0], [*arguments, "--config", f"planned={len(planned)}", *extra])
+    finally:
+        WORKERS.stop()
+    if not done:
+        _explain_failure(planned)
+        sys.exit(1)
+
+
+def _explain_failure(planned: Sequence[Results]) -> None:
+    """By a job's own log, or else by the end of Snakemake's."""
+    for log in (log for results in planned for log in results.cache.glob("logs/*.log")):
+        if message := log.read_text().strip():
+            if message.startswith("Bad input: "):
+                raise InputError(message.removeprefix("Bad input: ").removesuffix("."))
+            print(f"The study failed in {log.stem}:\n{message}", file=sys.stderr)
+            return
+    lines = planned[0].log_file.read_text("utf-8").splitlines()[-LAST_LINES:]
+    print(f"The study stopped. {planned[0].log_file} ends:", *lines, sep="\n", file=sys.stderr)

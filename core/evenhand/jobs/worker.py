@@ -1,0 +1,103 @@
+"""A process that runs jobs, and shares of others' jobs, until its input ends."""
+
+import gc
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from evenhand.engine.runner import close_drivers
+from evenhand.errors import InputError
+from evenhand.jobs.channel import Channel, Message
+from evenhand.loading.registry import registry
+from evenhand.pipeline.layout import Results
+from evenhand.pipeline.work import Helping, work
+
+
+class _Helpers:
+    def __init__(self, channel: Channel, count: int) -> None:
+        self._channel, self.count = channel, count
+
+    @contextmanager
+    def busy_with(self, shares: Sequence[bytes]) -> Iterator[list[bytes]]:
+        answers: list[bytes] = []
+        self._channel.send(Message("shares", list(shares)))
+        try:
+            yield answers
+        finally:
+            answers += self._channel.receive().parts
+
+
+def _do(step: str, folder: Path, batch: str, helpers: _Helpers) -> None:
+    if step == "index":
+        from evenhand.pipeline.index import write_index
+
+        write_index(folder)
+    elif step == "aggregate":
+        from evenhand.pipeline.aggregate import aggregate
+        from evenhand.web.telling import write_showcases
+
+        aggregate(Results(folder), write_showcases)
+    elif step == "report":
+        from evenhand.pipeline.reporting import write_report
+
+        write_report(folder)
+    else:
+        work(Results(folder), batch, helpers)
+
+
+def _job(request: bytes, channel: Channel) -> bool:
+    """A failure goes into the log, which is shown on the terminal, also from a cluster."""
+    here, log, step, folder, batch, helpers = json.loads(request)
+    try:
+        os.chdir(here)
+        Path(log).write_text("")
+        _do(step, Path(folder), batch, _Helpers(channel, helpers))
+    except InputError as error:
+        message = f"Bad input: {error}\n"
+    except OSError as error:
+        message = f"Error: {error}. Check the disk, then run the study again.\n"
+    except Exception:
+        message = traceback.format_exc()
+    else:
+        return True
+    finally:
+        close_drivers()
+        sys.stdout.flush()
+    try:
+        Path(log).write_text(message)
+    except OSError:  # a full disk has no room for the log either
+        with suppress(OSError):
+            print(message, end="", file=sys.stderr)
+    return False
+
+
+def _own_pipes() -> Channel:
+    """Out of the reach of games and bots: what they print goes to standard error."""
+    channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return channel
+
+
+def main() -> None:
+    channel, helping = _own_pipes(), Helping()
+    registry()
+    gc.freeze()  # imports make many objects and little garbage
+    while True:
+        kind, (request,) = channel.receive()
+        if kind == "job":
+            channel.send(Message("ended", [] if _job(request, channel) else [b"failed"]))
+        else:
+            channel.send(Message("answers", [helping.answer(request)]))
+
+
+if __name__ == "__main__":
+    gc.set_threshold(100_000)
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        main()
+    close_drivers()
+    os._exit(0)  # all is on disk, and tearing Numba down takes a third of a second
