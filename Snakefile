@@ -17,6 +17,7 @@ CACHE = OUT + ".evenhand/"
 
 def job(step, wildcards, log, threads=1):
     WORKERS.run(step, studies.of(wildcards).folder, wildcards.get("batch", ""), log[0], threads)
+    studies.job_ended()
 
 
 wildcard_constraints:

@@ -10,7 +10,7 @@ from evenhand.files import read_text
 from evenhand.loading.plugins import load_game
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.design import Cell, Design
+from evenhand.protocol.design import Cell, Choosable, Design
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game, RankedGame, SecretGame
@@ -49,6 +49,7 @@ __all__ = [
     "Bot",
     "Cell",
     "Charts",
+    "Choosable",
     "Design",
     "Driver",
     "Estimate",

@@ -16,6 +16,7 @@ from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import Game
 from evenhand.protocol.specs import parse_settings
 from evenhand.report.faults import fault_warnings
+from evenhand.sheets.rules_file import read_rules, rules_path
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or its Python file.")]
 DesignFile = Annotated[
@@ -48,6 +49,10 @@ def game_from(
         if error.keys[:1] == ("rules",):
             error.file, error.place = None, "--set"
         raise
+    if design and not quiet and (beside := read_rules(design)):
+        given = parse_settings(settings)
+        options = (f"{k} (but --set replaces it)" if k in given else k for k in beside)
+        print(f"{rules_path(design)} sets {', '.join(options)}.", file=sys.stderr)
     warn(game.design.warnings() if game.design and not quiet else ())
     return game
 

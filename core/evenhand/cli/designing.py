@@ -22,7 +22,9 @@ from evenhand.errors import InputError, located, unknown
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import usual_objectives
 from evenhand.protocol.specs import parse_settings
-from evenhand.report.words import between, counted, interval, listed
+from evenhand.protocol.wording import Wording, plain_wording
+from evenhand.report.words import counted, interval, listed
+from evenhand.sheets.rules_file import read_rules, rules_path
 
 app = typer.Typer()
 MAX_CHANGES = 30
@@ -56,14 +58,15 @@ def balance(
     targets: Targets = None,
     objectives: Objectives = None,
     max_edits: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="By default, one value in twelve.")
+        int | None, typer.Option(min=0, metavar="N", help="By default, one value in twelve.")
     ] = None,
     locks: Annotated[
         list[str] | None,
         typer.Option("--lock", metavar="NAME", help="A row, a column, or ROW:COLUMN; repeatable."),
     ] = None,
     within: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Move no value by more, as in 0.25.")
+        float | None,
+        typer.Option(metavar="SHARE", help="Move no value by more. By default about a quarter."),
     ] = None,
     games: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Per candidate in the search.")
@@ -82,6 +85,9 @@ def balance(
         Path | None, typer.Option(metavar="DIR", help="By default results/FILE.")
     ] = None,
     as_json: AsJson = False,
+    choose: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Choose the best N from a larger pool.")
+    ] = None,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
     start_workers(jobs)
@@ -91,7 +97,8 @@ def balance(
     from evenhand.pipeline.headline import reported_in
 
     loaded, folder = game_from(game, file, rules), out or Path("results", file.stem)
-    others = read_keys(parse_settings(keys, "--with")) | ({"games": games} if games else {})
+    others = read_keys(parse_settings(keys, "--with"))
+    others |= {key: value for key, value in (("games", games), ("choose", choose)) if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
     run_drafts(
         loaded, basis(game, file, parse_settings(rules), seed), options, folder, playtest, jobs
@@ -101,10 +108,12 @@ def balance(
         return
     study = reported_in(folder)
     assert study is not None
-    print(study.headline.verdict, *(f"- {line}" for line in study.headline.findings), "", sep="\n")
+    print(f"\n{study.headline.text()}\n")
     for name in study.summary.files:
         if name.startswith("best."):
             print(f"Fixed copy: {folder / name}")
+            if read_rules(folder / name):
+                print(f"Its rules, to keep beside it: {rules_path(folder / name)}")
     print(f"Report: {folder / 'report.html'}\nStudy: {folder / 'study.yaml'}")
 
 
@@ -128,6 +137,7 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Measure a design against its targets, with no search. Exits with 1 if it misses one."""
+    from evenhand.kinds.balance.sentences import target
     from evenhand.pipeline.checking import Checker
     from evenhand.pipeline.drafting import aimed
     from evenhand.sheets.yaml_file import YamlFile
@@ -147,21 +157,21 @@ def check(
         with source.blame():
             result = checker.check(source.data, file.parent)
     warn(result.warnings)
-    missed = [row.name for row in result.targets if not row.met]
+    missed = [f'"{row.wording.title}"' for row in result.targets if not row.met]
     if as_json:
         print_json(result.model_dump(mode="json"))
     else:
         rows = [
             [
-                r.name,
-                interval(r.value),
-                between(r.at_least, r.at_most),
-                "met" if r.met else "MISSED",
+                r.wording.title,
+                interval(r.value, r.wording.scale, r.wording.unit),
+                target(r.wording, r.at_least, r.at_most),
+                "met" if r.met else "MISSED" if r.missed else "TOO NEAR TO TELL",
             ]
             for r in result.targets
         ]
-        print_table(["Objective", "Value (95% interval)", "Target", ""], rows)
-        print(f"Missed: {listed(missed)}." if missed else "Every target above is met.")
+        print_table(["", "Value (95% interval)", "Target", ""], rows)
+        print(f"Not met: {listed(missed)}." if missed else "Every target above is met.")
     raise typer.Exit(1 if missed else 0)
 
 
@@ -201,17 +211,14 @@ def diff(
     print(
         f"\nBoth played the same {counted(result['games'], 'deal')}. Brackets are 95% intervals.\n"
     )
-    for kind, title in (("objectives", "Objective"), ("play", f"Played by {result['bot']}")):
-        rows = [
-            [
-                name,
-                interval(row["old"]),
-                interval(row["new"]),
-                interval(row["change"], sign="+"),
-                row["verdict"],
-            ]
-            for name, row in result[kind].items()
-        ]
+    for kind, title in (("objectives", "Aims"), ("play", f"Played by {result['bot']}")):
+        rows = []
+        for name, row in result[kind].items():
+            own = kind == "objectives"
+            words = Wording(**result["wordings"][name]) if own else plain_wording(name)
+            figures = [interval(row[key], words.scale, words.unit) for key in ("old", "new")]
+            change = interval(row["change"], words.scale, sign="+")
+            rows.append([words.title, *figures, change, row["verdict"]])
         print_table([title, "Old", "New", "Change", ""], rows)
 
 

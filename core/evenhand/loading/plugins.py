@@ -23,6 +23,7 @@ from evenhand.protocol.records import class_of
 from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
 from evenhand.sheets.options_file import read_options
+from evenhand.sheets.rules_file import read_rules
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
@@ -188,6 +189,8 @@ def open_game(
     rules: Mapping[str, Any],
     folder: Path = HERE,
 ) -> Game:
+    if isinstance(design, str | Path):
+        rules = {**read_rules(folder / design), **rules}
     table = unprepared(game, rules, folder)
     if isinstance(design, Design):
         return seated(table, design)

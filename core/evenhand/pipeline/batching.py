@@ -102,6 +102,7 @@ def batches(
             depth=some[0].depth,
             units=[each.unit for each in some],
             needs=sorted({homes[need] for each in some for need in each.needs}),
+            seconds=round(sum(each.seconds + UNIT_SECONDS for each in some), 3),
             wide=any(each.wide for each in some),
         )
         for name, some in members.items()

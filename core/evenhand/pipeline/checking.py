@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,9 @@ from evenhand.pipeline.schema import Study, validated
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.study_kind import Targets
 from evenhand.protocol.summary import Facts
+from evenhand.protocol.wording import Wording, plain_wording
 from evenhand.report.faults import fault_warnings
+from evenhand.sheets.rules_file import read_rules
 
 
 class CheckedTarget(Facts):
@@ -25,6 +27,9 @@ class CheckedTarget(Facts):
     at_least: float | None
     at_most: float | None
     met: bool
+    missed: bool
+    """Whether it surely is."""
+    wording: Wording
 
 
 class Checked(Facts):
@@ -33,14 +38,26 @@ class Checked(Facts):
     warnings: list[str]
 
 
-def _checked(name: str, value: Estimate, low: float, high: float) -> CheckedTarget:
+class Judged(tuple[Estimate, float, float]):
+    """A row of `Targets` that has words of its own, and the interval that decides it."""
+
+    wording: Wording
+    deciding: Estimate
+
+
+def _checked(name: str, at: str, row: tuple[Estimate, float, float]) -> CheckedTarget:
+    value, low, high = row
+    deciding = row.deciding if isinstance(row, Judged) else value
+    wording = row.wording if isinstance(row, Judged) else plain_wording(name)
     return CheckedTarget(
-        name=name,
+        name=name + at,
         value=value,
         games=value.count,
         at_least=low if math.isfinite(low) else None,
         at_most=high if math.isfinite(high) else None,
-        met=value.within(low, high),
+        met=deciding.within(low, high),
+        missed=deciding.low > high or deciding.high < low,
+        wording=replace(wording, title=wording.title + at),
     )
 
 
@@ -58,15 +75,13 @@ class Checker:
         with noting() as notes:
             for point, plain in sweeps.expanded(chosen, data | {"runs": 1}, folder)[1]:
                 at = f" at {sweeps.described(point)}" if point else ""
-                for name, (value, low, high) in self._targets(
-                    chosen, plain, folder, warnings
-                ).items():
-                    rows.append(_checked(name + at, value, low, high))
-                    if not rows[-1].met and value.low <= high and low <= value.high:
-                        warnings.append(
-                            f"{name + at} is too near its target to be sure of. More --games may"
-                            " settle it."
-                        )
+                for name, row in self._targets(chosen, plain, folder, warnings).items():
+                    rows.append(_checked(name, at, row))
+        warnings += [
+            f'"{row.wording.title}" is too near its target to tell. More --games may settle it.'
+            for row in rows
+            if not (row.met or row.missed)
+        ]
         if not rows:
             fix = "Give an objective at_most or at_least, or give --target NAME=VALUE."
             raise InputError("there is no target to check", " ".join([*warnings, fix]))
@@ -80,7 +95,9 @@ class Checker:
         study = study.model_copy(update={"rules": {**study.rules, **self.rules}, "seed": seed})
         if not self.design:
             return Run(chosen, study, folder)
-        run = Run(chosen, study.model_copy(update={"design": str(self.design)}), folder)
+        rules = {**study.rules, **read_rules(self.design), **self.rules}
+        new = study.model_copy(update={"design": str(self.design), "rules": rules})
+        run = Run(chosen, new, folder)
         run.first_version = study
         return run
 

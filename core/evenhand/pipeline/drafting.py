@@ -78,7 +78,7 @@ class Draft:
                 "objectives",
                 self.aims(options),
             )
-        if options.max_edits:
+        if options.max_edits is not None:
             self._put("--max-edits", "max_edits", options.max_edits)
         if options.locks:
             self._put("--lock", "locked", [*self.study.get("locked", ()), *options.locks])

@@ -13,6 +13,12 @@ from evenhand.protocol.summary import SUMMARY, Summary, common_fields
 class Headline(BaseModel):
     verdict: str = ""
     findings: list[str] = []
+    details: list[str] = []
+    """What the page shows in pictures."""
+
+    def text(self) -> str:
+        lines = [self.verdict, *(f"- {finding}" for finding in self.findings)]
+        return "\n".join([*lines, "", *self.details] if self.details else lines)
 
 
 @dataclass(frozen=True)

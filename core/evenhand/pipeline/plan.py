@@ -37,6 +37,8 @@ class Batch(BaseModel):
     """How long a chain of batches it waits for."""
     units: list[Unit]
     needs: list[str] = []
+    seconds: float = 0.0
+    """A guess."""
     wide: bool = False
     """Whether it can use several cores."""
 

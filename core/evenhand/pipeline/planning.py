@@ -22,6 +22,7 @@ from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import drop_stale_bytecode, file_digest, report_sources
 from evenhand.protocol.summary import Point
 from evenhand.protocol.tasks import Task
+from evenhand.sheets.rules_file import read_rules
 from evenhand.sheets.yaml_file import YamlFile
 
 
@@ -59,6 +60,10 @@ class Planner:
         return run
 
     def _add(self, data: dict[str, Any], point: Point) -> None:
+        name, given = data.get("design"), data.get("rules") or {}
+        if isinstance(name, str) and (beside := read_rules(self.path.parent / name)):
+            # Jobs read a copy of the design, which has no file of rules beside it.
+            data = data | {"rules": beside | given} if isinstance(given, dict) else data
         setting = Setting(point=point, study=data, design=None, keys=[])
         for repeat in range(self._outline.runs):
             run = self._open(data, point, repeat)

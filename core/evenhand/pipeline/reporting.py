@@ -10,7 +10,7 @@ from evenhand.pipeline.claims import publish
 from evenhand.pipeline.headline import Headline, reported_in
 from evenhand.pipeline.layout import CHARTS, Results
 from evenhand.pipeline.workspace import Workspace
-from evenhand.protocol.blocks import Grid, Links, Page, Section
+from evenhand.protocol.blocks import Grid, Leading, Links, Page, Section, after_the_lead
 from evenhand.protocol.params import opted_in
 from evenhand.protocol.summary import SUMMARY, Summary, common_fields
 from evenhand.report.page import add_common_sections, draw_charts
@@ -29,7 +29,8 @@ def _quote_earlier_studies(page: Page, summary: Summary, folder: Path) -> None:
         if same and found.verdict:
             findings = Grid([found.verdict], [[finding] for finding in found.findings])
             link = Links([(f"The whole {kind}", f"{kind}/report.html", "It has the charts.")])
-            page.sections.insert(1, Section("How your design plays now", [findings, link]))
+            section = Section("How your design plays now", [findings, link])
+            page.sections.insert(after_the_lead(page), section)
 
 
 def page_of(folder: Path) -> tuple[Page, Summary]:
@@ -50,6 +51,7 @@ def write_report(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as made:
         images = draw_charts(page, Path(made))
         publish(Path(made), folder / CHARTS)
-    headline = Headline(verdict=page.verdict, findings=list(page.findings))
+    details = [line for each in page.sections if isinstance(each, Leading) for line in each.lines]
+    headline = Headline(verdict=page.verdict, findings=list(page.findings), details=details)
     write_bytes(Results(folder).headline_file, headline.model_dump_json().encode())
     write_bytes(folder / "report.html", render(page, summary, images).encode())

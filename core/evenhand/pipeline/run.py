@@ -1,6 +1,6 @@
 """One run of a study: a setting of its sweep, with one of its repeats."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,8 @@ class Run:
         self.progress: Report = silent
         """This and `checkpoint` are those of the task in hand."""
         self.crew = Crew()
+        self.tell: Callable[[str], None] = lambda finding: None
+        """Gives the user a first finding, while the rest runs."""
         own = study.model_extra or {}
         for key in own:
             if key not in declared(chosen.kind):

@@ -1,12 +1,14 @@
 """One job: running a batch's tasks, and storing their results."""
 
 import json
+import sys
 import time
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from evenhand.engine.notes import Notes, noting, unnoted
-from evenhand.pipeline.batching import share_of, shares_of
+from evenhand.pipeline.batching import JOB_SECONDS, share_of, shares_of
 from evenhand.pipeline.checkpoints import Checkpoint
 from evenhand.pipeline.crew import Helpers
 from evenhand.pipeline.layout import Results
@@ -15,7 +17,7 @@ from evenhand.pipeline.records import Journal
 from evenhand.pipeline.run import Run
 from evenhand.pipeline.store import add_notes, encode, member_name
 from evenhand.pipeline.workspace import PlannedRun, Workspace
-from evenhand.progress import Progress, Report, part_of
+from evenhand.progress import Progress, Report, part_of, silent
 from evenhand.protocol.tasks import Round, Task
 
 FLUSH_SECONDS = 1.0  # the sources are checked before each, which takes some milliseconds
@@ -38,7 +40,9 @@ class _Job:
 
     def do_all(self) -> None:
         doing = "searching" if self._batch.step == "optimise" else "playing"
-        progress = Progress(f"{self._results.plan.name}: {doing}", in_place=False)
+        progress: Report = silent  # short jobs count towards the study's own progress
+        if self._batch.seconds > JOB_SECONDS:
+            progress = Progress(f"{self._results.plan.name}: {doing}", in_place=False)
         units = self._batch.units
         try:
             for done, unit in enumerate(units):
@@ -59,6 +63,8 @@ class _Job:
             self._do_share(unit, run, task.method(*arguments), progress)
             return
         run.progress = progress
+        if unit.setting == unit.repeat == 0:
+            run.tell = partial(print, file=sys.stderr, flush=True)
         run.crew.hire(
             self._helpers, [str(self._results.folder.resolve()), unit.setting, unit.repeat]
         )

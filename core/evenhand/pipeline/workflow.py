@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,6 +10,7 @@ from typing import Any, Protocol
 from evenhand.errors import InputError
 from evenhand.pipeline.layout import EARLIER, Results
 
+QUIET_SECONDS = 10
 Wildcards = Mapping[str, str]
 
 
@@ -36,6 +38,7 @@ class Studies:
         self._groups: dict[str, list[str]] = config.get("studies", {})
         self._workflow = workflow
         self._known: dict[str, Results] = {}
+        self._announced = time.monotonic()
         self.prefix = "{study}" if self.single else "results/{study}/"
         self.names = f"(?:{EARLIER}/)?" if self.single else "[^/]+"
 
@@ -94,6 +97,18 @@ class Studies:
             return 1
         beside = sum(other.depth == batch.depth for other in batches.values())
         return max(1, cores // (beside * (1 if self.single else len(self._known))))
+
+    def job_ended(self) -> None:
+        """Say now and then how far all the studies are. Snakemake's own stream may be a log."""
+        if self._cores and time.monotonic() > self._announced + QUIET_SECONDS:
+            self._announced = time.monotonic()
+            jobs = [
+                (batch.seconds, results.batch(name).exists())
+                for results in list(self._known.values())
+                for name, batch in results.plan.batches.items()
+            ]
+            done = sum(seconds for seconds, ended in jobs if ended) / sum(s for s, _ in jobs)
+            print(f"About {done:.0%} done.", file=sys.__stderr__, flush=True)
 
     def group(self, wildcards: Wildcards) -> str:
         """A `pick` shares a cluster's allocation with the `evaluate` just before it."""

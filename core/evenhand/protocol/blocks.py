@@ -56,3 +56,15 @@ class Page:
     tone: str = ""
     findings: list[str] = field(default_factory=list)
     sections: list[Section] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Leading(Section):
+    """A section that stays with the verdict, above those that every report is given."""
+
+    lines: Sequence[str] = ()
+    """What it says, for the terminal."""
+
+
+def after_the_lead(page: Page) -> int:
+    return max(1, sum(isinstance(section, Leading) for section in page.sections))

@@ -131,3 +131,18 @@ class Design:
     def warnings(self) -> list[str]:
         """What the user should know without asking. Commands and reports show these."""
         return self._table.warnings() if self._table else []
+
+
+class Choosable(Design):
+    """A design that can be a pool, from which a study chooses some items.
+
+    Its cells go item by item, each with the same columns, and play depends only on their values.
+    """
+
+    def items(self) -> Sequence[str]:
+        """Their names."""
+        raise NotImplementedError
+
+    def only(self, items: Sequence[int]) -> Self:
+        """The design with just these, by number."""
+        raise NotImplementedError

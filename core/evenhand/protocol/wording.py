@@ -1,6 +1,7 @@
 """What a game's parts and an objective's figure are called in reports."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
@@ -13,10 +14,13 @@ class Noun:
     one: str
     many: str
 
+    @staticmethod
+    def of(game: Game) -> "Noun":
+        noun = getattr(game, "part_noun", None)
+        return noun if isinstance(noun, Noun) else Noun("part", "parts")
 
-def noun_of(game: Game) -> Noun:
-    noun = getattr(game, "part_noun", None)
-    return noun if isinstance(noun, Noun) else Noun("part", "parts")
+
+noun_of = Noun.of
 
 
 @dataclass(frozen=True)
@@ -31,17 +35,22 @@ class Wording:
     """From the objective's value to the figure that is shown."""
     unit: str = ""
     """It follows the figure at once: "%"."""
+    better: str = ""
+    """What a gain means: "Games get closer"."""
 
 
 class WordedObjective(Objective):
     """An objective that puts its figure in a designer's words."""
 
-    def wording(self, game: Game) -> Wording:
+    def wording(self, game: Any) -> Wording:
         raise NotImplementedError
 
 
-def wording_of(objective: Objective, label: str, game: Game) -> Wording:
-    if isinstance(objective, WordedObjective):
-        return objective.wording(game)
+def plain_wording(label: str) -> Wording:
     name = label.replace("_", " ")
     return Wording(name[:1].upper() + name[1:], f"{name} is {{}}")
+
+
+def wording_of(objective: Objective, label: str, game: Game) -> Wording:
+    own = isinstance(objective, WordedObjective) and objective.wording(game)
+    return own or plain_wording(label)

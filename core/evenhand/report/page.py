@@ -8,7 +8,7 @@ from typing import Any
 import vl_convert
 
 from evenhand.files import NOT_XML
-from evenhand.protocol.blocks import Charts, Grid, Links, Page, Section
+from evenhand.protocol.blocks import Charts, Grid, Links, Page, Section, after_the_lead
 from evenhand.protocol.summary import Summary
 from evenhand.report import sweep
 from evenhand.report.faults import ABOUT_FAULTS, faults_grid
@@ -46,7 +46,7 @@ def _add_replays(page: Page, summary: Summary) -> None:
         blocks.append(f"{label}, in {among}:" if label else f"From {among}:")
         blocks.append(Links([(game.title, game.page, game.outcome) for game in games]))
     if blocks:
-        page.sections.insert(1, Section("Games to watch", blocks))
+        page.sections.insert(after_the_lead(page), Section("Games to watch", blocks))
 
 
 def add_common_sections(page: Page, summary: Summary) -> None:

@@ -1,11 +1,11 @@
 """Objectives for boards."""
 
-from evenhand import Objective
+from evenhand import WordedObjective, Wording
 from evenhand_plugins.catan.design import touching_reds
 from evenhand_plugins.catan.rules.game import Catan
 
 
-class TouchingReds(Objective):
+class TouchingReds(WordedObjective):
     """The pairs of neighbouring hexes that both have a 6 or an 8."""
 
     game = "catan"
@@ -13,3 +13,6 @@ class TouchingReds(Objective):
 
     def of_design(self, game: Catan) -> float:
         return touching_reds(game.board.number)
+
+    def wording(self, game: Catan) -> Wording:
+        return Wording("Red numbers side by side", "a 6 or an 8 touches another in {} places")

@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evenhand import Array, Bot, Estimate, Match, Objective, Played, Tally, param
+from evenhand import (
+    Array,
+    Bot,
+    Estimate,
+    Game,
+    Match,
+    Played,
+    Tally,
+    WordedObjective,
+    Wording,
+    param,
+)
 from evenhand_plugins.monsters_of_darwin.rules import BEATEN_BY, MonstersOfDarwin
 
 
@@ -12,7 +23,7 @@ def _shares(means: Array) -> Array:
     return means / np.maximum(means.sum(axis=1, keepdims=True), 1e-12)
 
 
-class ElementBalance(Objective):
+class ElementBalance(WordedObjective):
     """The gap between the elements' largest and smallest shares of all the monsters beaten."""
 
     game = "monsters_of_darwin"
@@ -31,3 +42,8 @@ class ElementBalance(Objective):
 
     def estimate(self, tally: Tally) -> Estimate:
         return tally.widest_gap(_shares).clipped(0, 1)
+
+    def wording(self, game: Game) -> Wording:
+        clause = "the most and the least beaten elements are {} points apart"
+        title = "The gap between the elements, in points"
+        return Wording(title, clause, 100, better="The elements get more even")

@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evenhand import Objective, hookimpl, param
+from evenhand import Game, Objective, WordedObjective, Wording, hookimpl, param
 
 
-class Edits(Objective):
+class Edits(WordedObjective):
     """The number or size of changes to the user's design. Fewer is better."""
 
     bounds = (0, math.inf)
@@ -30,6 +30,10 @@ class Edits(Objective):
             if self.by == "cells"
             else np.sum(edits.sizes if self.by == "size" else edits.amounts)
         )
+
+    def wording(self, game: Game) -> Wording:
+        titles = {"cells": "Values changed", "rows": "Rows changed"}
+        return Wording(titles.get(self.by, "Size of the edits"), "the edits come to {}")
 
 
 @hookimpl

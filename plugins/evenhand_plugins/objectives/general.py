@@ -13,17 +13,20 @@ from evenhand import (
     Game,
     InputError,
     Match,
+    Noun,
     Objective,
     Played,
     Tally,
     Teams,
+    WordedObjective,
+    Wording,
     hookimpl,
     param,
     unknown,
 )
 
 
-class Mirror(Objective):
+class Mirror(WordedObjective):
     """The base of objectives for which every seat plays the same bot."""
 
     bounds: ClassVar[tuple[float, float]] = (0, math.inf)
@@ -63,6 +66,12 @@ class SeatBalance(Mirror):
     def estimate(self, tally: Tally) -> Estimate:
         return tally.widest_gap().clipped(0, 1)
 
+    def wording(self, game: Game) -> Wording:
+        clause = "the best seat's win rate is {} points above the worst's"
+        return Wording(
+            "The gap between the seats, in points", clause, 100, better="Seats get fairer"
+        )
+
 
 class SeatShare(Mirror):
     """One seat's share of the games that somebody wins."""
@@ -81,8 +90,13 @@ class SeatShare(Mirror):
     def combine(self, means: Array, games: int) -> Array:
         return means[:, 0] / np.maximum(means[:, 1], 1e-12)
 
+    def wording(self, game: Game) -> Wording:
+        who = f"Player {self.seat + 1}"
+        clause = f"{who} wins {{}} of decided games"
+        return Wording(f"{who}'s share of the wins", clause, 100, "%", "Seats get fairer")
 
-class SkillReward(Objective):
+
+class SkillReward(WordedObjective):
     """The win rate that a smart bot gains among dummy bots, with a draw as a shared win."""
 
     goal = "max"
@@ -95,6 +109,10 @@ class SkillReward(Objective):
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         return Played.gain(played)
+
+    def wording(self, game: Game) -> Wording:
+        clause = "skill adds {} points to a win rate"
+        return Wording("What skill adds, in points", clause, 100, better="Skill pays more")
 
 
 class Aimed(Mirror):
@@ -131,6 +149,16 @@ class TargetWinRate(Aimed):
         alone = len(Teams.of(game).sides) == 1  # its points are its wins, or stand for its score
         return (played[0].points if alone else played[0].win_shares)[:, self.seat]
 
+    def wording(self, game: Game) -> Wording:
+        self.matches(game)
+        who = (
+            "The win rate"
+            if len(Teams.of(game).sides) == 1
+            else f"Player {self.seat + 1}'s win rate"
+        )
+        clause = f"{who.replace('The', 'the')} is {{}} points from {self.aim:.0%}"
+        return Wording(f"{who}: points from {self.aim:.0%}", clause, 100)
+
 
 class TargetLength(Aimed):
     """How far the mean length of a game is from a target, in actions or in one of its metrics."""
@@ -149,6 +177,11 @@ class TargetLength(Aimed):
             return played[0].metrics[:, list(game.metrics).index(self.metric)]
         return played[0].actions
 
+    def wording(self, game: Game) -> Wording:
+        unit = self.metric.replace("_", " ") or "actions"
+        clause = f"a game's length is {{}} {unit} from {self.target:g}"
+        return Wording(f"Length: {unit} from {self.target:g}", clause)
+
 
 class DrawRate(Mirror):
     """The share of games that end with no winner."""
@@ -157,6 +190,9 @@ class DrawRate(Mirror):
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         return played[0].draws
+
+    def wording(self, game: Game) -> Wording:
+        return Wording("Drawn games", "{} of games are drawn", 100, "%", "Fewer draws")
 
 
 class PartStrength(Mirror):
@@ -170,6 +206,11 @@ class PartStrength(Mirror):
 
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         return Played.worth(played).mean(axis=1)
+
+    def wording(self, game: Game) -> Wording:
+        noun = Noun.of(game)
+        clause = f"the average {noun.one} adds {{}} points to a win rate"
+        return Wording(f"The average {noun.one}'s worth, in points", clause, 100)
 
 
 class PartSpread(PartStrength):
@@ -197,6 +238,12 @@ class PartSpread(PartStrength):
             math.sqrt(max(value, 0)) for value in (found.mean, found.low, found.high)
         )
         return Estimate(mean, low, high, tally.count)
+
+    def wording(self, game: Game) -> Wording:
+        many = Noun.of(game).many
+        clause = f"the {many} differ in worth by about {{}} points of win rate"
+        title = f"How far the {many} differ, in points"
+        return Wording(title, clause, 100, better=f"The {many} get more even")
 
 
 @hookimpl

@@ -16,11 +16,19 @@ HEATS = ((1, 5), (4, 25), (12, 10**9))
 DUEL = 30  # times the games, to decide who holds a rung
 ADJUST = -1  # in place of a number of steps down
 SPARE = 2  # edits past the first rung that meets the targets, in case that one was lucky
+FAR = 0.75  # the share of new edits that go as far as they may; adjusting draws them back
 RESTART = 0.1  # the chance that a descent goes on to any lower rung, rather than a few steps
 
 
 def _own(space: Space, row: Array) -> Array:
     return np.flatnonzero((row != space.origin) & space.free)
+
+
+def _far_edits(rng: np.random.Generator, space: Space, row: Array) -> Array:
+    """Cells, each with one end of its range, in any order. A cell's worth shows best there."""
+    cells = np.tile(np.flatnonzero(space.ordered), 2)
+    ends = np.concatenate([space.low[space.ordered], space.high[space.ordered]])
+    return rng.permutation(np.column_stack([cells, ends])[ends != row[cells]])
 
 
 def _additions(
@@ -33,7 +41,10 @@ def _additions(
     borrowed = rng.permutation(known)[: count // 4]
     for child, (cell, value) in zip(children, borrowed, strict=False):
         space.put(child, int(cell), value)
-    for child in children[len(borrowed) :]:
+    new = children[len(borrowed) :]
+    ends = _far_edits(rng, space, row)[: int(len(new) * FAR)]
+    new[np.arange(len(ends)), ends[:, 0].astype(int)] = ends[:, 1]
+    for child in new[len(ends) :]:
         space.edit(rng, child)
     return children
 

@@ -69,15 +69,17 @@ def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) 
 
 
 def printed_card(deck: Any, card: int) -> Picture:
-    """In a playing card's proportions, with each value as the deck's file has it."""
+    """In a playing card's proportions, with each value as the deck's file has it. Edits are gold."""
     face, count = Picture(CARD, PRINTED), len(deck.categories)
     face.rect(0.5, 0.5, CARD - 1, PRINTED - 1, rx=12, fill=PAPER, stroke=FADED)
     _head(face, deck.names[card], HEAD)
     step = min(48.0, (PRINTED - HEAD - 12) / count)
     size = int(min(15, step * 0.7))
+    edited = deck.edited(card)
     for category, written in enumerate(deck.written(card)):
         row = face.group(0, HEAD + 6 + category * step)
-        row.rect(4, 0, CARD - 8, step, rx=min(6, step / 4), fill=STRIPE if category % 2 else PAPER)
+        fill = GOLD if edited[category] else STRIPE if category % 2 else PAPER
+        row.rect(4, 0, CARD - 8, step, rx=min(6, step / 4), fill=fill)
         taken = min(len(written) * size * 0.68, 95)
         room, small, middle = CARD - 26 - taken, min(size, 12), step / 2
         lines = textwrap.wrap(_label(deck, category), int(room / (LETTER * small)))

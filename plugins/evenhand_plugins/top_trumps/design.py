@@ -1,13 +1,14 @@
 """A Top Trumps deck: a table with a row per card and a numeric column per category."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from evenhand import Array, Cell, Design, InputError, Picture, Table, unknown
+from evenhand import Array, Cell, Choosable, InputError, Picture, Table, unknown
 
 MAX_CARDS = 1024
 MAX_CATEGORIES = 32
@@ -17,7 +18,7 @@ NEW_CARDS, NEW_CATEGORIES, NEW_RANGE = 30, 6, (0.0, 100.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Deck(Design):
+class Deck(Choosable):
     names: list[str]
     categories: list[str]
     lower_wins: list[str]
@@ -29,6 +30,8 @@ class Deck(Design):
     ignored: tuple[str, ...] = ()
     absent: frozenset[tuple[int, int]] = frozenset()
     """The cards and categories whose cells are empty. A search leaves them so."""
+    rows: tuple[int, ...] | None = None
+    """Where the cards are in the table, if they were chosen from it."""
 
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
@@ -87,14 +90,38 @@ class Deck(Design):
             rows = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
             Table.write_new(path, ["Name", *self.categories], rows)
             return
-        columns = [column for column in self.table.columns if column.numeric]
+        columns, rows = [column for column in self.table.columns if column.numeric], self._rows
         edits = {
             (row, column.index): float(new)
             for column, values in zip(columns, self.numbers.T, strict=True)
-            for row, (old, new) in enumerate(zip(self.table.numbers(column), values, strict=True))
-            if old.value != new
+            for row, new in zip(rows, values, strict=True)
+            if self.table.numbers(column)[row].value != new
         }
-        self.table.write(path, edits)
+        if self.rows:
+            self.table.write_rows(path, rows, edits)
+        else:
+            self.table.write(path, edits)
+
+    @property
+    def suffix(self) -> str:
+        return self.table.rows_suffix if self.table and self.rows else super().suffix
+
+    @property
+    def _rows(self) -> Sequence[int]:
+        return self.rows or range(len(self.names))
+
+    def items(self) -> list[str]:
+        return self.unique_names
+
+    def only(self, items: Sequence[int]) -> Self:
+        places = {card: place for place, card in enumerate(items)}
+        return replace(
+            self,
+            names=[self.names[card] for card in items],
+            numbers=self.numbers[list(items)],
+            absent=frozenset((places[c], category) for c, category in self.absent if c in places),
+            rows=tuple(self._rows[card] for card in items),
+        )
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -116,7 +143,17 @@ class Deck(Design):
         if not (table := self.table):
             return [f"{value:.4g}" for value in self.numbers[card]]
         columns = [column for column in table.columns if column.numeric]
-        return [table.shown(card, *pair) for pair in zip(columns, self.numbers[card], strict=True)]
+        pairs = zip(columns, self.numbers[card].tolist(), strict=True)
+        return [table.shown(self._rows[card], *pair) for pair in pairs]
+
+    def edited(self, card: int) -> list[bool]:
+        """Which of a card's values are not those of the file."""
+        columns = [c for c in self.table.columns if c.numeric] if self.table else []
+        filed = [self.table.numbers(c)[self._rows[card]].value for c in columns if self.table]
+        return (self.numbers[card] != (filed or self.numbers[card])).tolist()
+
+    def pictures(self, game: Any) -> dict[str, Picture]:
+        return dict(zip(self.unique_names, self.printed(game), strict=True))
 
     def printed(self, game: Any) -> list[Picture]:
         from evenhand_plugins.top_trumps.art import printed_card  # which imports this module

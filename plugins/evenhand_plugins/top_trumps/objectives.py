@@ -6,12 +6,12 @@ from itertools import combinations
 
 import numpy as np
 
-from evenhand import Array, Bot, Match, Objective, Played, kernel, param
+from evenhand import Array, Bot, Match, Played, WordedObjective, Wording, kernel, param
 from evenhand_plugins.top_trumps.rules import LED, TopTrumps
 
 
 @kernel
-class DominatedPairs(Objective):
+class DominatedPairs(WordedObjective):
     """Pairs of cards in which one is strictly better in every category."""
 
     game = "top_trumps"
@@ -31,8 +31,12 @@ class DominatedPairs(Objective):
             pairs += beats.sum()
         return pairs
 
+    def wording(self, game: TopTrumps) -> Wording:
+        clause = "one card beats another at everything in {} pairs"
+        return Wording("Pairs where one card always wins", clause, better="Weak cards get a chance")
 
-class Fairness(Objective):
+
+class Fairness(WordedObjective):
     """The reward for skill: the smart bots' cards minus the dummy bots', as a share of the deck."""
 
     game = "top_trumps"
@@ -53,8 +57,13 @@ class Fairness(Objective):
         gaps = [np.einsum("gb,b->g", games.by_bot(games.scores), sides) for games in played]
         return (gaps[0] if len(gaps) == 1 else (gaps[0] - gaps[1]) / 2) / game.deck_size
 
+    def wording(self, game: TopTrumps) -> Wording:
+        clause = "good play ends {} cards ahead of careless play"
+        title = "What good play gains, in cards"
+        return Wording(title, clause, game.deck_size, better="Skill pays more")
 
-class Closeness(Objective):
+
+class Closeness(WordedObjective):
     """The final gaps between equal players, as a share of the deck. Lower is closer."""
 
     game = "top_trumps"
@@ -69,8 +78,14 @@ class Closeness(Objective):
         gaps = sum(np.abs(one - other) for one, other in combinations(played[0].scores.T, 2))
         return np.divide(gaps, game.deck_size * (game.players - 1))
 
+    def wording(self, game: TopTrumps) -> Wording:
+        title, clause = "The winner's lead, in cards", "the winner leads by {} cards"
+        if game.players > 2:
+            title, clause = "The gap between two players, in cards", "players end {} cards apart"
+        return Wording(title, clause, 2 * game.deck_size / game.players, better="Games get closer")
 
-class CategoryUse(Objective):
+
+class CategoryUse(WordedObjective):
     """How evenly the categories are led: 1 if all equally, 0 if only one."""
 
     game = "top_trumps"
@@ -91,3 +106,7 @@ class CategoryUse(Objective):
             return np.ones(len(means))
         shares = means / means.sum(axis=1, keepdims=True)
         return -np.sum(shares * np.log(np.maximum(shares, 1e-300)), axis=1) / np.log(means.shape[1])
+
+    def wording(self, game: TopTrumps) -> Wording:
+        title, clause = "How evenly categories are used", "the use of the categories is {} even"
+        return Wording(title, clause, 100, "%", "More categories matter")

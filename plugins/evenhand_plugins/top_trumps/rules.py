@@ -149,19 +149,19 @@ class TopTrumps(SecretGame[State]):
         self.metrics = ["rounds", "ties", "pot_left", *(f"led {c}" for c in deck.categories)]
 
     def default_study(self) -> dict[str, Any]:
-        """Targets that a few edits can reach on a real deck, and games to suit its size."""
-        scale = min(1, 30 / self.last_round)
+        """Targets that a few believable edits reach on a real deck, and games to suit its size."""
+        scale, chosen = min(1, 30 / self.last_round), self.design.rows is not None
         return {
             "objectives": {
-                "dominated_pairs": {"at_most": "10%"},
-                "closeness": {"bot": "rank", "at_most": "75%"},
-                "fairness": {"smart": "rank", "at_least": 0.4, "games": 10},
-                "category_use": {"bot": "rank", "at_least": "90%"},
+                "dominated_pairs": {"at_most": 0 if chosen else "10%"},
+                "closeness": {"bot": "rank", "at_most": "70%" if chosen else "82%"},
+                "fairness": {"smart": "rank", "at_least": "85%", "games": 10},
+                "category_use": {"bot": "rank", "at_least": 0.8},
             },
-            "games": max(20, int(50 * scale)),
-            "optimizer": {"population": 200, "evaluations": max(12_000, int(140_000 * scale))},
-            "fresh_games": int(30_000 * scale),
-            "final_games": int(100_000 * scale),
+            "games": max(20, int(100 * scale)),
+            "optimizer": {"population": 200, "evaluations": max(20_000, int(40_000 * scale))},
+            "fresh_games": int(15_000 * scale),
+            "final_games": int(40_000 * scale),
         }
 
     def alternatives(self) -> dict[str, dict[str, Any]]:

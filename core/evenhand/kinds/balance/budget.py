@@ -1,17 +1,17 @@
 """How many games each measurement of a balance study gets."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from functools import cached_property
 
-from evenhand.engine.measuring import Meter
+from evenhand.engine.measuring import Meter, by_games
 from evenhand.engine.runner import affordable
 from evenhand.kinds.balance.brief import Brief
-from evenhand.protocol.objective import Objective
 
 PROBES = 40
 PROBE_GAMES = 10_000
 MOST_UNDER_BOTS = 20_000
+CAREFUL_SECONDS = 20
+CAREFUL_RIVALS = 4
 
 
 class Budget:
@@ -36,6 +36,17 @@ class Budget:
         return self._study.final_games or affordable(0.5, self._pace)
 
     @property
+    def careful(self) -> int:
+        """For a decision within one job: whether the design needs a fix, or the fix helps."""
+        most = affordable(CAREFUL_SECONDS, self._pace, most=10**7)
+        return min(max(self.final, self.fresh(CAREFUL_RIVALS)), most)
+
+    @property
+    def per_edit(self) -> int:
+        """To see what one edit, or one change of rules, is worth."""
+        return min(self.fresh(CAREFUL_RIVALS), self.careful)
+
+    @property
     def under_bots(self) -> int:
         return min(self.final, MOST_UNDER_BOTS)
 
@@ -51,9 +62,7 @@ class Budget:
 
     def seconds(self, games: Mapping[str, int]) -> float:
         """A guess, for these games by goal. Goals with the same number share their matches."""
-        groups: dict[int, dict[str, Objective]] = defaultdict(dict)
-        for label, count in games.items():
-            groups[count][label] = self._brief.objectives[label]
+        groups = by_games(games, self._brief.objectives)
         return sum(Meter(self._brief.game, each).guess_seconds(n) for n, each in groups.items())
 
     def final_seconds(self) -> float:

@@ -1,21 +1,24 @@
 """How far a pick's figures can be trusted, and what to be wary of."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from evenhand.engine.measuring import DRAWN, unfinished_warning
 from evenhand.kinds.balance.goals import Goal
 from evenhand.kinds.balance.outcome import Outcome
+from evenhand.kinds.balance.sentences import figures
 from evenhand.kinds.balance.summary import ObjectiveFacts, UnderOneBot
 from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.params import first_paragraph
 from evenhand.stats.comparisons import signal_and_noise
+from evenhand.stats.pairing import difference
 
 NOISE_GAMES = 3000  # a spread under the standard error of this many is out of a search's reach
 MORE_DRAWS = 0.05  # a sure rise past this share of games is worth a warning
-REAL_GAIN = 5  # times the noise: such a gain on fresh games shows that the design matters after all
-REAL_SHARE = 0.05  # so does a gain of this share of the baseline
+SPREAD_DOUBT = 1.23  # a deviation over 40 designs is under this many times theirs, 19 times in 20
+REAL_GAIN = 2  # times that error: such a sure gain shows that the design matters after all
 
 
 def met(goal: Goal, figure: Estimate) -> bool | None:
@@ -30,12 +33,12 @@ def _better(goal: Goal) -> Literal["lower", "higher", "inside"]:
 
 def objective_facts(outcome: Outcome, label: str, probes: Sequence[Estimates]) -> ObjectiveFacts:
     goal, best, baseline = outcome.goals[label], outcome.best[label], outcome.baseline[label]
-    spread, noise = signal_and_noise([probe[label] for probe in probes])
-    long = noise * (probes[0][label].count / NOISE_GAMES) ** 0.5
-    # Few probe games cannot show a small spread, so they raise its bar, but not a gain's.
-    noise = max(long, 0.75 * noise)
-    gain = max(best.low - baseline.high, baseline.low - best.high)  # beyond their own luck
-    real = spread > noise or gain > min(REAL_GAIN * long, REAL_SHARE * abs(baseline.mean))
+    designs, change = [probe[label] for probe in probes], difference(best, baseline)
+    spread, each = signal_and_noise(designs)
+    noise = each * (designs[0].count / NOISE_GAMES) ** 0.5
+    # Their own luck is left in, so with too few games no spread is ever shown to be small.
+    widest = SPREAD_DOUBT * statistics.stdev(design.mean for design in designs)
+    flat = widest < noise and max(change.low, -change.high) < REAL_GAIN * noise
     return ObjectiveFacts(
         spec=str(goal.objective),
         about=first_paragraph(type(goal.objective)),
@@ -50,7 +53,11 @@ def objective_facts(outcome: Outcome, label: str, probes: Sequence[Estimates]) -
         spread_between_designs=spread,
         noise=noise,
         counts_edits=goal.counts_edits,
-        only_noise=not (goal.exact or real),
+        only_noise=flat and not goal.exact and designs[0].count >= NOISE_GAMES,
+        wording=outcome.brief.wordings[label],
+        missed=goal.missed(best),
+        missed_before=goal.missed(baseline),
+        change=change,
     )
 
 
@@ -78,32 +85,33 @@ def under_each_bot(outcome: Outcome) -> list[UnderOneBot]:
 def warnings_for(
     outcome: Outcome, objectives: Mapping[str, ObjectiveFacts], by_bot: Sequence[UnderOneBot]
 ) -> list[str]:
-    warnings = []
+    warnings = list(outcome.ground.warnings)
     for label, facts in objectives.items():
-        if facts.only_noise:
+        name = f'"{facts.wording.title}"'
+        if facts.only_noise and not facts.met_before:
+            (noise,) = figures(facts.wording, facts.noise)
             warnings.append(
-                f"{label} is only noise: designs differ in it by"
-                f" {facts.spread_between_designs:.4f}, which is within the luck of even a long"
-                f" measurement ({facts.noise:.4f}). What a search gains on it is luck. Measure"
-                " it between stronger bots, or drop it."
+                f"{name} is only noise: the designs that the search may try differ in it by less"
+                f" than {noise}, so what it gains there is luck. Measure it between stronger bots,"
+                " allow larger changes, or drop it."
             )
         for bot in outcome.goals[label].bots:
             if bot.peeks:
                 warnings.append(
-                    f"{label} is measured with {bot.name}, which sees hidden information."
+                    f"{name} is measured with {bot.name}, which sees hidden information."
                 )
         other = [
             r.bot for r in by_bot if r.objective == label and r.met is False and not r.searched
         ]
         if facts.met and other:
             warnings.append(
-                f"The verdict on {label} depends on skill: its target is missed with"
+                f"The verdict on {name} depends on skill: its target is missed with the bot"
                 f" {' and with '.join(other)}."
             )
     now, before = outcome.best.get(DRAWN), outcome.baseline.get(DRAWN)
     if now and before and now.low - before.high > MORE_DRAWS:
         warnings.append(
             f"More games are drawn: {now.mean:.0%}, against {before.mean:.0%} with your design."
-            " Draws narrow every gap in win rate. A target on draw_rate limits them."
+            " Draws narrow every gap in win rate. To limit them, add a target on draws."
         )
     return warnings + unfinished_warning(outcome.best)

@@ -2,19 +2,30 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import Meter, estimates, unfinished_warning
+from evenhand.engine.measuring import CUT_SHORT, Ended, Meter, exact_values, unfinished_warning
 from evenhand.engine.runner import affordable
 from evenhand.kinds.balance.goals import Goal, against, read_goals
+from evenhand.kinds.balance.players import bots_for_a_verdict, breeder_for
+from evenhand.kinds.balance.recalculation import Recalculation
+from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
+from evenhand.kinds.balance.stand_ins import StandIns
+from evenhand.kinds.common.batches import measured
 from evenhand.loading.plugins import open_game
+from evenhand.pipeline.checking import Judged
 from evenhand.pipeline.run import Run
 from evenhand.progress import Progress
+from evenhand.protocol.design import Design
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.game import Game, usual_objectives
-from evenhand.protocol.space import Space
+from evenhand.protocol.space import Edits, Space
 from evenhand.protocol.streams import derive
 from evenhand.protocol.study_kind import Targets
+from evenhand.protocol.wording import Wording
+from evenhand.report.words import listed
 
 SECONDS = 5
 
@@ -25,38 +36,76 @@ def quick_games(game: Game, goals: Mapping[str, Goal]) -> int:
     return affordable(SECONDS, pace, least=200)
 
 
+def _measured(
+    run: Run,
+    study: BalanceStudy,
+    game: Game,
+    goals: Mapping[str, Goal],
+    games: int,
+    edits: Edits | None = None,
+) -> dict[str, Estimate]:
+    """With the study's own bots. If it evolves them, each version gets bots of its own."""
+    table, seed, progress = table_for(game), derive(study.seed, "check"), Progress("Playing")
+    vars(table)["edits"] = edits
+    played = {label: goal.objective for label, goal in goals.items() if not goal.exact}
+    exact = {k: exact_values(goal.objective, [table])[0] for k, goal in goals.items() if goal.exact}
+    found = {label: Estimate.exact(value) for label, value in exact.items()}
+    if not played:
+        return found
+    matches = [match for objective in played.values() for match in objective.matches(game)]
+    played[CUT_SHORT] = Ended(matches, "unfinished")
+    meter = Meter(table, played)
+    if study.evolve:
+        breeder = breeder_for(study, study.evolve, game, goals, run.folder)
+        count, training = bots_for_a_verdict(study.evolve), Progress("Evolving bots")
+        bots = []
+        for number in range(count):
+            bots.append(breeder.member(breeder.evolved(table, derive(seed, number))[0]))
+            training((number + 1) / count)
+        meter = StandIns(table, played, breeder.bot, bots)
+    return found | measured(meter, table, games, seed, progress)
+
+
+def _judged(goal: Goal, figure: Estimate, wording: Wording) -> Judged:
+    row = Judged((figure, goal.low, goal.high))
+    row.wording, row.deciding = wording, goal.judged(figure)
+    return row
+
+
 def checked(run: Run, study: BalanceStudy, games: int | None) -> Targets:
     """Edits and targets in per cent count from the first version, so they need a new one."""
     first = run.first_version or study
-    original = open_game(study.game, first.design, study.rules, run.folder)
+    original = open_game(study.game, first.design, first.rules, run.folder)
     game = run.game if run.first_version else original
     if game.design and not study.design:
         run.warnings.append("The study names no design, so the game's sample was checked.")
         run.warnings += game.design.warnings()
     wanted = read_goals(study.objectives or usual_objectives(game), game, 1, run.folder)
-    goals, table = {k: goal for k, goal in wanted.items() if goal.is_limited}, table_for(game)
-    is_new = run.first_version is not None
+    words = wordings({label: goal.objective for label, goal in wanted.items()}, game)
+    goals = {label: goal for label, goal in wanted.items() if goal.is_limited}
+    is_new, edits = run.first_version is not None, None
     if is_new and game.design and len(original.design.values()) == len(game.design.values()):
-        space = Space(original.design.cells(), origin=original.design.values())
-        vars(table)["edits"] = space.edits(game.design.values())
+        edits = _edits(original.design, game.design)
     else:
         goals = {label: goal for label, goal in goals.items() if not goal.counts_edits}
-    if not is_new and (relative := [label for label, goal in goals.items() if goal.percents]):
+    relative = {label: goal for label, goal in goals.items() if goal.percents}
+    if relative and (study.choose or not is_new):
         run.warnings.append(
-            f"Not checked: {', '.join(relative)}. A target in per cent compares a new version,"
-            " named with --design, with the first."
+            f"Not checked: {listed([words[label].title for label in relative])}. A target in per"
+            " cent compares a new version, named with --design, with a first one of its size."
         )
-        goals = {label: goal for label, goal in goals.items() if not goal.percents}
-    count, seed = (
-        games or study.final_games or quick_games(game, goals),
-        derive(study.seed, "check"),
-    )
-
-    def measured(at: Game, some: Mapping[str, Goal]) -> dict[str, Estimate]:
-        objectives = {label: goal.objective for label, goal in some.items()}
-        return estimates(at, objectives, count, seed, Progress("Playing"))
-
-    found = measured(table, goals)
+        goals, relative = {k: goal for k, goal in goals.items() if k not in relative}, {}
+    count = games or study.final_games or quick_games(game, goals)
+    found = _measured(run, study, game, goals, count, edits)
     run.warnings += unfinished_warning(found)
-    before = measured(table_for(original), {k: goal for k, goal in goals.items() if goal.percents})
-    return {k: (found[k], goal.low, goal.high) for k, goal in against(goals, before).items()}
+    tied = against(goals, _measured(run, study, original, relative, count))
+    return {label: _judged(goal, found[label], words[label]) for label, goal in tied.items()}
+
+
+def _edits(old: Design, new: Design) -> Edits:
+    """What a workbook's formulas work out from the edits is none itself."""
+    formulas, before, after = Recalculation(old), old.values(), new.values()
+    typed = after.copy()
+    typed[list(formulas.locked)] = before[list(formulas.locked)]
+    follows = np.isclose(formulas.completed(typed[None])[0], after)
+    return Space(old.cells(), origin=before).edits(np.where(follows, typed, after))

@@ -61,8 +61,12 @@ class Costing:
         first = self.edits.argmax()
         weights = np.where(self.open, 1, np.where(self._missed, SURPLUS, 0)) / self._ways
         weights[self.edits] = np.where(np.flatnonzero(self.edits) == first, 0, SIZE_WEIGHT)
-        rest = self._ahead(scores)[:, ~self.edits].sum(axis=1) + self.costs(scores) @ weights
+        rest = self.to_go(scores) + self.costs(scores) @ weights
         return np.column_stack([scores[:, first], rest])
+
+    def to_go(self, scores: Array) -> Array:
+        """The shares of the way to each target that are left, added up."""
+        return self._ahead(scores)[:, ~self.edits].sum(axis=1)
 
     def satisfied(self, scores: Array) -> Array:
         return ~self._ahead(scores)[:, ~self.edits].any(axis=1) & ~self.open.any()

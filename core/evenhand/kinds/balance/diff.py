@@ -1,18 +1,20 @@
 """Two versions of a design on the same deals, where the luck that they share cancels out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import Meter, exact_values
-from evenhand.engine.runner import blocks
+from evenhand.engine.measuring import Meter, Survey, exact_values
 from evenhand.errors import InputError
 from evenhand.kinds.balance.check import quick_games
 from evenhand.kinds.balance.goals import Goal, read_goals
+from evenhand.kinds.balance.sentences import wordings
+from evenhand.kinds.common.batches import measured
+from evenhand.kinds.common.interventions import family
 from evenhand.loading.plugins import load_bot
 from evenhand.progress import Progress
 from evenhand.protocol.bot import Bot
@@ -20,15 +22,16 @@ from evenhand.protocol.design import Design
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
-from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import settings
 from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
+from evenhand.report.words import listed
+from evenhand.stats.pairing import difference
 
-BATCHES = 50
 _PLAY = "\tplay"  # no objective has this label
 
 
-class _Play(Objective):
+class _Play(Survey):
     """Each seat's wins, then draws, unfinished games, length and the game's metrics."""
 
     covariance = False
@@ -46,73 +49,38 @@ class _Play(Objective):
             [games.win_shares, games.draws, games.unfinished, games.actions, games.metrics]
         )
 
-    @staticmethod
-    def names(game: Game) -> list[str]:
+    def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
         seats = [f"Player {seat + 1} wins" for seat in range(game.players)]
-        return [*seats, "draws", "unfinished", "actions", *game.metrics]
-
-
-@dataclass
-class Jackknifed:
-    estimate: Estimate
-    without: Array | None = None
-    """Its value with each batch of games left out in turn; None if it is exact."""
-
-
-def change(old: Jackknifed, new: Jackknifed) -> Estimate:
-    """New less old. The jackknife gives the interval, so it serves any function of the games."""
-    gap = new.estimate.mean - old.estimate.mean
-    if old.without is None or new.without is None:
-        return Estimate.exact(gap)
-    gaps = new.without - old.without
-    return Estimate.around(gap, float(np.sqrt((len(gaps) - 1) * gaps.var())), len(gaps))
+        names = [*seats, "draws", "unfinished", "actions", *game.metrics]
+        return {f"{_PLAY}/{name}": tally.estimate(column) for column, name in enumerate(names)}
 
 
 def _measured(
     game: Game, goals: Mapping[str, Goal], bot: Bot, games: int, seed: int
-) -> tuple[dict[str, Jackknifed], dict[str, Jackknifed]]:
-    table, progress = table_for(game), Progress("Playing")
+) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
+    table = table_for(game)
     played = {label: goal.objective for label, goal in goals.items() if goal.games}
-    meter, batches = Meter(table, played | {_PLAY: _Play(bot)}), []
-    for first, count in blocks(0, games, -(-games // BATCHES)):
-        batches.append(meter.tallies(table, seed, first, count))
-        progress((first + count) / games)
-
-    def pooled(label: str) -> tuple[Tally, Array]:
-        total = Tally.total(batch[label] for batch in batches)
-        rest = [(total.sums - b[label].sums) / (games - b[label].count) for b in batches]
-        return total, np.array(rest)
-
-    found = {}
-    for label, goal in goals.items():
-        if goal.games:
-            total, means = pooled(label)
-            fewer = games - games // len(batches)
-            found[label] = Jackknifed(
-                goal.objective.estimate(total), goal.objective.combine(means, fewer)
-            )
-        else:
-            found[label] = Jackknifed(Estimate.exact(exact_values(goal.objective, [table])[0]))
-    total, means = pooled(_PLAY)
-    return found, {
-        k: Jackknifed(total.estimate(n), means[:, n]) for n, k in enumerate(_Play.names(game))
-    }
+    meter = Meter(table, played | {_PLAY: _Play(bot)})
+    found = measured(meter, table, games, seed, Progress("Playing"))
+    for label in goals.keys() - played.keys():
+        found[label] = Estimate.exact(exact_values(goals[label].objective, [table])[0])
+    return {label: found[label] for label in goals}, family(found, _PLAY)
 
 
-def _row(old: Jackknifed, new: Jackknifed, goal: Goal | None) -> dict[str, Any]:
-    gap = change(old, new)
+def _row(old: Estimate, new: Estimate, goal: Goal | None) -> dict[str, Any]:
+    gap = difference(new, old)
     verdict = "higher" if gap.low > 0 else "lower" if gap.high < 0 else "no clear change"
     if gap.low == gap.high == 0:
         verdict = "the same"
     elif goal and (gap.low > 0 or gap.high < 0):
-        before, after = goal.cost(np.array([old.estimate.mean, new.estimate.mean]))
+        before, after = goal.cost(np.array([old.mean, new.mean]))
         if after == before:
             verdict = f"{verdict}, and still enough"
         else:
             verdict = "better" if after < before else "worse"
     return {
-        "old": old.estimate.json(),
-        "new": new.estimate.json(),
+        "old": old.json(),
+        "new": new.json(),
         "change": gap.json(),
         "verdict": verdict,
     }
@@ -140,6 +108,14 @@ def _changes(old: Design | None, new: Design | None) -> list[str]:
     return lines
 
 
+def _rule_changes(old: Game, new: Game) -> list[str]:
+    before, after = settings(old), settings(new)
+    shown = {k: listed(v) or "none" if isinstance(v, list) else v for k, v in after.items()}
+    return [
+        f"Rules: {k.replace('_', ' ')} is now {shown[k]}." for k in after if after[k] != before[k]
+    ]
+
+
 def compared(
     old: Game, new: Game, wanted: Mapping[str, Any], bot: str | None, games: int | None, seed: int
 ) -> dict[str, Any]:
@@ -162,13 +138,15 @@ def compared(
         {k: _row(was[k], now[k], aims.get(k)) for k in was if k in now}
         for was, now, aims in zip(before, after, (goals[0], {}), strict=True)
     ]
+    words = wordings({label: goal.objective for label, goal in goals[0].items()}, old)
     warnings = []
-    if any(side[1]["unfinished"].estimate.mean for side in (before, after)):
+    if any(side[1]["unfinished"].mean for side in (before, after)):
         warnings.append("Some games hit the turn cap unfinished. They count as they stood.")
     return {
         "games": games,
         "bot": bot,
-        "changes": _changes(old.design, new.design),
+        "changes": _rule_changes(old, new) + _changes(old.design, new.design),
+        "wordings": {label: asdict(wording) for label, wording in words.items()},
         "objectives": rows[0],
         "play": rows[1],
         "warnings": warnings,

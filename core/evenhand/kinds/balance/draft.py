@@ -2,30 +2,43 @@
 
 from evenhand.engine.runner import affordable
 from evenhand.errors import located
-from evenhand.kinds.balance.brief import Brief
-from evenhand.kinds.balance.budget import Budget
 from evenhand.kinds.balance.locks import Locks
-from evenhand.kinds.balance.settings import BalanceStudy
+from evenhand.kinds.balance.method import HasMethod
+from evenhand.kinds.balance.plausible import USUAL_SHARE
+from evenhand.loading.plugins import variant
 from evenhand.pipeline.drafting import Draft, Options
 from evenhand.pipeline.run import Run
+from evenhand.protocol.design import Choosable
 
 SEARCH_SECONDS = 30
 SEARCH_GAMES = 100
 EDIT_SHARE, FEWEST_EDITS, MOST_EDITS = 1 / 12, 5, 30
+RULE_CHANGES = 2
 
 
 class BalanceDraft(Draft):
+    def _choose(self, count: object) -> None:
+        """What the game asks of a choice may differ from what it asks of the whole."""
+        design = self.game.design
+        if isinstance(count, int) and isinstance(design, Choosable) and count < len(design.items()):
+            with located(place="--choose"):
+                self.study |= variant(self.game, design.only(range(count)), {}).default_study()
+
     def take(self, options: Options) -> None:
         cells = self.game.design.cells() if self.game.design else ()
+        if choose := options.keys.get("choose"):
+            self._choose(choose)
         self.study["objectives"] = aims = self.aims(options)
         if cells:
             usual = min(max(round(len(cells) * EDIT_SHARE), FEWEST_EDITS), MOST_EDITS)
-            aims["edits"] = {"at_most": usual} | aims.pop("edits", {})
-            if options.max_edits:
+            aims["edits"] = {"at_most": 0 if choose else usual} | aims.pop("edits", {})
+            if options.max_edits is not None:
                 aims["edits"]["at_most"] = options.max_edits
             if any(not (cell.categorical or cell.group) for cell in cells):
                 aims.setdefault("edit_size", {"objective": "edits", "by": "size"})
-        elif options.max_edits:
+            if not options.keys.get("evolve", self.study.get("evolve")):
+                self.study.setdefault("rule_changes", RULE_CHANGES)
+        elif options.max_edits is not None:
             raise self.refusal("--max-edits")
         if options.locks:
             rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
@@ -34,15 +47,16 @@ class BalanceDraft(Draft):
             self.study["locked"] = [*self.study.get("locked", ()), *locks]
         if options.within is not None:
             self.study["bounds"] = self.bounds(options.within)
+        self.study.setdefault("plausible", USUAL_SHARE)
         self.study.setdefault("games", SEARCH_GAMES)
 
     def finish(self, run: Run) -> None:
         """Size the search, unless the game or the user has."""
-        study = run.study
-        assert isinstance(study, BalanceStudy)
-        if "evaluations" not in study.optimizer:
-            brief = Brief(study, run.game, run.folder, run.seed)
-            budget, least = Budget(brief, run.repeat), 30 * brief.optimizer.population
-            each = budget.seconds(budget.searched) + 1e-4
+        assert isinstance(run.kind, HasMethod)
+        method = run.kind.method
+        optimizer = method.brief.study.optimizer
+        if "evaluations" not in optimizer:
+            budget, least = method.players.budget, 30 * method.brief.optimizer.population
+            each = method.survey.searches * budget.seconds(budget.searched) + 1e-4
             evaluations = affordable(SEARCH_SECONDS, each, least=least, most=80_000)
-            self.study["optimizer"] = study.optimizer | {"evaluations": evaluations}
+            self.study["optimizer"] = optimizer | {"evaluations": evaluations}

@@ -1,67 +1,186 @@
-"""Picking a finalist, and listing what it is measured with on the third seed."""
+"""Picking a fix, pruning it, testing it against the user's design, and listing the last games."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evenhand.engine.measuring import DRAWN
-from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.budget import PROBES
-from evenhand.kinds.balance.cases import Candidate, Final, Front, RivalDesign, RuleChange
+from evenhand.kinds.balance.cases import (
+    Advice,
+    Candidate,
+    Final,
+    Finalist,
+    Footing,
+    Front,
+    Ground,
+    RivalDesign,
+)
+from evenhand.kinds.balance.choosing import random_choices
+from evenhand.kinds.balance.gains import advice_on, unmet
 from evenhand.kinds.balance.goals import against
-from evenhand.kinds.balance.pickers import Picker
-from evenhand.kinds.balance.players import Players
-from evenhand.kinds.balance.search import Search
-from evenhand.kinds.balance.suggestions import worth_suggesting
+from evenhand.kinds.balance.method import Method
+from evenhand.kinds.balance.pruning import Pruner
 from evenhand.kinds.common.staged import Scores
+from evenhand.protocol.estimates import Estimate
+
+# What a change of rules counts as, in edits. One that the game proposes, such as turning a category
+# round, is small. An option changes how the game is played, so it comes after any fix that will do.
+PROPOSAL_AS_EDITS, OPTION_AS_EDITS = 2, 1000
 
 
-def _suggestions(brief: Brief, front: Front, scores: Scores) -> list[RuleChange]:
-    if not front.rule_changes:
-        return []
-    tried = [scores.of(case) for case in front.rule_changes]
-    best = worth_suggesting(against(brief.goals, front.reference), front.reference, tried)
-    return [front.rule_changes[number] for number in best]
+@dataclass(frozen=True)
+class _Entry:
+    """A finalist, with its figures on the second seed."""
+
+    case: Finalist
+    figures: dict[str, Estimate]
+    search: int
+    pruned: int = 0
 
 
-def _probes(brief: Brief, players: Players, pick: Candidate) -> list[Candidate]:
-    """They borrow the pick's bots."""
-    games = players.budget.by_goal(players.budget.probe)
-    if brief.from_nothing:  # they are the baseline too
-        games |= dict.fromkeys(brief.under_bots, max(10, players.budget.under_bots // PROBES))
-    return [
-        Candidate(f"random {n}", brief.seed("probe", n), games, row, bots=pick.bots)
-        for n, row in enumerate(brief.variants.drawn(brief.seed("probes"), PROBES, 1))
-    ]
+class Picking:
+    def __init__(self, method: Method, ground: Ground) -> None:
+        self._method, self._ground = method, ground
+        self._brief, self._budget = method.brief, method.players.budget
+        self._goals = against(self._brief.goals, ground.reference)
 
+    def _edits(self, case: Candidate) -> int:
+        return self._brief.on(case.footing).edits(case.values)
 
-def final_stage(
-    brief: Brief, search: Search, picker: Picker, players: Players, front: Front, scores: Scores
-) -> Final:
-    goals, budget, seed = against(brief.goals, front.reference), players.budget, brief.seed("final")
-    fresh = [scores.of(case) for case in front.finalists]
-    picked = picker(goals, fresh)
-    on_goals = budget.by_goal(budget.final)
-    in_full = on_goals | dict.fromkeys(brief.under_bots, budget.under_bots)
-    in_full |= dict.fromkeys([*brief.endings, *players.measures], budget.final)
-    on_play = {label: games for label, games in on_goals.items() if games} | {DRAWN: budget.final}
+    def _best_of(self, entries: Sequence[_Entry]) -> _Entry:
+        """Of those on one footing, and pruned."""
+        method, games = self._method, self._budget.by_goal(self._budget.per_edit)
+        best = entries[method.picker(self._goals, [entry.figures for entry in entries])]
+        if self._brief.from_nothing:
+            return best
+        values = Pruner(self._brief, method.measurer, self._goals, games).pruned(best.case)
+        if not (lost := self._edits(best.case) - self._brief.on(best.case.footing).edits(values)):
+            return best
+        case = replace(best.case, name=f"{best.case.name}, pruned", values=values, training_games=0)
+        return _Entry(case, method.measurer.figures([case])[0], best.search, lost)
 
-    pick = Candidate("best", seed, in_full, front.finalists[picked].values)
-    baseline = Candidate("baseline", seed, in_full, brief.variants.start)
-    rivals = [RivalDesign(f"rival {k}", seed, on_play, np.zeros(0), k) for k in brief.rivals]
-    smaller = [
-        Candidate(f"rung {n}", seed, on_goals, values)
-        for n, values in enumerate(search.smaller_fixes(front, goals, fresh, picked))
-    ]
-    pick = players.trained(pick, twice=True)
-    return Final(
-        finalist=front.finalists[picked].name,
-        pick=pick,
-        baseline=None if brief.from_nothing else players.trained(baseline, twice=True),
-        smaller_fixes=[players.trained(case) for case in smaller],
-        suggestions=[
-            replace(case, seed=seed, games=on_goals) for case in _suggestions(brief, front, scores)
-        ],
-        rivals=[players.trained(case, twice=True) for case in rivals],
-        probes=_probes(brief, players, pick),
-    )
+    def _smallest(self, offers: Sequence[_Entry]) -> _Entry:
+        """Of the best on each footing."""
+        goals, figures = dict(self._goals), [dict(offer.figures) for offer in offers]
+        sizes = [self._size(offer.case) for offer in offers]
+        if enough := [n for n, each in enumerate(figures) if not unmet(goals, each)]:
+            return offers[min(enough, key=sizes.__getitem__)]
+        for label in self._brief.edit_goals[:1]:
+            goals[label] = replace(goals[label], at_least=None, at_most=None)
+            for size, each in zip(sizes, figures, strict=True):
+                each[label] = Estimate.exact(size)
+        return offers[self._method.picker(goals, figures)]
+
+    def _size(self, case: Candidate) -> int:
+        changes, options = len(case.footing.words), case.footing.options
+        return self._edits(case) + PROPOSAL_AS_EDITS * changes + OPTION_AS_EDITS * options
+
+    def _advice(self, fix: Finalist) -> Advice:
+        """On games of its own, since both the pick and the pruning have flattered the fix."""
+        if not (own := self._ground.own):
+            return "change"
+        seed, games = self._brief.seed("confirm"), self._budget.by_goal(self._budget.careful)
+        cases = [replace(own, seed=seed, games=games, training_games=0)]
+        if self._edits(fix) or fix.footing.rules:
+            case = Candidate("fix", seed, games, fix.values, footing=fix.footing)
+            cases += self._method.players.trained([case])
+        found = self._method.measurer.figures(cases)
+        return advice_on(against(self._brief.goals, found[0]), found[0], found[-1])
+
+    def _own_entry(self, entries: Sequence[_Entry]) -> _Entry:
+        for entry in entries:
+            if not (entry.case.footing.rules or self._edits(entry.case)):
+                return entry
+        assert self._ground.own
+        like, own, values = entries[0].case, self._ground.own, self._brief.variants.unchanged
+        scores = [self._ground.reference[label].mean for label in self._goals]
+        case = Finalist("unchanged", like.seed, like.games, values, scores, False, bots=own.bots)
+        return _Entry(case, self._method.measurer.figures([case])[0], 0)
+
+    def _probes(self, pick: Candidate) -> list[Candidate]:
+        """They borrow the pick's bots."""
+        brief, games = self._brief, self._budget.by_goal(self._budget.probe)
+        if not brief.has_own:  # they are the baseline too
+            games |= dict.fromkeys(brief.under_bots, max(10, self._budget.under_bots // PROBES))
+        if brief.pool:
+            drawn = [(brief.on(f).start, f) for f in random_choices(brief, "probes", PROBES)]
+        else:
+            rows = brief.variants.drawn(brief.seed("probes"), PROBES, 1)
+            drawn = [(row, Footing()) for row in rows]
+        like = Candidate("", 0, games, pick.values, bots=pick.bots[:1], batched=False)
+        return [
+            replace(like, name=f"random {n}", seed=brief.seed("probe", n), values=row, footing=on)
+            for n, (row, on) in enumerate(drawn)
+        ]
+
+    def _alternatives(self, chosen: _Entry, offers: Sequence[_Entry]) -> list[Candidate]:
+        """The best fix on each other footing, and the pick's change of rules with no edit."""
+        seed, games = self._brief.seed("final"), self._budget.by_goal(self._budget.final)
+        found = []
+        for number, offer in enumerate(offers):
+            footing, name = offer.case.footing, f"alternative {number}"
+            if footing.rules and self._edits(offer.case) and offer is chosen:
+                found.append(self._brief.unedited(f"{name}, unedited", seed, games, footing))
+            if offer is not chosen and (footing != Footing() or self._edits(offer.case)):
+                found.append(Candidate(name, seed, games, offer.case.values, footing=footing))
+        return found
+
+    def _smaller(self, chosen: _Entry, entries: Sequence[_Entry]) -> list[Candidate]:
+        seed, games = self._brief.seed("final"), self._budget.by_goal(self._budget.final)
+        footing = chosen.case.footing
+        rivals = [chosen, *(entry for entry in entries if entry.case.footing == footing)]
+        rows = self._method.search.smaller_fixes(
+            [entry.case for entry in rivals], self._goals, [entry.figures for entry in rivals]
+        )
+        cases = [
+            Candidate(f"rung {n}", seed, games, v, footing=footing) for n, v in enumerate(rows)
+        ]
+        return [case for case in cases if self._edits(case) < self._edits(chosen.case)]
+
+    def run(self, fronts: Sequence[Front], scores: Sequence[Scores]) -> Final:
+        brief, budget, players = self._brief, self._budget, self._method.players
+        before = self._method.measurer.games
+        entries = [
+            _Entry(case, scores[search].of(case), search)
+            for search, front in enumerate(fronts)
+            for case in front.finalists
+        ]
+        footings = {repr(footing): footing for footing in self._ground.footings}.values()
+        offers = [self._best_of([e for e in entries if e.case.footing == f]) for f in footings]
+        chosen = self._smallest(offers)
+        if (advice := self._advice(chosen.case)) != "change":
+            chosen, offers = self._own_entry(entries), []
+
+        seed, on_goals = brief.seed("final"), budget.by_goal(budget.final)
+        in_full = on_goals | dict.fromkeys(brief.under_bots, budget.under_bots)
+        in_full |= dict.fromkeys([*brief.endings, *players.measures], budget.final)
+        on_play = {label: n for label, n in on_goals.items() if n} | {DRAWN: budget.final}
+        pick = Candidate("best", seed, in_full, chosen.case.values, footing=chosen.case.footing)
+        pick, *smaller = players.trained([pick, *self._smaller(chosen, entries)])
+        baseline = None
+        if brief.has_own:
+            baseline = brief.unedited("baseline", seed, in_full, Footing())
+            same = replace(baseline, bots=pick.bots)  # so that no change shows as none
+            baseline = players.trained([baseline])[0] if advice == "change" else same
+        rivals = [RivalDesign(f"rival {k}", seed, on_play, np.zeros(0), k) for k in brief.rivals]
+        suggested = self._ground.suggestions if advice in ("change", "no gain") else []
+        return Final(
+            advice=advice,
+            finalist=chosen.case,
+            when_picked=chosen.figures,
+            search=chosen.search,
+            pruned=chosen.pruned,
+            games=self._method.measurer.games - before,
+            pick=pick,
+            baseline=baseline,
+            smaller_fixes=smaller,
+            alternatives=self._alternatives(chosen, offers),
+            suggestions=[
+                brief.unedited(f"rules {n}", seed, on_goals, footing)
+                for n, footing in enumerate(suggested)
+            ],
+            rivals=players.trained(rivals),
+            probes=self._probes(pick),
+        )

@@ -32,10 +32,10 @@ def front_rows(outcome: Outcome, setting: int, point: Point, run: int) -> list[R
     for case in outcome.on_front:
         fresh = outcome.fresh_scores.of(case)
         row: Row = {"setting": setting, **point, "run": run, "finalist": case.name}
-        row["recommended"] = case.name == outcome.final.finalist
+        row["recommended"] = case.name == outcome.final.finalist.name
         row["meets_targets"] = all(goal.met(fresh[label]) for label, goal in goals.items())
         for label, score in zip(goals, case.search_scores, strict=True):
             row |= {label: fresh[label].mean, search_column(label): score}
-        tuned = outcome.brief.variants.rules(case.values)
+        tuned = case.footing.rules | outcome.brief.variants.rules(case.values)
         rows.append(row | {f"rules.{name}": value for name, value in tuned.items()})
     return rows

@@ -4,44 +4,50 @@ Each cycle evolves a bot on the leading design, has the latest bots play many va
 a model to all games so far, and searches the model for the next leader.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from evenhand.engine.measuring import by_games
 from evenhand.kinds.balance.brief import Brief
-from evenhand.kinds.balance.cases import Candidate, Finalist, Front, History, Start
+from evenhand.kinds.balance.cases import Finalist, Front, Ground, History
 from evenhand.kinds.balance.goals import Goal, against
 from evenhand.kinds.balance.modelled_problem import ModelledProblem
 from evenhand.kinds.balance.players import EvolvedPlayers
-from evenhand.kinds.balance.search import REFERENCE, Seconds
+from evenhand.kinds.balance.search import Seconds
 from evenhand.kinds.balance.settings import Evolving
-from evenhand.kinds.common.staged import Scores
 from evenhand.pipeline.checkpoints import Checkpoint, announce_resume
+from evenhand.pipeline.store import Stored
 from evenhand.progress import Report
 from evenhand.protocol.estimates import Estimates
-from evenhand.protocol.objective import Objective
 from evenhand.protocol.records import Array
 
 FADING = 0.7  # what a cycle's games still weigh in the next, whose bots and designs differ
 FIRST_VARIED, LATER_VARIED = 0.4, 0.12  # the share of cells changed in the designs played
 
 
+class _Variations(Stored):
+    values: Array
+    seeds: list[int]
+    bot: Array
+
+
+class _Means(Stored):
+    by_goal: dict[str, Array]
+    games: int
+
+
 class ModelledSearch:
     def __init__(self, brief: Brief, plan: Evolving, players: EvolvedPlayers) -> None:
         self._brief, self._plan, self._players = brief, plan, players
         self._variants, self._seed = brief.variants, brief.seed
+        self._at_once = brief.crew.shared(self._play_some)
         self._fresh = players.budget.by_goal(players.budget.fresh(plan.finalists))
 
     def seconds(self) -> Seconds:
         plan, budget = self._plan, self._players.budget
-        fresh = budget.seconds(self._fresh)
         search = plan.cycles * plan.designs * budget.seconds(budget.searched)
-        return Seconds(start=fresh, search=search, front=plan.finalists * fresh)
-
-    def start(self) -> Start:
-        reference = Candidate(REFERENCE, self._seed(REFERENCE), self._fresh, self._variants.start)
-        return Start(candidates=[], reference=self._players.trained(reference))
+        return Seconds(search=search, front=plan.finalists * budget.seconds(self._fresh))
 
     def _varied(self, cycle: int, leaders: Array) -> Array:
         rng, space = np.random.default_rng(self._seed("variations", cycle)), self._variants.space
@@ -55,27 +61,32 @@ class ModelledSearch:
             changed[:, group] = changed[:, group[:1]]
         return space.settle(np.where(changed, other, values))
 
+    def _play_some(self, some: _Variations) -> _Means:
+        games = {label: goal.games for label, goal in self._brief.goals.items() if not goal.exact}
+        tables, found = self._variants.tables(some.values), _Means(by_goal={}, games=0)
+        for count, objectives in by_games(games, self._brief.objectives).items():
+            meter = self._players.stand_ins(self._brief.game, objectives, [some.bot])
+            found.by_goal |= meter.means(tables, some.seeds, count)
+            found.games += count * meter.matches * len(tables)
+        return found
+
     def _play(self, cycle: int, leaders: Array, bots: Array) -> dict[str, Array]:
         """Variations of the leaders, shared among the latest bots; each objective's mean rows."""
-        values, played = self._varied(cycle, leaders), 0
-        by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
-        for label, goal in self._brief.goals.items():
-            if not goal.exact:
-                by_games[goal.games][label] = goal.objective
-        found: dict[str, list[Array]] = defaultdict(list)
+        values, found = self._varied(cycle, leaders), []
         latest = np.arange(len(bots))[-2 * self._plan.bots :]
         players = np.sort(np.resize(latest, len(values)))
         for number in np.unique(players):
-            some = values[players == number]
-            seeds = [self._seed("search", cycle, number, n) for n in range(len(some))]
-            for games, objectives in by_games.items():
-                meter = self._players.stand_ins(self._brief.game, objectives, [bots[number]])
-                for label, means in meter.means(self._variants.tables(some), seeds, games).items():
-                    found[label].append(means)
-                played += games * meter.matches * len(some)
-        rows = {f"means/{label}": np.vstack(means) for label, means in found.items()}
+            own, bot = values[players == number], bots[number]
+            seeds = [self._seed("search", cycle, number, n) for n in range(len(own))]
+            parts = np.array_split(np.arange(len(own)), min(self._brief.crew.size, len(own)))
+            found += self._at_once(
+                [_Variations(values=own[at], seeds=[seeds[n] for n in at], bot=bot) for at in parts]
+            )
+        rows = {
+            f"means/{k}": np.vstack([some.by_goal[k] for some in found]) for k in found[0].by_goal
+        }
         rows |= {"values": values, "player": players, "cycle": np.full(len(values), cycle)}
-        return rows | {"games": np.array([played])}
+        return rows | {"games": np.array([sum(some.games for some in found)])}
 
     def _fit(self, model: ModelledProblem, seen: Mapping[str, Array]) -> None:
         means = {k.removeprefix("means/"): v for k, v in seen.items() if k.startswith("means/")}
@@ -110,11 +121,11 @@ class ModelledSearch:
         keep(leader=leaders[:1], best=predicted[:1], median=np.median(predicted, axis=0)[None])
         return leaders
 
-    def run(self, start: Start, scores: Scores, checkpoint: Checkpoint, progress: Report) -> Front:
-        assert start.reference is not None
-        cycles, goals, reference = self._plan.cycles, self._brief.goals, scores.of(start.reference)
+    def run(self, ground: Ground, number: int, checkpoint: Checkpoint, progress: Report) -> Front:
+        assert ground.own is not None
+        cycles, goals, reference = self._plan.cycles, self._brief.goals, ground.reference
         model = ModelledProblem(self._variants, against(goals, reference), reference)
-        seen = checkpoint.load() or {"bots": np.array(start.reference.bots)}
+        seen = checkpoint.load() or {"bots": np.array(ground.own.bots)}
         leaders, done = seen.pop("leaders", self._variants.start[None]), len(seen.get("leader", ()))
         if done:
             announce_resume(f"cycle {done + 1}")
@@ -131,7 +142,7 @@ class ModelledSearch:
             best=dict(zip(goals, seen["best"].T.tolist(), strict=True)),
         )
         finalists = self._finalists(model, np.vstack([seen["leader"][::-1], leaders]))
-        return Front(finalists=finalists, history=history, reference=reference)
+        return Front(finalists=finalists, history=history)
 
     def _finalists(self, model: ModelledProblem, candidates: Array) -> list[Finalist]:
         """The last cycles' leaders: they differ more than one cycle's runners-up do."""
@@ -140,10 +151,10 @@ class ModelledSearch:
         for n, (row, scores) in enumerate(zip(values, model.measure(values)[:, :-1], strict=True)):
             smaller = model.smaller(row) if self._plan.ladder and self._brief.edit_goals else []
             case = Finalist(f"design {n}", seed, self._fresh, row, scores.tolist(), True, smaller)
-            found.append(self._players.trained(case))
-        return found
+            found.append(case)
+        return self._players.trained(found, briefly=True)
 
     def smaller_fixes(
-        self, front: Front, goals: Mapping[str, Goal], fresh: Sequence[Estimates], picked: int
+        self, finalists: Sequence[Finalist], goals: Mapping[str, Goal], fresh: Sequence[Estimates]
     ) -> list[Array]:
-        return front.finalists[picked].smaller
+        return finalists[0].smaller

@@ -6,31 +6,39 @@ from functools import cached_property
 from typing import Any, Self
 
 from evenhand.kinds.balance.brief import Brief
-from evenhand.kinds.balance.cases import Candidate, Final, Finalist, Front, Start
+from evenhand.kinds.balance.cases import Candidate, Final, Finalist, Front, Ground
 from evenhand.kinds.balance.goals import Goal, against
+from evenhand.kinds.balance.survey import averaged
 from evenhand.kinds.common.staged import Scores
 from evenhand.protocol.estimates import Estimate
-from evenhand.stats.comparisons import mean_of
 
 
 @dataclass(frozen=True)
 class Outcome:
     brief: Brief
-    start: Start
-    front: Front
+    ground: Ground
+    fronts: list[Front]
     fresh_scores: Scores
     final: Final
     final_scores: Scores
 
     @classmethod
     def of(cls, brief: Brief, results: Mapping[str, Any]) -> Self:
-        names = ("start", "front", "fresh scores", "final", "final scores")
-        return cls(brief, *(results[name] for name in names))
+        ground: Ground = results["ground"]
+        final: Final = results["final"]
+        searches = range(len(ground.footings))
+        fresh = Scores(by_case={})
+        for number in searches:
+            fresh.by_case |= results[f"fresh scores {number}"].by_case
+        fresh.by_case[final.finalist.name] = final.when_picked
+        fronts = [results[f"front {number}"] for number in searches]
+        return cls(brief, ground, fronts, fresh, final, results["final scores"])
 
     @property
-    def when_picked(self) -> dict[str, Estimate]:
-        """The pick's figures on the second seed."""
-        return self.fresh_scores.by_case[self.final.finalist]
+    def met_when_picked(self) -> bool:
+        figures = self.final.when_picked
+        met = all(goal.met(figures[label]) for label, goal in self.searched_goals.items())
+        return met or self.final.advice == "met"
 
     @property
     def best(self) -> dict[str, Estimate]:
@@ -45,14 +53,12 @@ class Outcome:
         """The user's design, or else the mean of random designs."""
         if self.final.baseline:
             return self.final_scores.of(self.final.baseline)
-        return {
-            name: mean_of([probe[name].mean for probe in self.probes]) for name in self.probes[0]
-        }
+        return averaged(self.probes)
 
     @cached_property
     def searched_goals(self) -> dict[str, Goal]:
         """As the search had them."""
-        return against(self.brief.goals, self.front.reference)
+        return against(self.brief.goals, self.ground.reference)
 
     @cached_property
     def goals(self) -> dict[str, Goal]:
@@ -66,12 +72,18 @@ class Outcome:
     @property
     def on_front(self) -> list[Finalist]:
         """The pick counts as on it."""
-        return [f for f in self.front.finalists if f.on_front or f.name == self.final.finalist]
+        pick = self.final.finalist
+        finalists = {case.name: case for front in self.fronts for case in front.finalists}
+        return [f for f in (finalists | {pick.name: pick}).values() if f.on_front or f is pick]
 
     @property
     def measured_apart(self) -> list[Candidate]:
-        """The cases whose games the search did not count."""
-        return [*self.front.cases(), *self.final.cases(), *filter(None, [self.start.reference])]
+        """The cases whose games no task has counted."""
+        return [*(case for front in self.fronts for case in front.cases()), *self.final.cases()]
+
+    @property
+    def search_games(self) -> int:
+        return int(sum(front.history.games[-1] for front in self.fronts))
 
     def on_goals(self, figures: Mapping[str, Estimate]) -> dict[str, Estimate]:
         return {label: figures[label] for label in self.brief.goals}

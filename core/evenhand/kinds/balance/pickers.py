@@ -36,8 +36,9 @@ def meets_as_much(goals: Mapping[str, Target], figures: Estimates, other: Estima
 def best_compromise(goals: Mapping[str, Target], designs: Sequence[Estimates]) -> int:
     """The fewest sure misses, the nearest, then the best blend of what has no limit."""
     mean = means_of(goals, designs)
-    low = np.array([[figures[label].low for label in goals] for figures in designs])
-    high = np.array([[figures[label].high for label in goals] for figures in designs])
+    judged = [[goal.judged(figures[k]) for k, goal in goals.items()] for figures in designs]
+    low = np.array([[estimate.low for estimate in row] for row in judged])
+    high = np.array([[estimate.high for estimate in row] for row in judged])
     costing = Costing(goals.values(), mean)
     misses = np.maximum(costing.misses(low, high), 0)
     # One that meets a target by a hair would miss it on the next seed half of the time.

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from evenhand.engine.measuring import DRAWN, Meter
@@ -9,20 +10,53 @@ from evenhand.errors import InputError, about
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.budget import Budget, TrainingBudget
 from evenhand.kinds.balance.cases import Candidate, Final, RivalDesign
-from evenhand.kinds.balance.settings import Evolving
+from evenhand.kinds.balance.goals import Goal
+from evenhand.kinds.balance.settings import BalanceStudy, Evolving
 from evenhand.kinds.balance.stand_ins import StandIns
 from evenhand.kinds.balance.summary import Evolved, EvolvedDesign
-from evenhand.kinds.common.interventions import PartStrength
+from evenhand.kinds.common.interventions import PartStrength, family
 from evenhand.kinds.common.staged import Scores
 from evenhand.kinds.evolve.breeder import Breeder
 from evenhand.kinds.evolve.settings import EvolveStudy
+from evenhand.pipeline.store import Stored
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
 PARTS = "each part"
+FEWEST_BOTS = 6  # with fewer, how much they differ is known too poorly to give an interval
+TURNS = 12  # batches for a few bots to share, so that a paired test has enough
+_NEEDS = "evolving needs a design to start from, and an objective that names a bot"
 Seated = TypeVar("Seated", bound=Candidate)
+
+
+def bots_for_a_verdict(plan: Evolving) -> int:
+    return max(2 * plan.bots, FEWEST_BOTS)
+
+
+def breeder_for(
+    study: BalanceStudy, plan: Evolving, game: Game, goals: Mapping[str, Goal], folder: Path
+) -> Breeder:
+    """It evolves the first bot that the goals name."""
+    bots = [bot for goal in goals.values() if not goal.exact for bot in goal.bots]
+    with about("evolve"):
+        if not bots:
+            raise InputError(_NEEDS, "Add one, or write `evolve: false`.")
+        keys = plan.model_dump(include={"population", "generations", "rounds", "games"})
+        evolving = EvolveStudy(kind="evolve", game=study.game, bot=str(bots[0]), **keys)
+        # Each evolution brings a seed of its own as its purpose.
+        return Breeder(evolving, game, folder, lambda *purpose: derive(1, 0, *purpose))
+
+
+class _Training(Stored):
+    case: RivalDesign | Candidate
+    seeds: list[int]
+
+
+class _Trained(Stored):
+    bots: list[Array]
+    games: int
 
 
 class Players:
@@ -33,9 +67,13 @@ class Players:
         self.measures: Mapping[str, Objective] = {}
         """What else they measure for the pick and the baseline."""
 
-    def trained(self, case: Seated, twice: bool = False) -> Seated:
-        """The case, with bots that have been readied for its design."""
-        return case
+    def seconds(self, cases: int) -> float:
+        """A guess, for `trained`."""
+        return 0.0
+
+    def trained(self, cases: Sequence[Seated], briefly: bool = False) -> list[Seated]:
+        """The cases, with bots that have been readied for their designs."""
+        return list(cases)
 
     def meters(self, case: Candidate, meter: Meter) -> list[Meter]:
         """A meter's measures, as the case's bots play them."""
@@ -50,30 +88,40 @@ class EvolvedPlayers(Players):
 
     def __init__(self, brief: Brief, plan: Evolving, repeat: int) -> None:
         super().__init__(brief, TrainingBudget(brief, repeat))
-        self._plan = plan
-        bots = [bot for goal in brief.goals.values() if not goal.exact for bot in goal.bots]
-        with about("evolve"):
-            if brief.from_nothing or not bots:
-                cause = "evolving needs a design to start from, and an objective that names a bot"
-                raise InputError(cause, "Add what is missing, or write `evolve: false`.")
-            keys = plan.model_dump(include={"population", "generations", "rounds", "games"})
-            study = EvolveStudy(kind="evolve", game=brief.study.game, bot=str(bots[0]), **keys)
-            # Each evolution brings a seed of its own as its purpose.
-            self._breeder = Breeder(study, brief.game, brief.folder, lambda *p: derive(1, 0, *p))
+        self._plan, self._for_a_verdict = plan, bots_for_a_verdict(plan)
+        self._at_once = brief.crew.shared(self._train)
+        if brief.from_nothing:
+            with about("evolve"):
+                raise InputError(_NEEDS, "Name a design, or write `evolve: false`.")
+        self._breeder = breeder_for(brief.study, plan, brief.game, brief.goals, brief.folder)
         if brief.game.copies:  # their games are those that part_spread needs anyway
-            self.measures = {PARTS: PartStrength(bots[:1])}
+            self.measures = {PARTS: PartStrength([self._breeder.bot])}
+
+    def seconds(self, cases: int) -> float:
+        return cases * self._for_a_verdict * self._breeder.seconds
 
     def evolved(self, table: Game, seed: int) -> tuple[Array, int]:
         """One bot's parameters, and the games that it took."""
         return self._breeder.evolved(table, seed)
 
-    def trained(self, case: Seated, twice: bool = False) -> Seated:
-        table, count = self._brief.table(case), self._plan.bots * (2 if twice else 1)
-        found = [
-            self.evolved(table, self._brief.seed(case.seed, case.name, n)) for n in range(count)
-        ]
-        bots, games = zip(*found, strict=True)
-        return replace(case, bots=list(bots), training_games=sum(games))
+    def _train(self, work: _Training) -> _Trained:
+        found = [self.evolved(self._brief.table(work.case), seed) for seed in work.seeds]
+        return _Trained(bots=[bot for bot, _ in found], games=sum(games for _, games in found))
+
+    def _with_bots(self, case: Seated, count: int) -> Seated:
+        seeds = [self._brief.seed(case.seed, case.name, n) for n in range(count)]
+        each = -(-count // self._brief.crew.size)
+        shares = [_Training(case=case, seeds=seeds[n : n + each]) for n in range(0, count, each)]
+        found = self._at_once(shares)
+        bots, games = [bot for some in found for bot in some.bots], sum(s.games for s in found)
+        return replace(case, bots=bots, training_games=games)
+
+    def trained(self, cases: Sequence[Seated], briefly: bool = False) -> list[Seated]:
+        """`briefly` serves to compare designs. A figure that is reported needs more bots."""
+        if not briefly:
+            return [self._with_bots(case, self._for_a_verdict) for case in cases]
+        found = [self._with_bots(case, self._plan.bots) for case in cases]
+        return [replace(case, bots=case.bots * -(-TURNS // len(case.bots))) for case in found]
 
     def stand_ins(
         self, game: Game, objectives: Mapping[str, Objective], bots: Sequence[Array]
@@ -94,9 +142,7 @@ class EvolvedPlayers(Players):
         designs = []
         for case in final.compared():
             found = scores.of(case)
-            worth = {
-                k.removeprefix("worth/"): v for k, v in found.items() if k.startswith("worth/")
-            }
+            worth = family(found, "worth")
             designs.append(
                 EvolvedDesign(
                     name=case.label if isinstance(case, RivalDesign) else case.name,

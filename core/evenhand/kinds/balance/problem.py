@@ -1,20 +1,17 @@
 """Running an optimiser: measuring its designs, spending the budget, and keeping checkpoints."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from evenhand.engine.measuring import Meter, exact_values
 from evenhand.errors import InputError
-from evenhand.kinds.balance.cases import History
+from evenhand.kinds.balance.cases import Footing, History
 from evenhand.kinds.balance.costs import Costing
 from evenhand.kinds.balance.goals import Goal
+from evenhand.kinds.balance.scoring import Scorer
 from evenhand.kinds.balance.settings import SearchKeys
-from evenhand.kinds.balance.variants import Variants
 from evenhand.pipeline.checkpoints import Checkpoint, announce_resume
 from evenhand.progress import Report
-from evenhand.protocol.objective import Objective
 from evenhand.protocol.optimizer import Optimizer, Population
 from evenhand.protocol.records import Array
 
@@ -32,26 +29,24 @@ class PlayedProblem:
 
     def __init__(
         self,
-        variants: Variants,
+        scorer: Scorer,
+        footing: Footing,
         goals: Mapping[str, Goal],
         options: SearchKeys,
         optimizer: Optimizer,
         seed: Callable[..., int],
         start: Population,
     ) -> None:
-        self._variants, self._goals, self._options = variants, goals, options
+        self._scorer, self._footing, self._goals, self._options = scorer, footing, goals, options
         self._optimizer, self._seed, self._start = optimizer, seed, start
         self._costing = Costing(goals.values(), start.scores)
         self._by_edits = options.ladder and any(goal.counts_edits for goal in goals.values())
-        self.space = variants.space
+        self.space = scorer.brief.on(footing).space
         self.costs = self._costing.edits_and_rest if self._by_edits else self._costing.costs
-        by_games: dict[int, dict[str, Objective]] = defaultdict(dict)
-        for label, goal in goals.items():
-            by_games[goal.games][label] = goal.objective
-        self._exact = by_games.pop(0, {})
-        self.meters = {games: Meter(variants.game, each) for games, each in by_games.items()}
+        self._games = {label: goal.games for label, goal in goals.items()}
+        self._plays = any(self._games.values())
         self.evaluations = len(start.values)
-        self.games = len(start.values) * sum(n * meter.matches for n, meter in self.meters.items())
+        self.games = len(start.values) * scorer.games_in(self._games)
         self._bits = np.random.PCG64(seed("variation"))
         self.rng, self._origin = np.random.Generator(self._bits), self._bits.state
         self._begin(0)
@@ -62,25 +57,20 @@ class PlayedProblem:
         self._bits.advance(generation * _LEAP)
 
     def measure(self, values: Array, effort: int = 1) -> Array:
-        tables = self._variants.tables(values)
         if self._options.common_deals:
             purpose = (self._generation, effort) if effort > 1 else (self._generation,)
-            seeds = [self._seed("search", *purpose)] * len(tables)
+            seeds = [self._seed("search", *purpose)] * len(values)
         else:
             first = self._seed("search") + self.evaluations
-            seeds = list(range(first, first + len(tables)))
-        scores = {label: exact_values(each, tables) for label, each in self._exact.items()}
-        for games, meter in self.meters.items():
-            games = effort * games_at(games, self._options.growth, self._done)
-            for label, found in meter.values(tables, seeds, games).items():
-                goal = self._goals[label]
-                scores[label] = goal.unless_moved(found, games) if self._by_edits else found
-            self.games += games * meter.matches * len(tables)
-        self.evaluations += len(tables) * (effort if self.meters else 1)
-        rows = np.column_stack([scores[label] for label in self._goals])
-        if not np.isfinite(rows).all():
-            label = list(self._goals)[np.argwhere(~np.isfinite(rows))[0, 1]]
-            raise InputError(f"{label} is not a number for some designs", "Correct the objective.")
+            seeds = list(range(first, first + len(values)))
+        growth = self._options.growth
+        games = {k: effort * games_at(n, growth, self._done) for k, n in self._games.items()}
+        rows = self._scorer.scores(self._footing, values, seeds, games)
+        for column, (label, goal) in enumerate(self._goals.items()):
+            if self._by_edits and games[label]:
+                rows[:, column] = goal.unless_moved(rows[:, column], games[label])
+        self.games += len(values) * self._scorer.games_in(games)
+        self.evaluations += len(values) * (effort if self._plays else 1)
         return rows
 
     def shortfall(self, scores: Array) -> Array:
@@ -94,10 +84,10 @@ class PlayedProblem:
         return self._costing.satisfied(scores)
 
     def refreshed(self, population: Population) -> Array:
-        again = self._options.remeasure and self.meters
+        again = self._options.remeasure and self._plays
         return self.measure(population.values) if again else population.scores
 
-    def _entry(self, population: Population) -> list[float]:
+    def entry(self, population: Population) -> list[float]:
         """Evaluations, games, and for each objective the population's median and best."""
         scores, size = population.scores, len(population.scores)
         best = scores[self._costing.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
@@ -111,7 +101,7 @@ class PlayedProblem:
 
     def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, History]:
         """The last generation, and the history of all."""
-        population, history = self._start, [self._entry(self._start)]
+        population, history = self._start, [self.entry(self._start)]
         if saved := checkpoint.load():
             history = saved.pop("_history").tolist()
             population = Population(saved.pop("_values"), saved.pop("_scores"), saved)
@@ -124,12 +114,15 @@ class PlayedProblem:
             if self.evaluations == before:
                 cause = f"the optimizer {self._optimizer.name} measured nothing in a generation"
                 raise InputError(cause, "Have it call problem.measure().")
-            history.append(self._entry(population))
+            history.append(self.entry(population))
             progress(self.evaluations / self._optimizer.evaluations)
             if checkpoint.due:
                 own = {"_values": population.values, "_scores": population.scores}
                 checkpoint.save(population.memory | own | {"_history": np.array(history)})
-        evaluations, games, *scores = np.array(history, float).T.tolist()
+        return population, self.history(history)
+
+    def history(self, entries: list[list[float]]) -> History:
+        evaluations, games, *scores = np.array(entries, float).T.tolist()
         median = dict(zip(self._goals, scores[: len(self._goals)], strict=True))
         best = dict(zip(self._goals, scores[len(self._goals) :], strict=True))
-        return population, History(evaluations=evaluations, games=games, median=median, best=best)
+        return History(evaluations=evaluations, games=games, median=median, best=best)

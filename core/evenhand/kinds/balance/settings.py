@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, FiniteFloat, PlainValidator, TypeAdapter, field_validator
 
 from evenhand.errors import InputError, about
+from evenhand.kinds.balance.plausible import USUAL_SHARE
 from evenhand.kinds.balance.targets import Share
 from evenhand.loading.plugins import find_class, unprepared
 from evenhand.pipeline.schema import Bounds, Games, Model, Study, Whole, named, validated
@@ -68,7 +69,10 @@ class BalanceStudy(Study):
     final_games: Games | None = None
     bounds: dict[str, Bounds] = {}
     locked: list[Any] = []
+    plausible: float | None = Field(default=None, gt=0)
     tune: dict[str, Bounds] | None = None
+    rule_changes: Whole = Field(default=0, ge=0, le=8)
+    choose: Whole | None = Field(default=None, ge=1)
     search: SearchKeys = Field(default_factory=SearchKeys)
     suggest: bool | None = None
     compare_bots: list[str] | None = None
@@ -82,6 +86,13 @@ class BalanceStudy(Study):
     def _switch(cls, value: Any) -> Any:
         if isinstance(value, bool):
             return {} if value else None
+        return value
+
+    @field_validator("plausible", mode="before")
+    @classmethod
+    def _usual_share(cls, value: object) -> object:
+        if isinstance(value, bool):
+            return USUAL_SHARE if value else None
         return value
 
     @field_validator("optimizer", mode="before")

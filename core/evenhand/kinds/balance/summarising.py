@@ -7,20 +7,25 @@ from pathlib import Path
 import numpy as np
 
 from evenhand.kinds.balance import cautions, winner
+from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import History
 from evenhand.kinds.balance.front_files import Row, front_rows, write_front, write_values
+from evenhand.kinds.balance.locks import ALL
 from evenhand.kinds.balance.outcome import Outcome
 from evenhand.kinds.balance.pickers import best_compromise
 from evenhand.kinds.balance.summary import (
     BalanceSummary,
     Evolved,
+    Freedom,
     FrontRow,
     SettingResult,
     search_column,
 )
+from evenhand.protocol.design import Choosable
 from evenhand.protocol.estimates import Estimates
 from evenhand.protocol.records import Array
 from evenhand.protocol.summary import Point
+from evenhand.protocol.wording import noun_of
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200
@@ -28,7 +33,7 @@ MAX_HISTORY = 200
 
 @dataclass(frozen=True)
 class Winner:
-    """The best of one setting's runs. It is chosen on the second seed, never on the third."""
+    """The best of one setting's runs. It is chosen on the finalists' games, never on the last."""
 
     setting: int
     point: Point
@@ -46,11 +51,24 @@ def _convergence(history: History) -> dict[str, list[float]]:
     return {name: [values[step] for step in steps] for name, values in series.items()}
 
 
+def _freedom(brief: Brief) -> Freedom:
+    formulas, everywhere = brief.variants.formulas, brief.study.bounds.get(ALL)
+    on_a_scale = brief.variants.space.ordered.any() and brief.most_edits
+    return Freedom(
+        plausible=brief.study.plausible if on_a_scale and not brief.from_nothing else None,
+        within=everywhere.within if everywhere and on_a_scale else None,
+        left_alone=brief.limits.fixed_facts if brief.limits else [],
+        formulas=formulas.notes if formulas else [],
+        pool=len(brief.pool.items()) if brief.pool else None,
+        could_choose=isinstance(brief.game.design, Choosable),
+    )
+
+
 class Summariser:
     """It is given the settings one at a time, and keeps only what it needs of them."""
 
     winner: Winner
-    """Of the first setting whose pick met its targets, or else of the first."""
+    """Of the first setting whose pick met its targets when it was picked, or else of the first."""
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
@@ -58,9 +76,11 @@ class Summariser:
         self._settings: list[SettingResult] = []
 
     def add(self, setting: int, point: Point, outcomes: Sequence[Outcome]) -> None:
-        number = best_compromise(outcomes[0].searched_goals, [o.when_picked for o in outcomes])
+        number = best_compromise(
+            outcomes[0].searched_goals, [o.final.when_picked for o in outcomes]
+        )
         best = outcomes[number]
-        if not self._settings or (best.targets_met and not self.winner.outcome.targets_met):
+        if not self._settings or (best.met_when_picked and not self.winner.outcome.met_when_picked):
             self.winner = Winner(setting, point, number + 1, best, outcomes[0].probes)
         found = {
             "setting": setting,
@@ -84,9 +104,14 @@ class Summariser:
 
     def finish(self, folder: Path, games_played: int, evolved: Evolved | None) -> BalanceSummary:
         best, front = self.winner, self._write_fronts(folder)
-        outcome, brief, history = best.outcome, best.outcome.brief, best.outcome.front.history
-        values, file = outcome.final.pick.values, winner.best_file(brief)
-        winner.write_design(brief, values, folder / file)
+        outcome, brief, final = best.outcome, best.outcome.brief, best.outcome.final
+        pick, file, histories = (
+            final.pick,
+            winner.best_file(brief),
+            [f.history for f in outcome.fronts],
+        )
+        winner.write_design(brief, pick, folder / file)
+        ladder, alternatives = winner.write_fixes(outcome, folder)
         objectives = {k: cautions.objective_facts(outcome, k, best.probes) for k in brief.goals}
         by_bot = cautions.under_each_bot(outcome)
         means = {}
@@ -94,10 +119,11 @@ class Summariser:
             means[label] = float(np.mean([row.score(label) for row in front]))
             means[search_column(label)] = float(np.mean([row.score(label, True) for row in front]))
         return BalanceSummary(
+            advice=final.advice,
             seeds={
                 "study": brief.study.seed,
-                "search": outcome.start.cases()[0].seed,
-                "fresh": outcome.front.finalists[0].seed,
+                "search": brief.seed("search", 0),
+                "fresh": final.finalist.seed,
                 "final": outcome.final.pick.seed,
             },
             best=outcome.on_goals(outcome.best),
@@ -106,22 +132,28 @@ class Summariser:
             warnings=cautions.warnings_for(outcome, objectives, by_bot),
             objectives=objectives,
             best_file=file,
-            best_rules=brief.variants.rules(values),
+            best_rules=winner.rules_of(brief, pick),
+            rules_file=winner.rules_file(brief),
+            rule_changes=[*pick.footing.words, *brief.variants.rule_changes(pick.values)],
+            pruned=final.pruned,
+            freedom=_freedom(brief),
+            noun=noun_of(brief.game),
             best_run=best.run,
             shown_setting=best.point,
             from_nothing=brief.from_nothing,
             front_size=len(front),
             front_meeting_targets=sum(row.meets_targets for row in front),
             front_means=means,
-            evaluations=int(history.evaluations[-1]),
-            search_games=int(history.games[-1]),
+            evaluations=int(sum(history.evaluations[-1] for history in histories)),
+            search_games=outcome.search_games,
             games_played=games_played,
             by_bot=by_bot,
             by_setting=self._settings if best.point else [],
             front=sorted(front, key=lambda row: row.run != best.run)[:MAX_PLOTTED],
-            convergence=_convergence(history),
-            design=winner.design_facts(brief, values),
+            convergence=_convergence(histories[final.search]),
+            design=winner.design_facts(brief, pick),
             evolved=evolved,
-            ladder=winner.write_fixes(outcome, folder),
+            ladder=ladder,
+            alternatives=alternatives,
             suggestions=winner.suggestions(outcome),
         )

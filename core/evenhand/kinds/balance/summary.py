@@ -4,10 +4,12 @@ from typing import Literal
 
 from pydantic import ConfigDict, JsonValue
 
+from evenhand.kinds.balance.cases import Advice
 from evenhand.kinds.common.staged import BuiltInSummary
 from evenhand.kinds.common.tuning import SettingValue
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.summary import Facts, IfAny
+from evenhand.protocol.wording import Noun, Wording
 
 
 class ObjectiveFacts(Facts):
@@ -27,6 +29,12 @@ class ObjectiveFacts(Facts):
     noise: float
     counts_edits: bool
     only_noise: bool
+    wording: Wording
+    missed: bool
+    """Whether it surely is. A target may be neither met nor missed, but too near to tell."""
+    missed_before: bool
+    change: Estimate
+    """From the baseline, on the same deals."""
 
 
 class UnderOneBot(Facts):
@@ -87,12 +95,15 @@ class Offer(Facts):
 
     figures: dict[str, Estimate]
     met: dict[str, bool | None] = {}
+    missed: list[str] = []
 
 
 class Fix(Offer):
     edits: float
     file: str
     changes: list[str]
+    rules: dict[str, JsonValue]
+    rule_changes: list[str]
 
 
 class Suggestion(Offer):
@@ -115,13 +126,33 @@ class Evolved(Facts):
     """The pick, the baseline, and then any rivals."""
 
 
+class Freedom(Facts):
+    """What the search was allowed."""
+
+    plausible: float | None
+    """The share by which it could move a value, unless bounds said otherwise."""
+    within: float | None
+    left_alone: list[str]
+    formulas: list[str]
+    pool: int | None
+    """How many items there were to choose from."""
+    could_choose: bool
+
+
 class BalanceSummary(BuiltInSummary):
+    advice: Advice
     best: dict[str, Estimate]
     baseline: dict[str, Estimate]
     targets_met: bool
     objectives: dict[str, ObjectiveFacts]
     best_file: str
-    best_rules: dict[str, SettingValue]
+    best_rules: dict[str, JsonValue]
+    rules_file: str | None
+    rule_changes: list[str]
+    """In words: those that the edits go on top of, and then any tuned options that change."""
+    pruned: int
+    freedom: Freedom
+    noun: Noun
     best_run: int
     from_nothing: bool
     front_size: int
@@ -138,4 +169,5 @@ class BalanceSummary(BuiltInSummary):
     evolved: IfAny[Evolved] = None
     ladder: list[Fix]
     """The smaller fixes, and last the pick."""
+    alternatives: list[Fix]
     suggestions: list[Suggestion]

@@ -1,7 +1,6 @@
 """What a figure is aimed at: what counts as better, and as good enough."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.records import Array
+from evenhand.stats.pairing import difference
 
 CLEAR = 1.3  # a move is clear past this many times the reach of its 95% interval
 
@@ -33,31 +33,23 @@ class Target:
     baseline: Estimate | None = None
     """What the user's design scores, which gives limits in per cent their values."""
 
-    def _value(
-        self,
-        limit: float | Share | None,
-        otherwise: float,
-        cautious: Callable[[float, float], float],
-    ) -> float:
-        """A share is of the end of the baseline's interval that makes it harder to meet."""
+    def _value(self, limit: float | Share | None, otherwise: float) -> float:
         if not isinstance(limit, Share):
             return otherwise if limit is None else limit
-        if self.baseline is None:
-            return otherwise
-        return limit.percent / 100 * cautious(self.baseline.low, self.baseline.high)
+        return limit.percent / 100 * self.baseline.mean if self.baseline else otherwise
 
     @property
     def low(self) -> float:
-        return self._value(self.at_least, -math.inf, max)
+        return self._value(self.at_least, -math.inf)
 
     @property
     def high(self) -> float:
-        return self._value(self.at_most, math.inf, min)
+        return self._value(self.at_most, math.inf)
 
     @property
     def plenty(self) -> float:
         """The value of `enough`."""
-        return self._value(self.enough, -self.sign * math.inf, min if self.sign > 0 else max)
+        return self._value(self.enough, -self.sign * math.inf)
 
     @property
     def percents(self) -> dict[str, float]:
@@ -81,8 +73,32 @@ class Target:
             return np.abs(values - (self.low + self.high) / 2)
         return np.maximum(self.sign * values, self.sign * self.plenty)
 
-    def met(self, estimate: Estimate) -> bool:
-        return estimate.within(self.low, self.high)
+    def judged(self, estimate: Estimate) -> Estimate:
+        """With the interval that is set against the limits.
+
+        A limit in per cent is itself measured, so there it is that of the paired difference.
+        """
+        shares = [end for end in (self.at_least, self.at_most) if isinstance(end, Share)]
+        if not (shares and self.baseline):
+            return estimate
+        if estimate == self.baseline:  # the same games went the same way
+            return Estimate.exact(estimate.mean)
+        gaps = [difference(estimate, self.baseline, end.percent / 100) for end in shares]
+        reach = max(gap.high - gap.mean for gap in gaps)
+        return Estimate(estimate.mean, estimate.mean - reach, estimate.mean + reach, estimate.count)
+
+    def met(self, estimate: Estimate, room: float = 1.0) -> bool:
+        """With `room`, even if its interval were so many times as wide."""
+        judged = self.judged(estimate)
+        mean, low, high = judged.mean, judged.low, judged.high
+        if room != 1:
+            low, high = mean - room * (mean - low), mean + room * (high - mean)
+        return bool(self.low <= low and high <= self.high)
+
+    def missed(self, estimate: Estimate) -> bool:
+        """Whether it surely is. One that is neither met nor missed is too near to tell."""
+        judged = self.judged(estimate)
+        return judged.high < self.low or judged.low > self.high
 
     def unless_moved(self, values: Array, games: int) -> Array:
         """For a target that the user's design may already meet: its figure, where luck explains

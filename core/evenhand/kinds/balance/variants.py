@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import blank_table, load_values, table_for
-from evenhand.errors import InputError, about, unknown
-from evenhand.kinds.balance.locks import Locks
+from evenhand.errors import InputError, about
+from evenhand.kinds.balance.limits import Limits, sets_reach
+from evenhand.kinds.balance.plausible import narrowed
+from evenhand.kinds.balance.recalculation import Recalculation
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.common.tuning import (
     SettingValue,
-    bounded,
     choices,
+    set_option,
     setting_cell,
     setting_value,
     tunable,
@@ -31,32 +33,6 @@ from evenhand.protocol.space import Space
 _KEPT_TABLES = 256
 
 
-def _design_cells(design: Design, study: BalanceStudy, from_nothing: bool) -> list[Cell]:
-    cells, values = list(design.cells()), design.values()
-    rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
-    for column in study.bounds:
-        if column != "*" and column not in columns:
-            with about("bounds", column):
-                raise unknown("column", column, columns)
-    limits = {}
-    for column in columns if study.bounds else ():
-        given = [study.bounds[key] for key in ("*", column) if key in study.bounds]
-        limits[column] = Bounds(**{k: v for each in given for k, v in each if v is not None})
-    for index, cell in enumerate(cells if limits else ()):
-        with about("bounds", cell.column):
-            cells[index] = bounded(
-                cell, limits[cell.column], None if from_nothing else values[index]
-            )
-    with about("locked"):
-        if study.locked and from_nothing:
-            raise InputError("a design made from nothing has no values to lock", "Name a design.")
-        locks = Locks(study.locked, rows, columns)
-    return [
-        replace(cell, low=value, high=value) if locks.holds(cell.row, cell.column) else cell
-        for cell, value in zip(cells, values, strict=True)
-    ]
-
-
 def same_shape(one: Game, other: Game) -> bool:
     """Whether the same objectives and matches fit both."""
     same = all(getattr(one, name) == getattr(other, name) for name in ("metrics", "parts"))
@@ -67,37 +43,47 @@ class Variants:
     """A row of values holds the design's cells, then the rules options that are tuned."""
 
     def __init__(
-        self, game: Game, study: BalanceStudy, from_nothing: bool, few_edits: bool = False
+        self,
+        game: Game,
+        study: BalanceStudy,
+        limits: Limits | None,
+        from_nothing: bool,
+        few_edits: bool = False,
     ) -> None:
         self.game, self._cls = game, class_of(game)
         self._from_nothing, self._few_edits = from_nothing, few_edits
-        cells = _design_cells(game.design, study, from_nothing) if game.design else []
-        if not cells and (study.bounds or study.locked):
-            with about("bounds" if study.bounds else "locked"):
-                raise InputError(f"{game.name} has no design", "Bound its options under `tune`.")
+        cells = limits.cells(game.design) if limits else []
+        start = list(game.design.values()) if cells else []
+        self.formulas = Recalculation(game.design) if cells else None
+        for index in self.formulas.locked if self.formulas else ():
+            cells[index] = replace(cells[index], low=start[index], high=start[index])
         self._split = len(cells)
         tune = study.tune
         if tune is None and not cells:
             tune = {name: Bounds() for name in tunable(self._cls) if name != "players"}
-        self.tuned, start = list(tune or ()), list(game.design.values() if cells else ())
+        self.tuned = list(tune or ())
         for name, bounds in (tune or {}).items():
             with about("tune", name):
-                cells.append(setting_cell(game, name, bounds))
-                if (value := settings(game)[name]) is None:
-                    raise InputError(f"{name} has no value to start from", "Set it under rules.")
-                start.append(
-                    choices(self._cls, name).index(value) if cells[-1].categorical else value
-                )
-                for end in (cells[-1].low, cells[-1].high):
-                    self._check_shape(name, setting_value(self._cls, cells[-1], end))
+                cell, value = self._option(name, bounds, study.plausible)
+            cells.append(cell)
+            start.append(value)
         self._cells, self.start = cells, np.array(start, float)
-        if not any(cell.low < cell.high for cell in cells):
-            raise InputError(
-                "nothing may change", "Unlock some cells, or list options under `tune`."
-            )
+        self.can_change = any(cell.low < cell.high for cell in cells)
         self._quick = overrides(self._cls, "load") and not self.tuned
         self._pool: list[Game] = []
         self._built: dict[bytes, Game] = {}
+
+    def _option(self, name: str, bounds: Bounds, plausible: float | None) -> tuple[Cell, float]:
+        cell = setting_cell(self.game, name, bounds)
+        if (value := settings(self.game)[name]) is None:
+            raise InputError(f"{name} has no value to start from", "Set it under rules.")
+        if cell.categorical:
+            value = choices(self._cls, name).index(value)
+        elif plausible and not sets_reach(bounds):
+            cell = narrowed(cell, value, cell.high - cell.low, plausible)
+        for end in (cell.low, cell.high):
+            self._check_shape(name, setting_value(self._cls, cell, end))
+        return cell, value
 
     def _check_shape(self, name: str, value: Any) -> None:
         other = variant(self.game, self.game.design, {name: value})
@@ -107,6 +93,24 @@ class Variants:
     @cached_property
     def space(self) -> Space:
         return Space(self._cells, self.game.design, self.start if self._few_edits else None)
+
+    @cached_property
+    def unchanged(self) -> Array:
+        """The user's values, but for any that the study's bounds force to move."""
+        return self.space.settle(self.start[None].copy())[0]
+
+    def edits(self, values: Array) -> int:
+        return int(np.count_nonzero(values != self.unchanged))
+
+    def completed(self, values: Array) -> Array:
+        """Rows of the design's own values, with those that a workbook's formulas give."""
+        own = values[:, : self._split]
+        return self.formulas.completed(own) if self.formulas else own
+
+    def extent(self) -> list[list[float]]:
+        """Each value's ends and step, and what formulas make of the ends. It keys the cache."""
+        ends = np.array([(cell.low, cell.high, cell.step) for cell in self._cells]).reshape(-1, 3).T
+        return [*ends.tolist(), *self.completed(ends[:2]).tolist()]
 
     def drawn(self, seed: int, count: int, farthest: float) -> Array:
         """Random designs, or the user's own and then variations with ever more cells redrawn."""
@@ -133,22 +137,21 @@ class Variants:
         return {cell.column: setting_value(self._cls, cell, value) for cell, value in pairs}
 
     def design(self, values: Array) -> Design | None:
-        return self.game.design and self.game.design.with_values(values[: self._split])
+        return self.game.design and self.game.design.with_values(self.completed(values[None])[0])
+
+    def rule_changes(self, values: Array) -> list[str]:
+        before, after = self.rules(self.start), self.rules(values)
+        return [set_option(self._cls, k, v, before[k]) for k, v in after.items() if v != before[k]]
 
     def changes(self, values: Array) -> list[str]:
         """How a row differs from the user's design and rules, in sentences."""
-        design, before = self.design(values), self.rules(self.start)
-        rules = [
-            f"Set {k} to {v}, from {before[k]}."
-            for k, v in self.rules(values).items()
-            if v != before[k]
-        ]
+        design, rules = self.design(values), [f"{words}." for words in self.rule_changes(values)]
         return (design.changes(self.game.design) if design else []) + rules
 
-    def tables(self, values: Array) -> list[Game]:
+    def tables(self, values: Array, with_edits: bool = True) -> list[Game]:
         """A table for each row. They are valid until the next call."""
         tables = self._tables(values)
-        if self._few_edits:
+        if self._few_edits and with_edits:
             for table, row in zip(tables, values, strict=True):
                 vars(table)["edits"] = self.space.edits(row)
         return tables
@@ -157,7 +160,7 @@ class Variants:
         if not self._quick:
             return [self._rebuilt(row) for row in values]
         self._pool += [blank_table(self.game) for _ in range(len(values) - len(self._pool))]
-        load_values(self._pool[: len(values)], values)
+        load_values(self._pool[: len(values)], self.completed(values))
         return self._pool[: len(values)]
 
     def _rebuilt(self, row: Array) -> Game:

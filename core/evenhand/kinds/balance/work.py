@@ -1,7 +1,6 @@
-"""A balance study's work: search on one seed, pick on a second, and measure on a third."""
+"""A balance study's work: survey, search, pick and measure, each on seeds of its own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,23 +8,22 @@ from typing import Any
 from evenhand.engine.measuring import Meter
 from evenhand.engine.notes import unnoted
 from evenhand.kinds.balance.brief import Brief
-from evenhand.kinds.balance.budget import Budget
-from evenhand.kinds.balance.cases import Candidate, Final, Front, Start
+from evenhand.kinds.balance.cases import Candidate, Final, Front, Ground
 from evenhand.kinds.balance.check import checked
 from evenhand.kinds.balance.draft import BalanceDraft
-from evenhand.kinds.balance.final import final_stage
+from evenhand.kinds.balance.final import Picking
 from evenhand.kinds.balance.front_files import FRONT, FRONT_VALUES
-from evenhand.kinds.balance.modelled_search import ModelledSearch
+from evenhand.kinds.balance.measurer import Measurer
+from evenhand.kinds.balance.method import Method, method_for
 from evenhand.kinds.balance.outcome import Outcome
-from evenhand.kinds.balance.pickers import Picker, best_compromise, fewest_edits
-from evenhand.kinds.balance.players import EvolvedPlayers, Players
-from evenhand.kinds.balance.search import DirectSearch, Search
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.balance.summarising import Summariser, Winner
 from evenhand.kinds.balance.summary import BalanceSummary
-from evenhand.kinds.balance.winner import SMALLER_FIXES, best_file
+from evenhand.kinds.balance.winner import fix_files
+from evenhand.kinds.common.batches import BATCHES
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
 from evenhand.loading.plugins import load_bot, variant
+from evenhand.pipeline.crew import WideTask
 from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.game import Game
@@ -35,21 +33,7 @@ from evenhand.protocol.study_kind import Showcases, Targets
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
 
-
-@dataclass(frozen=True)
-class Method:
-    search: Search
-    picker: Picker
-    players: Players
-
-
-def method_for(brief: Brief, repeat: int) -> Method:
-    picker = fewest_edits if brief.by_edits else best_compromise
-    if plan := brief.study.evolve:
-        evolved = EvolvedPlayers(brief, plan, repeat)
-        return Method(ModelledSearch(brief, plan, evolved), picker, evolved)
-    budget = Budget(brief, repeat)
-    return Method(DirectSearch(brief, budget), picker, Players(brief, budget))
+PRUNED_EDITS = 15  # a guess, which sizes the job
 
 
 class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
@@ -66,51 +50,63 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
     @cached_property
     def brief(self) -> Brief:
-        return Brief(self.study, self.loaded, self._run.folder, self.seed)
+        run = self._run
+        return Brief(self.study, run.game, run.folder, self.seed, run.crew)
 
     @cached_property
     def method(self) -> Method:
-        return method_for(self.brief, self._run.repeat)
+        return method_for(self.brief, Measurer(self, self._run.crew), self._run.repeat)
+
+    @property
+    def loaded(self) -> Game:
+        return self.brief.game
 
     def check(self, games: int | None) -> Targets:
         return checked(self._run, self.study, games)
 
     def files(self) -> list[str]:
-        files = [FRONT, best_file(self.brief), FRONT_VALUES]
-        return [*files, SMALLER_FIXES] if self.brief.edit_goals else files
+        return [FRONT, FRONT_VALUES, *fix_files(self.brief)]
 
     def tasks(self) -> dict[str, Task]:
         rivals = self.study.evolve.rivals.values() if self.study.evolve else ()
         files = [self._run.folder / rival.design for rival in rivals if rival.design]
         designs = [game.design for game in self.brief.rivals.values()]
-        self._run.depends_on(self.brief.plugins(), files, designs)
+        self._run.depends_on(self.brief.plugins(), files, [designs, self.brief.variants.extent()])
 
-        seconds = self.method.search.seconds()
-        start = Task(self.generate, seconds=0, step="generate")
-        first_scores = self.scored(start, seconds.start)
-        front = Task(self.optimise, start, first_scores, seconds=seconds.search, step="optimise")
-        fresh_scores = self.scored(front, seconds.front)
-        final = Task(self.pick, front, fresh_scores, seconds=0, step="pick")
+        method, budget = self.method, self.method.players.budget
+        seconds = method.search.seconds()
+        ground = WideTask(self.generate, seconds=method.survey.seconds(), step="generate")
+        fronts = [
+            WideTask(self.optimise, ground, number, seconds=seconds.search, step="optimise")
+            for number in range(method.survey.searches)
+        ]
+        fresh = [self.scored(front, seconds.front) for front in fronts]
+        picking = method.players.seconds(3)
+        if not self.brief.from_nothing:
+            picking += 2 * PRUNED_EDITS * budget.seconds(budget.by_goal(budget.per_edit))
+        final = WideTask(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
         return {
-            "start": start,
-            "front": front,
-            "fresh scores": fresh_scores,
+            "ground": ground,
+            **{f"front {number}": front for number, front in enumerate(fronts)},
+            **{f"fresh scores {number}": scores for number, scores in enumerate(fresh)},
             "final": final,
-            "final scores": self.scored(final, self.method.players.budget.final_seconds()),
+            "final scores": self.scored(final, budget.final_seconds()),
         }
 
     @unnoted()
-    def generate(self) -> Start:
-        return self.method.search.start()
+    def generate(self) -> Ground:
+        return self.method.survey.run(self._run.progress, self._run.tell)
 
     @unnoted()
-    def optimise(self, start: Start, scores: Scores) -> Front:
-        return self.method.search.run(start, scores, self._run.checkpoint, self._run.progress)
+    def optimise(self, ground: Ground, number: int) -> Front:
+        return self.method.search.run(ground, number, self._run.checkpoint, self._run.progress)
 
     @unnoted()
-    def pick(self, front: Front, scores: Scores) -> Final:
-        method = self.method
-        return final_stage(self.brief, method.search, method.picker, method.players, front, scores)
+    def pick(self, ground: Ground, fronts: list[Front], scores: list[Scores]) -> Final:
+        return Picking(self.method, ground).run(fronts, scores)
+
+    def batches(self, case: Candidate) -> int:
+        return BATCHES if case.batched and self.brief.has_own else 1
 
     def measures(self, case: Candidate) -> Mapping[str, Objective]:
         brief = self.brief
@@ -136,10 +132,8 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         return figures
 
     def games_played(self, outcome: Outcome) -> int:
-        cases = outcome.measured_apart
-        measuring = sum(games * meter.matches for c in cases for games, meter in self.meters(c))
-        training = sum(case.training_games for case in cases)
-        return int(outcome.front.history.games[-1]) + measuring + training
+        counted = outcome.ground.games + outcome.search_games + outcome.final.games
+        return counted + self.method.measurer.games_in(outcome.measured_apart)
 
     def summary(self, results: Mapping[str, Any], folder: Path) -> BalanceSummary:
         summariser = Summariser()
@@ -160,8 +154,9 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
     def showcases(self, results: Mapping[str, Any]) -> Showcases:
         """The best design, played by the first bots that an objective sets against their like."""
-        brief, values = self._winner.outcome.brief, self._winner.outcome.final.pick.values
-        best = variant(brief.game, brief.variants.design(values), brief.variants.rules(values))
+        brief, pick = self._winner.outcome.brief, self._winner.outcome.final.pick
+        variants = brief.on(pick.footing)
+        best = variant(variants.game, variants.design(pick.values), variants.rules(pick.values))
         lineups = sorted((goal.bots for goal in brief.goals.values() if goal.bots), key=len)
         bot = lineups[0][0] if lineups else load_bot(best.default_bot, best)
         return {"The best design": (best, Match([bot]))}

@@ -73,18 +73,12 @@ def figures_of(
 
 
 def measured(
-    table: Game, objectives: Mapping[str, Objective], games: int, seed: int, progress: Report
+    meter: Meter, table: Game, games: int, seed: int, progress: Report
 ) -> dict[str, Estimate]:
-    """Each objective's figures, in batches if it needs play."""
-    played = {label: each for label, each in objectives.items() if each.matches(table)}
-    meter = Meter(table, played)
-    batches = batch_tallies(
-        meter, table, seed, games if played else 0, BATCHES, (0, games), progress
-    )
+    """The figures of all its measures, which need play, in batches."""
+    batches = batch_tallies(meter, table, seed, games, BATCHES, (0, games), progress).values()
     found: dict[str, Estimate] = {}
-    for label, objective in objectives.items():
-        if label in played:
-            found |= figures_of(objective, label, table, [each[label] for each in batches.values()])
-        else:
-            found[label] = Estimate.exact(exact_values(objective, [table])[0])
+    for label, measure in meter.objectives.items():
+        own = [each[label] for each in batches]
+        found |= figures_of(measure, label, table, own, bool(meter.turns))
     return found

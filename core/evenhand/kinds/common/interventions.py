@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand.engine.measuring import Survey
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.estimates import ALPHA, Estimate, Tally
+from evenhand.protocol.estimates import ALPHA, Estimate, Estimates, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.played import Played
@@ -76,3 +76,9 @@ class Bans(Survey):
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
         bans = self._bans(game)
         return {name: _together(tally, column, len(bans)) for column, name in enumerate(bans)}
+
+
+def family(figures: Estimates, prefix: str) -> dict[str, Estimate]:
+    """Those named "prefix/name", by name."""
+    start = f"{prefix}/"
+    return {k.removeprefix(start): v for k, v in figures.items() if k.startswith(start)}

@@ -15,6 +15,7 @@ from evenhand.pipeline.run import Run
 from evenhand.pipeline.schema import Study
 from evenhand.pipeline.store import Stored
 from evenhand.pipeline.workspace import PlannedRun, Repeats
+from evenhand.progress import silent
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
@@ -129,6 +130,14 @@ class Staged(StudyKind[Found], Generic[Keys, Measured, Found]):
                 seconds = meter.guess_seconds(span[1])
                 yield Task(self.simulate, case, meter, games, span, seconds=seconds)
 
+    def quietly(self, piece: Task) -> Tallies:
+        """Play one of `pieces` within another task, whose progress it leaves alone."""
+        progress, self._run.progress, self._seated = self._run.progress, silent, None
+        try:
+            return cast(Tallies, piece.method(*piece.arguments))
+        finally:
+            self._run.progress = progress
+
     def simulate(self, case: Measured, meter: Meter, games: int, span: tuple[int, int]) -> Tallies:
         """`span` is the first and the count of those of its `games` that are to be played."""
         if not self._seated or self._seated[0] is not case:
@@ -143,11 +152,6 @@ class Staged(StudyKind[Found], Generic[Keys, Measured, Found]):
             own[piece.case].append(piece)
         cases = self._cases(stage)
         return Scores(by_case={case.name: self._scores(case, own[case.name]) for case in cases})
-
-    def measure(self, case: Measured) -> dict[str, Estimate]:
-        """A case's figures at once, for a task that decides by them what to play next."""
-        whole = [self.simulate(case, meter, n, (0, n)) for n, meter in self.meters(case)]
-        return self._scores(case, whole)
 
     def _scores(self, case: Measured, pieces: Sequence[Tallies]) -> dict[str, Estimate]:
         tallies: dict[str, dict[int, list[Tally]]] = defaultdict(lambda: defaultdict(list))

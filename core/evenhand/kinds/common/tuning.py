@@ -73,3 +73,13 @@ def setting_value(cls: type, cell: Cell, value: float) -> SettingValue:
     if cell.categorical:
         return choices(cls, cell.column)[int(value)]
     return int(value) if cell.step and float(value).is_integer() else float(value)
+
+
+def set_option(cls: type, name: str, value: object, before: object) -> str:
+    """A change of a setting, in words."""
+    new, old = (
+        {True: "on", False: "off"}[v] if isinstance(v, bool) else v for v in (value, before)
+    )
+    new, old = (f"{v:.4g}" if isinstance(v, float) else v for v in (new, old))
+    about = f" ({declared(cls)[name].help})" if declared(cls)[name].help else ""
+    return f"Set {name.replace('_', ' ')}{about} to {new}, not {old}"

@@ -1,12 +1,13 @@
 """What a balance report adds when the study evolved its bots."""
 
+from evenhand.kinds.balance.page.wording import shown
 from evenhand.kinds.balance.summary import (
     BalanceSummary,
 )
 from evenhand.kinds.common.tuning import SettingValue
 from evenhand.protocol.blocks import Charts, Grid, Section
 from evenhand.report import charts
-from evenhand.report.words import counted, interval, number, percent
+from evenhand.report.words import counted, number, percent
 
 _NAMES = {"best": "Recommended", "baseline": "Your design"}
 
@@ -21,14 +22,19 @@ def sections(summary: BalanceSummary) -> list[Section]:
         f"The search evolved {evolved.bot} again in each of"
         f" {counted(evolved.cycles, 'cycle')}. Each design here then got"
         f" {counted(len(designs[0].bots), 'bot')} of its own, evolved from nothing, which took"
-        " turns to play it. Intervals cover the luck of the games; other evolved bots would move"
-        " the figures further."
+        " turns to play it. Intervals cover the luck of the games and that of the"
+        " evolution."
     )
     rows = [
-        [name, *(interval(design.objectives[k]) for k in labels), percent(design.draws)]
+        [
+            name,
+            *(shown(summary.objectives[k], design.objectives[k]) for k in labels),
+            percent(design.draws),
+        ]
         for name, design in zip(names, designs, strict=True)
     ]
-    blocks: list[str | Grid | Charts] = [text, Grid(["Design", *labels, "Draws"], rows)]
+    titles = [summary.objectives[label].wording.title for label in labels]
+    blocks: list[str | Grid | Charts] = [text, Grid(["Design", *titles, "Draws"], rows)]
     parts = sorted(designs[0].worth, key=lambda part: -designs[0].worth[part].mean)
     dots = [
         {"label": part, "group": name, **design.worth[part].json()}
@@ -37,10 +43,12 @@ def sections(summary: BalanceSummary) -> list[Section]:
         if design.worth
     ]
     if dots:
-        title, colours = "win rate lost without it, per copy", [charts.GREY, charts.ORANGE]
+        title, colours = "win rate lost without it, per copy", [charts.GREY, charts.BLUE]
+        if len(designs) > 2:  # the rivals, which stand between the two
+            colours[1:1] = ["#7570b3", "#a6761d", "#e7298a"][: len(designs) - 2]
         blocks.append(Charts({"worth": charts.intervals(dots, title, [0], "+.0%", colours, 520)}))
     bots = [
-        [name, *map(_shown, bot.values())]
+        [name, *map(_parameter, bot.values())]
         for name, design in zip(names, designs, strict=True)
         for bot in design.bots
     ]
@@ -50,5 +58,5 @@ def sections(summary: BalanceSummary) -> list[Section]:
     ]
 
 
-def _shown(value: SettingValue) -> str:
+def _parameter(value: SettingValue) -> str:
     return str(value) if isinstance(value, str | bool) else number(value)

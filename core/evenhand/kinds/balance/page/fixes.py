@@ -1,135 +1,74 @@
-"""The part of a balance report that offers fixes of each size, and changes of rules."""
+"""The part of a balance report that sets the fixes side by side."""
 
 from shlex import quote
 
-from evenhand.kinds.balance.summary import BalanceSummary, Fix, ObjectiveFacts, Offer
-from evenhand.protocol.blocks import Charts, Grid, Marked, Section
-from evenhand.report import charts
-from evenhand.report.words import between, counted, interval, listed, number
+from evenhand.kinds.balance.page.wording import aimed_at, aims, baseline_name, shown, size
+from evenhand.kinds.balance.summary import BalanceSummary, Fix, Offer
+from evenhand.protocol.blocks import Grid, Leading, Marked, Section
 
 MAX_LISTED = 40
 
 
-def _aims(summary: BalanceSummary) -> dict[str, ObjectiveFacts]:
-    return {k: facts for k, facts in summary.objectives.items() if not facts.counts_edits}
-
-
-def _size(fix: Fix) -> str:
-    edits = fix.edits
-    return counted(int(edits), "edit") if edits % 1 == 0 else f"edits of size {number(edits)}"
-
-
-def _baseline(summary: BalanceSummary) -> Offer:
-    met = {label: facts.met_before for label, facts in summary.objectives.items()}
-    return Offer(figures=summary.baseline, met=met)
-
-
-def _gains(summary: BalanceSummary, offer: Offer) -> str:
-    """The objectives that needed to be better than in the user's design, and clearly are."""
-    gains = []
-    for label, facts in _aims(summary).items():
-        old, new = summary.baseline[label], offer.figures[label]
-        clear = new.high < old.low or new.low > old.high
-        if clear and not facts.met_before and _cost(facts, new.mean) < _cost(facts, old.mean):
-            gains.append(f"{label} from {old.mean:,.3g} to {interval(new)}")
-    return listed(gains)
-
-
-def _cost(facts: ObjectiveFacts, value: float) -> float:
-    if facts.at_least is not None and facts.at_most is not None:
-        return abs(value - (facts.at_least + facts.at_most) / 2)
-    return value if facts.better == "lower" else -value
-
-
-def verdict(summary: BalanceSummary, missed: list[str]) -> str:
-    best, aims = summary.ladder[-1], _aims(summary)
-    targeted = [label for label, facts in aims.items() if facts.met is not None]
-    if not best.edits:
-        if targeted and not missed:
-            return "Your design already meets every target. Change nothing."
-        return "The search found no edit that clearly helps."
-    if missed and not _gains(summary, best):
-        return f"The search found no fix that clearly helps. Its best misses on {listed(missed)}."
-    make = f"Make {_size(best)}"
-    if not targeted:
-        return f"{make}: that is the best fix found. The study sets no targets."
-    if not missed:
-        return f"{make}, and your design meets every target."
-    met = f"{len(targeted) - len(missed)} of {counted(len(targeted), 'target')}"
-    return f"The best fix found, with {_size(best)}, meets {met}. It misses on {listed(missed)}."
-
-
-def findings(summary: BalanceSummary) -> list[str]:
-    """For those who would change less: the smallest fix that buys anything, and the best rule."""
-    steps = [(f"Just {_size(fix)} would take", fix) for fix in summary.ladder[:-1]]
-    rules = [(f"Or edit nothing. {each.words}: that takes", each) for each in summary.suggestions]
-    found = []
-    for offers in (steps, rules):
-        gains = ((words, _gains(summary, offer)) for words, offer in offers)
-        found += [f"{words} {gain}." for words, gain in gains if gain][:1]
-    if summary.ladder and not summary.targets_met:
-        found.append("To get nearer, allow more edits or more evaluations, or lock less.")
-    return found
-
-
 def _row(summary: BalanceSummary, title: str | Marked, offer: Offer) -> list[str | Marked]:
     row = [title]
-    for label in _aims(summary):
-        mean, bracket, ends = interval(offer.figures[label]).partition("(")
-        tone = {None: "", True: "good", False: "bad"}[offer.met.get(label)]
+    for label, facts in aims(summary).items():
+        mean, bracket, ends = shown(facts, offer.figures[label]).partition("(")
+        tone = "good" if offer.met.get(label) else "bad" if label in offer.missed else ""
         row.append(Marked(mean.strip(), tone, bracket + ends))
     return row
 
 
-def _fixes(summary: BalanceSummary) -> list[Section]:
-    fixes, aims = [fix for fix in summary.ladder if fix.edits], _aims(summary)
-    if not fixes:
-        return []
-    rows = [_row(summary, "None", _baseline(summary))]
-    rows += [_row(summary, Marked(_size(r), note=r.file), r) for r in fixes]
-    rows.append(["Target", *(between(facts.at_least, facts.at_most) for facts in aims.values())])
-    steps = [("none", summary.baseline), *((_size(r), r.figures) for r in fixes)]
-    pictures = {
-        f"ladder {label}": charts.intervals(
-            [{"label": name, **figures[label].json()} for name, figures in steps],
-            label,
-            [facts.at_least, facts.at_most],
-            width=170,
-        )
-        for label, facts in aims.items()
-    }
-    text = (
-        "Each row is a fix of its own, saved in the file named under it. All were measured on the"
-        " same fresh games. Green meets the target."
+def _own_row(summary: BalanceSummary) -> list[str | Marked]:
+    own = Offer(
+        figures=summary.baseline,
+        met={label: facts.met_before for label, facts in summary.objectives.items()},
+        missed=[label for label, facts in summary.objectives.items() if facts.missed_before],
     )
-    advice = (
-        "If an edit does not suit your theme, lock that cell or bound how far values may move"
-        " (--lock and --within; in a study, locked and bounds), and search again."
-    )
-    lists = [
-        Grid(
-            [f"{_size(fix).capitalize()}{', recommended' if fix is fixes[-1] else ''}"],
-            [[c] for c in fix.changes[:MAX_LISTED]],
-        )
-        for fix in reversed(fixes)
-    ]
-    meanings = " ".join(f"{label}: {facts.about}" for label, facts in aims.items())
-    blocks: list[str | Grid | Charts] = [
-        text,
-        Grid(["Fix", *aims], rows),
-        meanings,
-        Charts(pictures),
-        lists[0],
-        advice,
-    ]
-    found = [Section("What to change, and what each step buys", blocks)]
-    if len(lists) > 1:
-        found.append(Section("The smaller fixes", lists[1:], folded=True))
-    return found
+    return _row(summary, baseline_name(summary), own)
 
 
-def sections(summary: BalanceSummary) -> list[Section]:
-    rows = []
+def _name(summary: BalanceSummary, fix: Fix) -> str:
+    changed = size(len(fix.rule_changes), fix.edits)
+    if summary.freedom.pool:
+        return f"Choose, and change {changed}" if changed else "Choose, and change nothing"
+    return f"Change {changed}"
+
+
+def _header(summary: BalanceSummary) -> list[str]:
+    return ["", *(facts.wording.title for facts in aims(summary).values())]
+
+
+def _others(summary: BalanceSummary) -> list[Fix]:
+    fixes = [*summary.alternatives, *summary.ladder[:-1]]
+    return sorted(fixes, key=lambda fix: (len(fix.rule_changes), fix.edits))
+
+
+def side_by_side(summary: BalanceSummary) -> Section:
+    rows, facts = [_own_row(summary)], summary.objectives
+    if summary.advice == "change":
+        best = Offer(
+            figures=summary.best,
+            met={label: each.met for label, each in facts.items()},
+            missed=[label for label, each in facts.items() if each.missed],
+        )
+        name = (
+            f"Recommended: {_name(summary, summary.ladder[-1]).lower()}"
+            if summary.ladder
+            else "Recommended"
+        )
+        rows.append(_row(summary, Marked(name, "changed", summary.best_file), best))
+        rows += [_row(summary, Marked(_name(summary, f), note=f.file), f) for f in _others(summary)]
+    rows.append(["Target", *map(aimed_at, aims(summary).values())])
+    games = max(each.games for each in facts.values())
+    text = "Green meets the target and orange misses it; black is too near to tell, or has none."
+    if games:
+        text += f" The figures come from up to {games:,} games that played no part in the search."
+    title = "The fixes side by side" if _others(summary) else "The figures"
+    return Leading(title, [Grid(_header(summary), rows), text])
+
+
+def _one_rule(summary: BalanceSummary) -> list[Section]:
+    rows = [_own_row(summary)]
     for each in summary.suggestions:
         typed = (
             f"{k}={','.join(map(str, v)) if isinstance(v, list) else v}"
@@ -137,11 +76,34 @@ def sections(summary: BalanceSummary) -> list[Section]:
         )
         title = Marked(each.words, note=" ".join(f"--set {quote(option)}" for option in typed))
         rows.append(_row(summary, title, each))
-    text = (
-        "These change a rule and leave your design as it is. Balance again with one to combine the"
-        " two."
-    )
-    grid = Grid(["Change", *_aims(summary)], [_row(summary, "None", _baseline(summary)), *rows])
-    return (
-        [*_fixes(summary), Section("Or change a rule", [text, grid])] if rows else _fixes(summary)
-    )
+    text = "Each of these changes one rule and no value. To search on top of one, give its option."
+    folded = bool(summary.rule_changes)
+    section = Section("Or change just one rule", [text, Grid(_header(summary), rows)], folded)
+    return [section] if summary.suggestions else []
+
+
+def other_fixes(summary: BalanceSummary) -> list[Section]:
+    lists: list[str | Grid] = [
+        Grid(
+            [f"{_name(summary, fix)} ({fix.file})"],
+            [[line] for line in [*(f"{w}." for w in fix.rule_changes), *fix.changes][:MAX_LISTED]],
+        )
+        for fix in _others(summary)
+    ]
+    found = [Section("What the other fixes change", lists, folded=True)] if lists else []
+    return [*found, *_one_rule(summary)]
+
+
+def steering(summary: BalanceSummary) -> list[Section]:
+    rows = [
+        ["Keep a value, a row or a column as it is", "--lock NAME", "locked"],
+        ["Change no value", "--max-edits 0", "objectives.edits.at_most"],
+        ["Change no rule", "--with rule_changes=0", "rule_changes"],
+        ["Allow larger edits", "--with plausible=0.5", "plausible"],
+    ]
+    rows += [
+        [f"Another target: {facts.wording.title}", f"--target {label}=90%", f"objectives.{label}"]
+        for label, facts in aims(summary).items()
+    ]
+    grid = Grid(["To", "Give evenhand balance", "Or set in a study"], rows, 3)
+    return [Section("If this does not suit your game", [grid], True)] if summary.ladder else []

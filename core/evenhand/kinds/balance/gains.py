@@ -1,0 +1,56 @@
+"""Whether one design is clearly better than another that played the same deals."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from evenhand.kinds.balance.cases import Advice
+from evenhand.kinds.balance.costs import Costing
+from evenhand.kinds.balance.pickers import means_of
+from evenhand.kinds.balance.targets import Target
+from evenhand.protocol.estimates import ALPHA, Estimates
+from evenhand.stats.pairing import difference
+
+ROOM = 2.0  # a target that is met by less than this many reaches may be missed on the next seed
+Goals = Mapping[str, Target]
+
+
+def aims(goals: Goals) -> dict[str, Target]:
+    """All but the counts of edits."""
+    return {label: goal for label, goal in goals.items() if not goal.counts_edits}
+
+
+def unmet(goals: Goals, figures: Estimates, room: float = 1.0) -> list[str]:
+    """The aims on which there is something to gain. One with no target always has."""
+    return [k for k, g in aims(goals).items() if not (g.is_limited and g.met(figures[k], room))]
+
+
+def gain(goals: Goals, new: Estimates, old: Estimates) -> float:
+    """In shares of the way to the targets. Nearing them counts before all else."""
+    scores = means_of(goals, [old, new])
+    costing = Costing(goals.values(), scores[:1])
+    to_go, rest = costing.to_go(scores), costing.edits_and_rest(scores)[:, 1]
+    nearer, better = to_go[0] - to_go[1], rest[0] - rest[1]
+    return float(max(nearer, better) if nearer > 0 else better)
+
+
+def clearly_better(
+    goals: Goals, new: Estimates, old: Estimates, alpha: float = ALPHA, room: float = 1.0
+) -> bool:
+    """Better on the whole, and beyond luck on some aim that `old` has yet to meet."""
+    wanted = unmet(goals, old, room)
+    for label in wanted:
+        change = difference(new[label], old[label], alpha=alpha / len(wanted))
+        before, after = goals[label].cost(np.array([old[label].mean, new[label].mean]))
+        if after < before and (change.low > 0 or change.high < 0):
+            return gain(goals, new, old) > 0
+    return False
+
+
+def advice_on(goals: Goals, own: Estimates, fix: Estimates) -> Advice:
+    """A fix is advised only for a fault that is sure, and only if it surely helps."""
+    if not (wanted := unmet(goals, own)):
+        return "met"
+    if all(goals[k].is_limited and not goals[k].missed(own[k]) for k in wanted):
+        return "unclear"
+    return "change" if clearly_better(goals, fix, own) else "no gain"

@@ -1,0 +1,68 @@
+"""Taking out of a fix every edit that does not earn its place on fresh games."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evenhand.kinds.balance.brief import Brief
+from evenhand.kinds.balance.cases import Candidate
+from evenhand.kinds.balance.gains import ROOM, Goals, clearly_better, gain, unmet
+from evenhand.kinds.balance.measurer import Measurer
+from evenhand.kinds.balance.pickers import meets_as_much
+from evenhand.protocol.estimates import Estimates
+from evenhand.protocol.records import Array
+
+MOST_EDITS = 40  # unless edits are counted, a design with more is a new one, and is judged whole
+PASSES = 3
+SPARED = 0.1  # of a fix's gain: the most that may go with edits whose worth is within luck
+ALPHA = 0.1  # two-sided, so that an edit which does nothing stays one time in twenty
+
+
+class Pruner:
+    def __init__(self, brief: Brief, measurer: Measurer, goals: Goals, games: dict[str, int]):
+        self._brief, self._measurer, self._goals, self._games = brief, measurer, goals, games
+
+    def _figures(self, fix: Candidate, rows: list[Array]) -> list[Estimates]:
+        like = Candidate("", self._brief.seed("prune"), self._games, fix.values)
+        like = replace(like, footing=fix.footing, bots=fix.bots)
+        cases = [replace(like, name=f"pruned {n}", values=row) for n, row in enumerate(rows)]
+        return list(self._measurer.figures(cases))
+
+    def _undone(self, fix: Candidate, row: Array, cell: int) -> Array | None:
+        """None if the design's own repairs would only put another edit in its place."""
+        variants, without = self._brief.on(fix.footing), row.copy()
+        variants.space.put(without, cell, variants.unchanged[cell])
+        without = variants.space.settle(without[None])[0]
+        return without if variants.edits(without) < variants.edits(row) else None
+
+    def _serves(self, without: Estimates, whole: Estimates, worth: float) -> bool:
+        """Whether a part of a fix does as well as the whole, which gains `worth`."""
+        goals = self._goals
+        if not unmet(goals, without, ROOM):
+            return True
+        if not meets_as_much(goals, without, whole):
+            return False
+        sure = clearly_better(goals, whole, without, ALPHA, ROOM)
+        return not sure and gain(goals, whole, without) <= SPARED * max(worth, 0)
+
+    def pruned(self, fix: Candidate) -> Array:
+        variants, row = self._brief.on(fix.footing), fix.values
+        edits = variants.edits(row)
+        if not edits or (edits > MOST_EDITS and not self._brief.edit_goals):
+            return row
+        whole, unedited = self._figures(fix, [row, variants.unchanged])
+        worth = gain(self._goals, whole, unedited)
+        for _ in range(PASSES):
+            cells = np.flatnonzero(row != variants.unchanged).tolist()
+            rows = {c: less for c in cells if (less := self._undone(fix, row, c)) is not None}
+            found = dict(zip(rows, self._figures(fix, list(rows.values())), strict=True))
+            spare = [cell for cell in rows if self._serves(found[cell], whole, worth)]
+            spare.sort(key=lambda cell: gain(self._goals, whole, found[cell]))
+            if not spare:
+                break
+            row = rows[spare[0]]
+            for cell in spare[1:]:  # each may have been spare only while the others were there
+                less = self._undone(fix, row, cell)
+                if less is not None and self._serves(self._figures(fix, [less])[0], whole, worth):
+                    row = less
+        return row
