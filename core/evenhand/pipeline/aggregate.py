@@ -20,9 +20,11 @@ from evenhand.pipeline.sources import core_sources
 from evenhand.pipeline.store import add_notes
 from evenhand.pipeline.workspace import PlannedRun, Workspace
 from evenhand.protocol.params import settings
+from evenhand.protocol.records import Array
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure, Point, Summary, TellingGame
 from evenhand.report.faults import fault_warnings
+from evenhand.stats.readings import batch_values
 
 RESULTS_VERSION = 1
 WriteShowcases = Callable[[Showcases, int, Path], tuple[list[TellingGame], list[str]]]
@@ -68,16 +70,18 @@ def _all_figures(workspace: Workspace) -> Iterator[tuple[int, int, Figure]]:
                 yield setting + 1, repeat + 1, figure
 
 
-def _results_table(workspace: Workspace) -> tuple[pl.DataFrame, bool]:
-    """The rows of results.parquet, and whether they come of searches."""
-    rows, searched = [], False
+def _results_table(workspace: Workspace) -> tuple[pl.DataFrame, bool, list[Array]]:
+    """The rows of results.parquet, whether they come of searches, and compared rows' batches."""
+    rows, searched, batches = [], False, []
     for setting, run, figure in _all_figures(workspace):
         e, searched = figure.estimate, searched or figure.searched
         numbers = e.mean, e.low, e.high, e.count, figure.search_score
         rows.append((setting, run, figure.case, figure.name, *numbers, figure.compared))
+        if figure.compared:
+            batches.append(batch_values(e))
     table = pl.DataFrame(rows, schema=_COLUMNS, orient="row")
     swept = _swept_columns([setting.point for setting in workspace.plan.settings])
-    return swept.join(table, on="setting", maintain_order="right"), searched
+    return swept.join(table, on="setting", maintain_order="right"), searched, batches
 
 
 def _notes(workspace: Workspace) -> Notes:
@@ -122,10 +126,10 @@ def _joined(common: Summary, own: Summary | Mapping[str, Any]) -> dict[str, Any]
 
 def aggregate(results: Results, write_showcases: WriteShowcases) -> None:
     workspace = Workspace(results, results.plan.batches)
-    table, searched = _results_table(workspace)
+    table, searched, batches = _results_table(workspace)
     first = workspace.planned(0, 0)
     run, common = first.run, _common_part(workspace, first.run)
-    common.comparison = compare_settings(table, results.plan.sweep, searched)
+    common.comparison = compare_settings(table, results.plan.sweep, searched, batches)
     with tempfile.TemporaryDirectory() as name, unnoted():  # games here are shown, not counted
         made = Path(name)
         own = run.kind.summary(first, made)

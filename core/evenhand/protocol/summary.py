@@ -10,6 +10,8 @@ from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.faults import FaultCount
 
 SUMMARY = ("summary", 1)
+SEED = "seed"
+"""The line of a sweep that changes nothing but the luck."""
 T = TypeVar("T")
 IfAny = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
 """A field that the JSON leaves out while it is None."""
@@ -63,6 +65,8 @@ class SettingTest(Facts):
     effect: float
     p_corrected: float = 1.0
     matters: bool = False
+    at_most: float | None = None
+    """How far apart the effect could truly put two settings, with 95% confidence."""
 
 
 class SettingEffect(Facts):
@@ -72,9 +76,23 @@ class SettingEffect(Facts):
     test: SettingTest | None
 
 
+class Interaction(Facts):
+    """Whether what one line of a sweep does to a figure depends on another."""
+
+    settings: tuple[str, str]
+    figure: str
+    values: tuple[list[str], list[str]]
+    means: list[list[float]]
+    """A row for each value of the first line, and a column for each of the second."""
+    test: SettingTest | None
+
+
 class Comparison(Facts):
     overall: list[OverallSpread]
     by_setting: list[SettingEffect]
+    interactions: list[Interaction] = []
+    searched: bool = False
+    """Whether the figures come of searches, so that it takes more runs to be surer."""
 
 
 class TellingGame(Facts):

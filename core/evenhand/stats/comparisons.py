@@ -59,14 +59,27 @@ def ranks_differ(groups: Sequence[Array]) -> Difference:
     )
 
 
+def least_variance(values: Array) -> float:
+    """That of a coin toss between the two nearest values.
+
+    Runs of a figure that moves in steps may well tie, which does not show that it never varies.
+    """
+    gaps = np.diff(np.unique(values))
+    steps = gaps[gaps > 1e-10 * np.abs(values).max()]
+    return float(steps.min()) ** 2 / 4 if len(steps) else 0.0
+
+
 def means_differ(groups: Sequence[Array]) -> Difference:
     """One-way analysis of variance, with eta squared."""
     from scipy.special import fdtrc
 
     pooled, freedom = np.concatenate(groups), len(groups) - 1
     between = sum(len(group) * (group.mean() - pooled.mean()) ** 2 for group in groups)
-    within = max(sum(float(np.sum((group - group.mean()) ** 2)) for group in groups), 1e-24)
     left = len(pooled) - len(groups)
+    within = sum(float(np.sum((group - group.mean()) ** 2)) for group in groups)
+    if not (least := least_variance(pooled)):
+        return Difference("ANOVA", 1.0, 0.0)
+    within = max(within, left * least)
     p = fdtrc(freedom, left, between / freedom / (within / left))
     return Difference("ANOVA", float(p), float(between / (between + within)))
 

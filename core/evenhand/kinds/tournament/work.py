@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
 from evenhand.errors import about
+from evenhand.kinds.common.batches import BATCHES
 from evenhand.kinds.common.staged import Case, Scores, Stage, Staged
 from evenhand.kinds.tournament.round_robin import RoundRobin
 from evenhand.kinds.tournament.summary import Standings, TournamentSummary
@@ -21,6 +22,8 @@ from evenhand.protocol.outcomes import Teams, team_seats
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
+
+FEW_BOTS, MANY_BOTS = 6, 12
 
 
 class TournamentStudy(Study):
@@ -71,6 +74,13 @@ class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
 
     def measures(self, case: Case) -> Mapping[str, Objective]:
         return {"contest": self._round_robin}
+
+    def batches(self, case: Case) -> int:
+        """For a sweep's paired tests. Each holds a number for every two pairs of bots."""
+        bots = len(self._entrants.bots)
+        if bots <= FEW_BOTS:
+            return BATCHES
+        return BATCHES // 4 if bots <= MANY_BOTS else 1
 
     def _standings(self, results: Mapping[str, Any]) -> Standings:
         contest: Contest = results["contest"]
