@@ -17,20 +17,21 @@ STUDIES = {
         ["Over all designs on the fronts"],
     ),
     "playtest": (
-        DECK | {"kind": "playtest", "games": 100, "ladder": {"doublings": 1}},
-        ["first player", "At each skill level", "Does skill pay?", "How games go", "Action use"],
-        ["What each part is worth", "Restricted play", *NAMES],
+        DECK | {"kind": "playtest", "games": 100, "ladder": {"doublings": 1}, "tolerance": 0.5},
+        ["seats are even", "What each card is worth", "At each skill level", "Does skill pay?"],
+        ["How games go", "What the bots do", "What a player cannot do without", *NAMES],
     ),
     "sweep": (
         {"kind": "tournament", "game": "pig", "bots": ["hold", "random"], "games": 50}
         | {"sweep": {"rules.head_start": [0, 50]}},
-        ["rules.head_start", "The effect of rules.head_start", "Ratings", "Head to head"],
-        [],
+        ["“head start”", "The effect of “head start”", "Ratings", "Head to head"],
+        ["The rating of hold"],
     ),
     "evolve": (
-        {"kind": "evolve", "game": "pig", "population": 6, "generations": 3, "fresh_games": 100},
+        {"kind": "evolve", "game": "pig", "population": 6, "generations": 3, "fresh_games": 100}
+        | {"runs": 2},
         ["The evolved champion", "By generation"],
-        [],
+        ["for this saved champion. Another evolution gives another", "Those of 2 runs took from"],
     ),
 }
 

@@ -55,7 +55,8 @@ def test_simulate(cli):
     assert 0 < result["seconds"] < 1
     fixed = json.loads(cli(*arguments, "--fixed-seats", "--json")[1])
     assert fixed["seats"][1]["score"] == fixed["bots"][1]["score"]
-    assert "95% intervals" in cli(*arguments)[1]
+    text = cli(*arguments)[1]
+    assert "95% intervals" in text and "Player 2" in text
 
 
 def test_evaluate_tells_two_uses_of_an_objective_apart(cli):
@@ -64,7 +65,8 @@ def test_evaluate_tells_two_uses_of_an_objective_apart(cli):
     found = json.loads(cli("evaluate", "top_trumps", *arguments, "--json")[1])["objectives"]
     assert list(found) == specs
     assert found["dominated_pairs"] == dict.fromkeys(ESTIMATE, 112)
-    assert "category_use" in cli("evaluate", "top_trumps", "--games", 100)[1]
+    text = cli("evaluate", "top_trumps", "--games", 100)[1]
+    assert "112" in text and "dominated_pairs" not in text
 
 
 def test_unfinished_games_and_ignored_options_are_pointed_out(cli, here):
@@ -78,7 +80,8 @@ def test_unfinished_games_and_ignored_options_are_pointed_out(cli, here):
 
 def test_tournament(cli):
     out = cli("tournament", "pig", "--bot", "random", "--bot", "hold")[1]
-    assert out.index("hold") < out.index("random") and "Bradley-Terry" in out
+    assert out.index("hold") < out.index("random") and "Rating" in out
+    assert out.startswith("hold is the strongest of 2 bots. It takes ")
 
 
 def test_memory_does_not_grow_with_the_number_of_games(cli):

@@ -119,7 +119,7 @@ def test_it_is_swept_and_cached(here, calls):
     assert len(calls()) == 14  # only the new setting's
     assert [effect["figure"] for effect in summary["comparison"]["by_setting"]] == ["wins"]
     write_report(here / "results/study")
-    assert "The effect of rules.head_start" in (here / "results/study/report.html").read_text()
+    assert "The effect of “head start”" in (here / "results/study/report.html").read_text()
     run_study(here, STUDY)
     assert calls() == []
 

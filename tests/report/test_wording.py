@@ -11,7 +11,7 @@ from evenhand.kinds.playtest.summary import PlaytestSummary
 from evenhand.kinds.playtest.work import Playtest
 from evenhand.pipeline.reporting import page_of
 from evenhand.report.rendering import render
-from evenhand.report.words import interval, percent
+from evenhand.report.words import interval, percent, rates, rounded
 from helpers import ROOT, run_study
 from reports import STUDIES, write_named_deck
 from shapes import game_file
@@ -35,13 +35,13 @@ def test_a_report_leads_with_its_verdict_and_has_its_sections_in_order(tmp_path,
         (
             shapes.EvenTeamWins,
             {},
-            r"The team of the first and third players wins 100",
+            r"Players 1 and 3 win 100%",
             "Players 1 and 3 win in 1 action.",
         ),
         (
             shapes.Podium,
             {"bots": ["fixed"]},
-            r"The first player wins 50% of decided games",
+            r"Player 1 wins 50% of games, not a fair 33%",
             "Players 1 and 2 share the win, 5 to 5 to 1, in 1 action.",
         ),
         (
@@ -59,7 +59,7 @@ def test_a_report_leads_with_its_verdict_and_has_its_sections_in_order(tmp_path,
         (
             "flood.py",
             {"bots": ["random"]},
-            r"The team wins \d+% .* of games, not 60%: it is too hard for these bots\.",
+            r"The team wins [\d.]+% of games, not 60%: it is too hard for these bots\.",
             "Lost after",
         ),
     ],
@@ -76,3 +76,9 @@ def test_figures_are_rounded_to_their_intervals():
     assert percent({"mean": 0.6382, "low": 0.6251, "high": 0.6513}) == "64% (63 to 65)"
     assert interval({"mean": 0.45321, "low": 0.4511, "high": 0.4553}) == "0.453 (0.451 to 0.455)"
     assert interval({"mean": 34.0, "low": 34.0, "high": 34.0}) == "34"
+
+
+def test_a_sentence_has_only_the_digits_that_tell_its_figures_apart():
+    assert rates(0.2412, 0.6781) == ["24%", "68%"]
+    assert rates(0.5317, 0.5262) == ["53.2%", "52.6%"]
+    assert rounded(4.0) + rounded(0.03141) + rounded(1234.5, 0) == ["4", "0.031", "1,234", "0"]

@@ -21,7 +21,8 @@ from evenhand.loading.registry import Entry, plural, registry
 from evenhand.pipeline.lookup import Chosen
 from evenhand.protocol.params import declared, first_paragraph, settings
 from evenhand.protocol.study_kind import StudyKind
-from evenhand.report.words import exactly
+from evenhand.protocol.wording import noun_of
+from evenhand.report.words import capital, exactly, setting_value
 
 
 def _described(entry: Entry) -> dict[str, Any]:
@@ -109,7 +110,9 @@ def show(
                 [name, *(exactly(row[c]) if c in row else "" for c in columns)]
                 for name, row in rows
             ]
-            print_table(["", *columns], cells)
+            # A design's rows need not be the game's parts: Catan's are tiles.
+            are_parts = {name for name, _ in rows} <= set(table.parts)
+            print_table([capital(noun_of(table).one) if are_parts else "", *columns], cells)
     options = declared(type(table))
-    values = [[k, "" if v is None else str(v), options[k].help] for k, v in settings(table).items()]
-    print_table(["Rules option", "Value", ""], values)
+    values = [[k, setting_value(v), options[k].help] for k, v in settings(table).items()]
+    print_table(["Rules option (for --set)", "Value", "Meaning"], values)

@@ -25,7 +25,7 @@ from evenhand.engine.simulation import simulation_summary
 from evenhand.engine.traces import write_traces
 from evenhand.errors import located
 from evenhand.kinds.balance.settings import Aim
-from evenhand.kinds.tournament.grids import head_to_head_grid, ratings_grid
+from evenhand.kinds.tournament.grids import head_to_head_grid, ratings_grid, winner
 from evenhand.kinds.tournament.round_robin import RoundRobin
 from evenhand.loading.entrants import load_entrants
 from evenhand.loading.plugins import load_lineup, load_objective
@@ -36,8 +36,9 @@ from evenhand.protocol.game import Game, usual_objectives
 from evenhand.protocol.match import Match
 from evenhand.protocol.outcomes import declared_scoring
 from evenhand.protocol.specs import format_spec, parse_spec
+from evenhand.protocol.wording import wording_of
 from evenhand.report.faults import faults_grid
-from evenhand.report.words import counted, interval, percent
+from evenhand.report.words import capital, counted, interval, percent, player, spaced
 
 Bots = Annotated[
     list[str] | None,
@@ -89,14 +90,13 @@ def simulate(
     )
     for kind in ("seats", "bots"):
         rows = [
-            [row.get("name", str(n)), percent(row[first_column]), interval(row["score"])]
+            [row.get("name", player(n)), percent(row[first_column]), interval(row["score"])]
             for n, row in enumerate(result[kind])
         ]
         print_table([kind[:-1].capitalize(), heading, "Score"], rows)
     if result["metrics"]:
-        print_table(
-            ["Metric", "Per game"], [[k, interval(v)] for k, v in result["metrics"].items()]
-        )
+        rows = [[capital(spaced(name)), interval(v)] for name, v in result["metrics"].items()]
+        print_table(["", "Per game"], rows)
 
 
 def evaluate(
@@ -127,12 +127,17 @@ def evaluate(
     if as_json:
         figures = {label: e.json() for label, e in found.items()}
         print_json({"objectives": figures, "games": games, "warnings": warnings})
-    else:
-        rows = [
-            [label, interval(e), f"{e.count:,}" if e.count else "exact"]
-            for label, e in found.items()
-        ]
-        print_table(["Objective", "Value (95% interval)", "Games"], rows)
+        return
+    wordings = {
+        k: wording_of(chosen[k], name, loaded) for k, name in zip(labels, names, strict=True)
+    }
+    titles, rows = [wording.title for wording in wordings.values()], []
+    for label, wording in wordings.items():
+        title = wording.title if titles.count(wording.title) == 1 else f"{wording.title} ({label})"
+        figure = found[label]
+        played = f"{figure.count:,}" if figure.count else "none needed"
+        rows.append([title, interval(figure, wording.scale, wording.unit), played])
+    print_table(["", "Value (95% interval)", "Games"], rows)
 
 
 def tournament(
@@ -171,6 +176,7 @@ def tournament(
     if as_json:
         print_json(result.model_dump(mode="json"))
         return
+    print(*winner(result), end="\n\n")
     grids = [ratings_grid(result), head_to_head_grid(result)]
     if result.faults:
         grids.append(faults_grid(result.faults))

@@ -8,7 +8,12 @@ import altair as alt
 
 Rows = Sequence[Mapping[str, Any]]
 BLUE, ORANGE, GREY, INK = "#2166ac", "#d95f02", "#8c949c", "#24292f"
-PALETTE = [BLUE, ORANGE, "#1b9e77", "#7570b3", "#e7298a", "#66a61e", "#a6761d", GREY]
+DARK_RED, LIGHT_GREY = "#8f1616", "#c8ced4"
+PALETTE = [BLUE, "#a560c8", "#56b4e9", INK, "#b59b6a", "#4b2991", "#d9a6d4", GREY]
+"""For groups that are neither good nor bad, so it has no green, orange or red."""
+Colours = Sequence[str] | Mapping[str, str]
+"""In the order of the groups, or by group."""
+BOX = ("minimum", "q1", "median", "q3", "maximum")
 WIDTH, HEIGHT = 300, 200
 _FREE = {"zero": False, "padding": 10}
 
@@ -17,8 +22,10 @@ def _base(rows: Rows) -> Any:
     return alt.Chart({"values": list(rows)})
 
 
-def _colours(rows: Rows, colours: Sequence[str] = PALETTE, named: bool = True) -> Any:
+def _colours(rows: Rows, colours: Colours = PALETTE, named: bool = True) -> Any:
     groups = list(dict.fromkeys(row.get("group", "") for row in rows))
+    if isinstance(colours, Mapping):
+        colours = [colours[group] for group in groups]
     legend = (
         {"orient": "bottom", "title": None, "columns": 3} if named and len(groups) > 1 else None
     )
@@ -36,7 +43,7 @@ def intervals(
     title: str,
     guides: Sequence[float | None] = (),
     format_: str = ",~f",
-    colours: Sequence[str] = PALETTE,
+    colours: Colours = PALETTE,
     width: int = WIDTH,
     legend: bool = True,
 ) -> Any:
@@ -121,7 +128,7 @@ def bars(rows: Rows, x_title: str, y_title: str) -> Any:
 
 
 def boxes(rows: Rows, x_title: str, y_title: str) -> Any:
-    """Rows of value, minimum, q1, median, q3 and maximum."""
+    """Rows of value and each of `BOX`."""
     x = alt.X("value:N", sort=None, title=x_title, axis={"labelOverlap": True, "labelAngle": 0})
     base, size = _base(rows).encode(x=x), min(24, 0.6 * WIDTH / len(rows))
     y = alt.Y("minimum:Q", title=y_title, scale=_FREE)

@@ -78,3 +78,46 @@ def listed(names: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def player(seat: int) -> str:
+    """The one name for a seat."""
+    return f"Player {seat + 1}"
+
+
+def spaced(identifier: str) -> str:
+    return identifier.replace("_", " ")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def rounded(*values: float, unit: str = "") -> list[str]:
+    """For a sentence: to two digits, or as many more as tell the highest from the lowest."""
+    size = max(map(abs, values))
+    least = max(0, 1 - math.floor(math.log10(size))) if size else 0
+    gap = max(values) - min(values)
+    places = next((n for n in range(least, least + 4) if gap * 10**n >= 2), least)
+    texts = [f"{value:z,.{places}f}" for value in values]
+    if all(float(text.replace(",", "")).is_integer() for text in texts):
+        texts = [text.partition(".")[0] for text in texts]
+    return [text + unit for text in texts]
+
+
+def rates(*shares: float) -> list[str]:
+    """Shares as percentages, `rounded` together."""
+    return rounded(*(100 * share for share in shares), unit="%")
+
+
+def rate(share: float) -> str:
+    return rates(share)[0]
+
+
+def setting_value(value: object) -> str:
+    """As it is written in a study or after --set."""
+    if isinstance(value, list | tuple):
+        return ", ".join(map(setting_value, value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

@@ -3,28 +3,51 @@
 from evenhand.kinds.evolve.summary import EvolveSummary
 from evenhand.protocol.blocks import Charts, Grid, Page, Section
 from evenhand.report import charts
-from evenhand.report.words import counted, number, percent, points
+from evenhand.report.sweep import SweepPage
+from evenhand.report.words import counted, number, rates
 
 
 def _shown(value: object) -> str:
     return number(value) if isinstance(value, float) else str(value)
 
 
-def page(summary: EvolveSummary) -> Page:
-    history, opponent = summary.generations, summary.opponent
+def _luck(summary: EvolveSummary) -> str:
+    low, high = rates(summary.share.low, summary.share.high)
+    own = (
+        f"The true figure is from {low} to {high} for this saved champion. Another evolution"
+        " gives another champion."
+    )
+    if not summary.comparison or (shares := summary.comparison.overall[0]).n < 2:
+        return f"{own} Set runs above 1 to see how they vary."
+    worst, best = rates(shares.minimum, shares.maximum)
+    where = ", over all settings," if summary.shown_setting else ""
+    return f"{own} Those of {shares.n:,} runs{where} took from {worst} to {best}."
+
+
+def _verdict(summary: EvolveSummary) -> SweepPage:
+    opponent = summary.opponent
     if summary.confirmed:
-        result = Page(f"The evolved champion beats {opponent}.", "good")
+        result = SweepPage(f"The evolved champion beats {opponent}.", "good")
     else:
-        result = Page(f"The evolved champion is not clearly better than {opponent}.", "bad")
+        tone = "bad" if summary.gain.high < 0 else ""
+        result = SweepPage(f"The evolved champion is not clearly better than {opponent}.", tone)
+    share, usual = rates(summary.share.mean, summary.share.mean - summary.gain.mean)
     why = "its better half had settled" if summary.converged else "it reached its limit"
+    generations = counted(len(summary.generations.best), "generation")
     result.findings = [
-        (
-            f"On {counted(summary.games, 'fresh game')} it takes {percent(summary.share)} of"
-            f" the points: {points(summary.gain)} against what {opponent} would take."
-        ),
-        f"The evolution stopped after {counted(len(history.best), 'generation')}, as {why}.",
+        f"It takes {share} of the points in {counted(summary.games, 'fresh game')}, where"
+        f" {opponent} would take {usual}.",
+        _luck(summary),
         "The champion is saved as champion.json. Name that file wherever a bot goes.",
+        f"The evolution stopped after {generations}, as {why}.",
     ]
+    result.titles = {"share": "The champion's share of the points"}
+    result.scales, result.units = {"share": 100}, {"share": "%"}
+    return result
+
+
+def page(summary: EvolveSummary) -> Page:
+    history, opponent, result = summary.generations, summary.opponent, _verdict(summary)
     rows = [
         [
             name,
@@ -62,6 +85,6 @@ def page(summary: EvolveSummary) -> Page:
     )
     result.sections = [
         Section("The champion", [Grid(["Parameter", "Champion", "Before", "Range"], rows)]),
-        Section("By generation", [Charts(pictures), text]),
+        Section("By generation", [Charts(pictures), text], folded=True),
     ]
     return result

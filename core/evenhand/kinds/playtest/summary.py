@@ -5,6 +5,7 @@ from typing import Literal
 from evenhand.kinds.common.staged import BuiltInSummary
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.summary import Facts, IfAny, Point
+from evenhand.protocol.wording import Noun
 
 
 class Seat(Facts):
@@ -86,6 +87,8 @@ class PlaytestSummary(BuiltInSummary, Lineup):
     skills: list[Lineup]
     ladder: list[Doubling]
     parts: list[PartWorth]
+    noun: Noun = Noun("part", "parts")
+    """What the game calls its parts."""
     per_copy: bool
     bans: list[Ban]
     each_setting: list[LineupAtSetting]

@@ -8,8 +8,9 @@ from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.game import Game
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
+from evenhand.report.words import player
 
-UNCLEAR = "unclear"
+UNCLEAR, FAVOURS = "unclear", "favours seat "
 COMMON_DRAWS, RARE_COMEBACKS = 0.2, 0.1
 
 
@@ -42,8 +43,15 @@ def seat_verdict(decided: Sequence[Estimate], fair: Sequence[float], tolerance: 
     if all(_is_near(*pair, tolerance) for pair in pairs):
         return "even"
     if any(_is_off(*pair, tolerance) for pair in pairs):
-        return f"favours seat {most_favoured(decided, fair)}"
+        return f"{FAVOURS}{most_favoured(decided, fair)}"
     return UNCLEAR
+
+
+def in_words(answer: str) -> str:
+    """A verdict for people, who count seats from 1."""
+    if answer.startswith(FAVOURS):
+        return f"favours {player(int(answer.removeprefix(FAVOURS)))}"
+    return answer
 
 
 def _difficulty(wins: Estimate, wanted: float, tolerance: float) -> str:
@@ -135,7 +143,7 @@ def warnings(lineups: Sequence[Lineup]) -> list[str]:
     for question in Verdicts.model_fields:
         answers = {getattr(each.verdicts, question): each for each in reversed(lineups)}
         if len(clear := {k: v for k, v in answers.items() if k not in (None, UNCLEAR)}) > 1:
-            cases = "; ".join(f"{k} with {', '.join(v.bots)}" for k, v in clear.items())
+            cases = "; ".join(f"{in_words(k)} with {', '.join(v.bots)}" for k, v in clear.items())
             found.append(f"The verdict on {question} changes with skill: {cases}.")
     for each in lineups:
         bots = ", ".join(each.bots)

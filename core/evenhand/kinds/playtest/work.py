@@ -6,6 +6,7 @@ from typing import Any
 
 from evenhand.engine.notes import unnoted
 from evenhand.errors import InputError, about
+from evenhand.kinds.common.batches import BATCHES
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
 from evenhand.kinds.playtest import verdicts
 from evenhand.kinds.playtest.lineups import Lineups
@@ -27,6 +28,7 @@ from evenhand.protocol.outcomes import declared_scoring, team_seats
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
+from evenhand.protocol.wording import noun_of
 
 SIDE_BY_SIDE = 6  # a sweep of up to this many settings is given in full
 _COMPARED = (
@@ -76,6 +78,10 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
 
     def usual_length(self, case: Question) -> float:
         return case.length
+
+    def batches(self, case: Question) -> int:
+        """A run cannot tell whether it is in a sweep, as its results serve with and without one."""
+        return BATCHES if case.name == "main" else 1
 
     def figures(self, results: Mapping[str, Any]) -> list[Figure]:
         questions, scores = _answered(results)
@@ -134,6 +140,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
             skills=lineups,
             ladder=[self._doubling(question, scores) for question in questions.doublings],
             parts=verdicts.parts(scores.of(questions.parts)) if questions.parts else [],
+            noun=noun_of(game),
             per_copy=bool(game.copies),
             bans=verdicts.bans(scores.of(questions.bans)) if questions.bans else [],
             warnings=verdicts.warnings(lineups),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evenhand.kinds.playtest.summary import Lineup, LineupAtSetting, PlaytestSummary
 from evenhand.protocol.blocks import Charts, Grid, Page, Section
 from evenhand.report import charts
-from evenhand.report.words import counted, interval, percent
+from evenhand.report.words import capital, counted, interval, percent, player, rate, spaced
 
 
 def _other_keys(level: Lineup) -> list[str]:
@@ -14,7 +14,7 @@ def _other_keys(level: Lineup) -> list[str]:
         if isinstance(value, bool):
             value = "on" if value else "off"
         if key.split(".")[0] != "bots":
-            words.append(f"{key.removeprefix('rules.')} {value}")
+            words.append(f"{spaced(key.removeprefix('rules.'))} {value}")
     return words
 
 
@@ -31,7 +31,7 @@ def _entrant(level: Lineup) -> int:
 def _label(level: Lineup, fixed: bool) -> str:
     place = _entrant(level)
     mixed = len(set(level.bots)) > 1
-    seat = f" as Player {place + 1}" if fixed and mixed else ""
+    seat = f" as {player(place)}" if fixed and mixed else ""
     return ", ".join([level.bots[place] + seat, *_other_keys(level)])
 
 
@@ -45,9 +45,9 @@ def contest(summary: PlaytestSummary) -> Page:
 
     def result(level: Lineup) -> str:
         place = _entrant(level)
-        wins = percent(level.seats[place].win_rate)
+        wins = rate(level.seats[place].win_rate.mean)
         where = "".join(f", with {key}" for key in _other_keys(level))
-        return f"{level.bots[place]} wins {wins} of games as Player {place + 1}{where}."
+        return f"{level.bots[place]} wins {wins} of games as {player(place)}{where}."
 
     page = Page(result(first))
     page.findings = [
@@ -65,18 +65,17 @@ def side_by_side(summary: PlaytestSummary) -> list[Section]:
     labels = [_label(level, summary.fixed_seats) for level in levels]
     seats = range(min(len(level.seats) for level in levels))
 
-    rows = [
-        [f"Player {n + 1} wins", *(percent(v.seats[n].win_rate) for v in levels)] for n in seats
-    ]
-    rows += [
-        [f"Player {n + 1}'s score", *(interval(v.seats[n].score) for v in levels)] for n in seats
-    ]
+    rows = [[f"{player(n)} wins", *(percent(v.seats[n].win_rate) for v in levels)] for n in seats]
+    rows += [[f"{player(n)}'s score", *(interval(v.seats[n].score) for v in levels)] for n in seats]
     rows.append(["Unfinished", *(percent(level.unfinished) for level in levels)])
     rows.append(["Actions", *(interval(level.length) for level in levels)])
     shared = [name for name in summary.metrics if all(name in each.metrics for each in levels)]
-    rows += [[name, *(interval(level.metrics[name]) for level in levels)] for name in shared]
+    rows += [
+        [capital(spaced(name)), *(interval(level.metrics[name]) for level in levels)]
+        for name in shared
+    ]
     dots = [
-        {"label": f"Player {n + 1}", "group": label, **level.seats[n].win_rate.json()}
+        {"label": player(n), "group": label, **level.seats[n].win_rate.json()}
         for n in seats
         for label, level in zip(labels, levels, strict=True)
     ]

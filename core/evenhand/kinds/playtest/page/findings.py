@@ -1,27 +1,20 @@
-"""A playtest's verdict, in plain words."""
+"""A playtest's verdict, in plain words. The intervals are in the tables below it."""
 
-from evenhand.kinds.playtest.summary import (
-    PlaytestSummary,
-)
+from dataclasses import replace
+
+from evenhand.kinds.playtest.page.worth import FEW_DRAWS, Problem, part_problems, worth_findings
+from evenhand.kinds.playtest.summary import PlaytestSummary
 from evenhand.kinds.playtest.verdicts import most_favoured
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.estimates import Estimate
-from evenhand.report.words import counted, interval, listed, percent, points
+from evenhand.report.words import counted, listed, player, rate, rates, rounded
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _MORE_GAMES = "To settle it, raise games in the study, or set precision."
 
 
-def seat_name(seat: int, seats: int) -> str:
-    return f"{_ORDINALS[seat]} player (seat {seat})" if seats > 1 else "player"
-
-
-def gain(summary: PlaytestSummary, difference: Estimate) -> str:
-    """A difference in points: of win rate, or in score where the game is played for that."""
-    if not summary.for_score:
-        return points(difference)
-    worst, best = summary.for_score
-    return f"{interval(difference, abs(best - worst), sign='+')} in score"
+def _unsettled(share: Estimate) -> str:
+    low, high = rates(share.low, share.high)
+    return f"The true figure could be anywhere from {low} to {high}. {_MORE_GAMES}"
 
 
 def _unopposed(summary: PlaytestSummary) -> Page:
@@ -29,98 +22,94 @@ def _unopposed(summary: PlaytestSummary) -> Page:
     seat, answer = summary.seats[0], summary.verdicts.difficulty
     who = "The bot" if len(summary.seats) == 1 else "The team"
     if summary.for_score:
-        worst, best = summary.for_score
-        return Page(f"{who} scores {interval(seat.score)}, on a scale of {worst:g} to {best:g}.")
-    wins = f"{who} wins {percent(seat.win_rate)} of games"
+        (worst, best), (score,) = summary.for_score, rounded(seat.score.mean)
+        return Page(f"{who} scores {score}, on a scale of {worst:g} to {best:g}.")
     if not answer:
-        return Page(f"{wins}.")
-    wanted = f"{summary.fair_shares[0]:.0%}"
+        return Page(f"{who} wins {rate(seat.win_rate.mean)} of games.")
+    share, wanted = rates(seat.win_rate.mean, summary.fair_shares[0])
+    wins = f"{who} wins {share} of games"
     if answer == "on target":
         return Page(f"{wins}, near the {wanted} that the game aims for.", "good")
     if answer == "unclear":
-        return Page(f"{wins}; the game aims for {wanted}.", findings=[_MORE_GAMES])
-    fix = "A balance study with the objective target_win_rate searches for a fix."
+        return Page(f"{wins}; the game aims for {wanted}.", findings=[_unsettled(seat.win_rate)])
+    fix = f"A balance study can search for a change that brings it to {wanted}."
     return Page(f"{wins}, not {wanted}: it is {answer} for these bots.", "bad", [fix])
 
 
-def _side(summary: PlaytestSummary, seat: int) -> str:
+def _side_wins(summary: PlaytestSummary, seat: int) -> str:
     team = next((team for team in summary.teams or () if seat in team), [seat])
-    players = listed([_ORDINALS[member] for member in team])
-    return f"{players} player" if len(team) == 1 else f"team of the {players} players"
+    if len(team) == 1:
+        return f"{player(seat)} wins"
+    return f"Players {listed([str(member + 1) for member in team])} win"
 
 
-def _headline(summary: PlaytestSummary) -> Page:
+def _seats(summary: PlaytestSummary) -> Page:
     answer, decided = summary.verdicts.seats, [s.decided for s in summary.seats if s.decided]
     if answer is None:
         return _unopposed(summary)
     if not decided:
         return Page("Nobody won any game.", "bad")
     top = most_favoured(decided, summary.fair_shares)
-    wins = f"{_side(summary, top)} wins {percent(decided[top])} of decided games"
+    some_undecided = summary.draws.mean + summary.unfinished.mean >= FEW_DRAWS
+    games = "the games that have a winner" if some_undecided else "games"
+    wins = f"{_side_wins(summary, top)} {rate(decided[top].mean)} of {games}"
     if answer == "even" and len(set(summary.fair_shares)) > 1:
-        return Page(f"Each side wins its fair share: the {wins}.", "good")
+        return Page(f"Each side wins its fair share: {wins}.", "good")
     if answer == "even":
-        return Page(f"The seats are even: the {wins}.", "good")
+        return Page(f"The seats are even: {wins}.", "good")
     if answer == "unclear":
-        page = Page(f"It is not clear whether the seats are even: the {wins}.")
-        page.findings.append(_MORE_GAMES)
-        return page
-    page = Page(f"The {wins}.", "bad")
-    page.findings.append(
-        f"A fair share is {summary.fair_shares[top]:.0%}. A balance study with the objective"
-        " seat_balance searches for a fix."
-    )
-    return page
+        unclear = f"It is not clear whether the seats are even: {wins}."
+        return Page(unclear, findings=[_unsettled(decided[top])])
+    share, fair = rates(decided[top].mean, summary.fair_shares[top])
+    fix = "A balance study can search for a change that evens the seats."
+    return Page(f"{_side_wins(summary, top)} {share} of {games}, not a fair {fair}.", "bad", [fix])
+
+
+def _headline(summary: PlaytestSummary) -> Page:
+    """The largest problem leads, if there is one."""
+    seats, problems = _seats(summary), part_problems(summary)
+    about_seats = Problem(seats.verdict, " ".join(seats.findings), 0)
+    if seats.tone == "bad":
+        pairs = zip(summary.seats, summary.fair_shares, strict=True)
+        size = max(abs((seat.decided or seat.win_rate).mean - fair) for seat, fair in pairs)
+        about_seats = replace(about_seats, size=size)
+    first, *others = sorted([*problems, about_seats], key=lambda problem: -problem.size)
+    if not others:
+        return seats
+    findings = [first.detail, *(f"{other.verdict} {other.detail}".strip() for other in others)]
+    return Page(first.verdict, "bad", list(filter(None, findings)))
 
 
 def _skill(summary: PlaytestSummary) -> str:
     least, *doublings = summary.ladder
-    first = f"{least.bot} gains {gain(summary, least.gain)} against {least.against}"
     if paying := [doubling for doubling in doublings if doubling.gain.low > 0]:
-        still = f"{gain(summary, paying[-1].gain)} at {paying[-1].bot}"
-        return f"Skill pays: {first}, and doubling the search still gains {still}."
+        last = paying[-1]
+        more, usual = rates(last.share.mean, last.share.mean - last.gain.mean)
+        return f"Skill pays: by thinking twice as long, a bot takes {more} of points, not {usual}."
     if least.gain.low > 0:
-        return f"A little skill pays: {first}. No further doubling shows a clear gain."
-    return f"Skill is not shown to pay: {first}, and no doubling shows a clear gain."
+        return "A little thought beats random play. These games show no clear gain from more."
+    return "These games do not show that skill pays: a bot that thinks does not clearly do better."
 
 
-def _parts(summary: PlaytestSummary) -> str:
-    parts = summary.parts
-    strong, weak = ([p for p in parts if p.flag == flag] for flag in ("strong", "weak"))
-    if not (strong or weak):
-        return f"None of the {len(parts)} parts is clearly stronger or weaker than the average."
-    ends = [
-        f"{word} is {p.name}, worth {gain(summary, p.worth)}"
-        for word, p in (("the strongest", parts[0]), ("the weakest", parts[-1]))
-    ]
-    above = f"{len(strong)} {'is' if len(strong) == 1 else 'are'} above the average"
-    return f"Of {len(parts)} parts, {above} and {len(weak)} below: {'; '.join(ends)}."
+def _course(summary: PlaytestSummary) -> str:
+    course = f"A game lasts about {rounded(summary.length.mean)[0]} actions"
+    if summary.verdicts.draws and summary.draws.mean:
+        return f"{course}, and {rate(summary.draws.mean)} of games are drawn."
+    return f"{course}."
 
 
 def verdict(summary: PlaytestSummary) -> Page:
     page = _headline(summary)
-    course = f"A game lasts {interval(summary.length)} actions"
-    page.findings.append(
-        course + (f", and {percent(summary.draws)} are drawn." if summary.verdicts.draws else ".")
-    )
+    page.findings += [*worth_findings(summary), _course(summary)]
     if summary.ladder:
         page.findings.append(_skill(summary))
     if summary.comebacks:
         page.findings.append(
-            f"Whoever leads at halfway goes on to lose {percent(summary.comebacks)} of decided"
-            " games."
+            f"Whoever leads at halfway goes on to lose {rate(summary.comebacks.mean)} of the time."
         )
-    if summary.parts:
-        page.findings.append(_parts(summary))
-    if needed := [ban for ban in summary.bans if ban.flag == "needed"]:
-        page.findings.append(
-            f"The ban that hurts most is on {needed[0].name}, with a loss of"
-            f" {gain(summary, needed[0].loss)}."
-        )
-    if unused := [action.name for action in summary.action_use if not action.per_game.mean]:
-        page.findings.append(f"Never taken, though open: {listed(unused)}.")
+    bots = list(dict.fromkeys(summary.bots))
     page.findings.append(
-        f"The main figures come from {counted(summary.games, 'game')} played by"
-        f" {listed(summary.bots)}."
+        f"This comes from {counted(summary.games, 'game')} played by the"
+        f" {'bot' if len(bots) == 1 else 'bots'} {listed([f'“{bot}”' for bot in bots])}."
     )
     return page

@@ -1,33 +1,40 @@
 """The sections of a playtest's report."""
 
-from typing import TypeVar
-
 from evenhand.kinds.playtest.page.contest import contest, is_contest, side_by_side
-from evenhand.kinds.playtest.page.findings import gain, seat_name, verdict
-from evenhand.kinds.playtest.summary import (
-    PlaytestSummary,
-)
+from evenhand.kinds.playtest.page.findings import verdict
+from evenhand.kinds.playtest.page.worth import ban_sections, gain, part_sections, worth_title
+from evenhand.kinds.playtest.summary import PlaytestSummary
+from evenhand.kinds.playtest.verdicts import FAVOURS, in_words
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report import charts
 from evenhand.report.sweep import SweepPage
-from evenhand.report.words import counted, interval, percent
+from evenhand.report.words import capital, interval, percent, player, spaced
 
-MAX_DOTS = 40
-T = TypeVar("T")
+_OPINION = "The bot's own score"
+_SHARES = {
+    "draws": "Draws",
+    "unfinished": "Unfinished games",
+    "comebacks": "Wins from behind at halfway",
+}
+_COUNTS = {
+    "length": "Actions in a game",
+    "branching": "Choices per decision",
+    "lead_changes": "Lead changes",
+}
 
 
 def _seats(summary: PlaytestSummary) -> Section:
     seats, blocks = summary.seats, []
     rows = [
         [
-            seat_name(n, len(seats)).capitalize(),
+            player(n),
             percent(seat.win_rate),
             percent(seat.decided) if seat.decided else "",
             interval(seat.score),
         ]
         for n, seat in enumerate(seats)
     ]
-    blocks.append(Grid(["Seat", "Wins", "Of decided games", "Score"], rows))
+    blocks.append(Grid(["Seat", "Wins", "Of games with a winner", "Score"], rows))
     if rates := summary.bot_win_rates:
         blocks.append(
             Grid(
@@ -37,7 +44,7 @@ def _seats(summary: PlaytestSummary) -> Section:
         )
     dots = [
         {
-            "label": seat_name(n, len(seats)),
+            "label": player(n),
             "group": ", ".join(level.bots),
             **(seat.decided or seat.win_rate).json(),
         }
@@ -45,7 +52,7 @@ def _seats(summary: PlaytestSummary) -> Section:
         for level in summary.skills
         for seat in [level.seats[n]]
     ]
-    title, fair = "share of decided games", list(dict.fromkeys(summary.fair_shares))
+    title, fair = "share of the games that have a winner", list(dict.fromkeys(summary.fair_shares))
     return Section(
         "Seats", [*blocks, Charts({"seats": charts.intervals(dots, title, fair, ".0%", width=420)})]
     )
@@ -73,20 +80,21 @@ def _unopposed(summary: PlaytestSummary) -> Section:
 def _skills(summary: PlaytestSummary) -> Section:
     def judged(text: str, answer: str | None) -> Marked:
         answer = answer or ""
-        return Marked(text, "bad" if answer.startswith("favours") else "", answer)
+        return Marked(text, "bad" if answer.startswith(FAVOURS) else "", in_words(answer))
 
     rows = []
     for level in summary.skills:
         row: list[str | Marked] = [", ".join(level.bots), f"{level.games:,}"]
-        row += [judged(percent(level.seats[0].win_rate), level.verdicts.seats)]
+        first = level.seats[0]
+        row += [judged(percent(first.decided or first.win_rate), level.verdicts.seats)]
         row += [judged(percent(level.draws), level.verdicts.draws), interval(level.length)]
         if summary.lead_changes:
             comebacks = percent(level.comebacks) if level.comebacks else ""
             row.append(judged(comebacks, level.verdicts.comebacks))
         rows.append(row)
-    header = ["Bots", "Games", "Seat 0 wins", "Draws", "Length", "Comebacks"][: len(rows[0])]
+    header = ["Bots", "Games", f"{player(0)} wins", "Draws", "Length", "Comebacks"][: len(rows[0])]
     text = (
-        "Seats are even if each one's share of decided games is within"
+        "Wins are of the games that have a winner. Seats are even if each one's share is within"
         f" {summary.tolerance * 100:g} points of a fair one."
     )
     return Section("At each skill level", [Grid(header, rows), text])
@@ -102,12 +110,12 @@ def _doublings(summary: PlaytestSummary) -> list[Section]:
         return []
     dots = charts.intervals(
         [{"label": r.bot, **r.gain.json()} for r in doublings],
-        "gain over the rung before",
+        "gain over the bot before it",
         [0],
         "+.0%",
     )
     text = (
-        "Each bot searches twice as much as the one before it. A game is deep while doubling keeps"
+        "Each bot thinks twice as long as the one before it. A game is deep while doubling keeps"
         " paying."
     )
     if summary.for_score:
@@ -126,19 +134,19 @@ def _course(summary: PlaytestSummary) -> Section:
         for e, s in zip(edges, shares, strict=True)
     ]
     rows = [
-        ["Actions in a game", interval(summary.length)],
-        ["Unfinished games", percent(summary.unfinished)],
+        [_COUNTS["length"], interval(summary.length)],
+        [_SHARES["unfinished"], percent(summary.unfinished)],
     ]
     rows += [
         [label, shown(estimate)]
         for label, shown, estimate in (
-            ("Choices per decision", interval, summary.branching),
-            ("Lead changes", interval, summary.lead_changes),
-            ("Won from behind at halfway", percent, summary.comebacks),
+            (_COUNTS["branching"], interval, summary.branching),
+            (_COUNTS["lead_changes"], interval, summary.lead_changes),
+            (_SHARES["comebacks"], percent, summary.comebacks),
         )
         if estimate
     ]
-    rows += [[name, interval(estimate)] for name, estimate in summary.metrics.items()]
+    rows += [[capital(spaced(name)), interval(e)] for name, e in summary.metrics.items()]
     picture = charts.bars(
         bins, "actions in a game (the outer bars include all beyond them)", "games"
     )
@@ -149,87 +157,36 @@ def _actions(summary: PlaytestSummary) -> list[Section]:
     used, worth = summary.action_use, {p.name: p.worth for p in summary.parts}
     if not used:
         unnamed = "To see this, have the game name its kinds of action in actions and kind_of."
-        return [Section("Action use", [unnamed])]
+        return [Section("What the bots do", [unnamed], folded=True)]
     order = {name: place for place, name in enumerate(worth)}
     used = sorted(used, key=lambda action: order.get(action.name, len(order)))
     columns = {
         "Action": [a.name for a in used],
         "Per game": [interval(a.per_game) for a in used],
-        "Taken when open": [percent(a.when_open) for a in used],
-        "Recorded value": [interval(v) if (v := a.recorded_value) else "" for a in used],
-        _worth(summary): [gain(summary, v) if (v := worth.get(a.name)) else "" for a in used],
+        "Taken when it could be": [percent(a.when_open) for a in used],
+        _OPINION: [interval(v) if (v := a.recorded_value) else "" for a in used],
+        worth_title(summary): [gain(summary, v) if (v := worth.get(a.name)) else "" for a in used],
     }
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     blocks: list[str | Grid] = [Grid(list(columns), list(zip(*columns.values(), strict=True)))]
-    if "Recorded value" in columns:
+    if _OPINION in columns:
         blocks.append(
-            "The recorded value is what the bot thought the action gained, each time it took it."
-            " It is the bot's opinion; only the win rate shows what an action is really worth."
+            "The bot's own score is what it thought the action gained, each time it took it."
+            " That is an opinion; only the wins show what an action is really worth."
         )
-    return [Section("Action use", blocks)]
+    return [Section("What the bots do", blocks)]
 
 
-def _worth(summary: PlaytestSummary) -> str:
-    return "Win rate per copy" if summary.per_copy else "Win rate"
-
-
-def _ends(items: list[T]) -> list[T]:
-    return items if len(items) <= MAX_DOTS else items[: MAX_DOTS // 2] + items[-MAX_DOTS // 2 :]
-
-
-def _parts(summary: PlaytestSummary) -> list[Section]:
-    if not (parts := summary.parts):
-        return []
-    dots = [
-        {"label": p.name, "group": p.flag or "near the average", **p.worth.json()}
-        for p in _ends(parts)
-    ]
-    average = parts[0].worth.mean - parts[0].edge.mean
-    title = f"{_worth(summary).lower()} with it, minus without it"
-    picture = charts.intervals(dots, title, [average], "+.0%", width=420)
-    text = (
-        f"The same {counted(parts[0].deals, 'deal')} were played with and without each part,"
-        " counting a draw as a shared win. The dashed line is the average. Intervals are widened"
-        f" so that all {len(parts)} hold at once."
-    )
-    rows: list[list[str | Marked]] = [
-        [p.name, gain(summary, p.worth), gain(summary, p.edge), Marked(p.flag, "bad")]
-        for p in parts
-    ]
-    grid = Grid(["Part", "Worth", "Against the average", ""], rows)
-    return [
-        Section("What each part is worth", [text, Charts({"parts": picture})]),
-        Section("Every part's figures", [grid], folded=True),
-    ]
-
-
-def _bans(summary: PlaytestSummary) -> list[Section]:
-    if not (bans := summary.bans):
-        return []
-    pictures = {
-        f"banned {kind}s": charts.intervals(
-            [{"label": b.name, **b.loss.json()} for b in _ends(some)],
-            f"win rate lost without the {kind}",
-            [0],
-            "+.0%",
-        )
-        for kind in ("action", "part")
-        if (some := [ban for ban in bans if ban.kind == kind])
-    }
-    text = (
-        f"On the same {counted(bans[0].deals, 'deal')}, one bot could use the action or part"
-        " only when it had nothing else. A large loss marks what play depends on; none marks what"
-        " could go. Intervals are widened so that all hold at once."
-    )
-    grid = Grid(
-        ["Banned", "Kind", "Loss", ""],
-        [[b.name, b.kind, gain(summary, b.loss), b.flag] for b in bans],
-        2,
-    )
-    return [
-        Section("Restricted play", [text, Charts(pictures)]),
-        Section("Every ban's figures", [grid], folded=True),
-    ]
+def _titles(summary: PlaytestSummary) -> tuple[dict[str, str], dict[str, str]]:
+    """For a sweep's figures: those that are shares of games, and the rest."""
+    shares, counts = dict(_SHARES), dict(_COUNTS)
+    for row in summary.comparison.overall if summary.comparison else ():
+        family, _, member = row.figure.partition("/")
+        if family == "win_rate":
+            shares[row.figure] = f"{player(int(member))}'s wins"
+        elif family == "metric":
+            counts[row.figure] = f"{capital(spaced(member))} per game"
+    return shares, counts
 
 
 def page(summary: PlaytestSummary) -> Page:
@@ -239,13 +196,17 @@ def page(summary: PlaytestSummary) -> Page:
         sections = [_unopposed(summary)]
     else:
         sections = [_seats(summary)] if contested else [_seats(summary), _skills(summary)]
-    sections += [*_doublings(summary), _course(summary)]
-    sections += [*_actions(summary), *_parts(summary), *_bans(summary)]
+    sections = [*part_sections(summary), *sections, *_doublings(summary), _course(summary)]
+    sections += [*_actions(summary), *ban_sections(summary)]
+    shares, counts = _titles(summary)
     return SweepPage(
         top.verdict,
         top.tone,
         top.findings,
-        sections,
+        sorted(sections, key=lambda section: section.folded),
         side_by_side=side_by_side(summary),
         covers_sweep=contested and bool(summary.each_setting),
+        titles=shares | counts,
+        scales=dict.fromkeys(shares, 100),
+        units=dict.fromkeys(shares, "%"),
     )
