@@ -101,13 +101,17 @@ class Space:
         value = rng.uniform(low - step / 2, high + step / 2)
         if self.ordered[cell] and rng.random() < 0.7:
             # Real columns are skewed, so an even draw would nearly always land in an empty stretch.
-            known = np.sort(row[self._columns[self.cells[cell].column]])
+            known = np.sort(row[self.column_of(cell)])
             usual = np.interp(rng.uniform(0, len(known) - 1), np.arange(len(known)), known)
             value = usual if known[0] < known[-1] and low <= usual <= high else value
         if abs(value - row[cell]) <= step / 2:
             up = row[cell] <= low or (row[cell] < high and rng.random() < 0.5)
             value = row[cell] + (step if up else -step)
         row[cell] = value
+
+    def column_of(self, cell: int) -> Array:
+        """The cells of its column."""
+        return self._columns[self.cells[cell].column]
 
     @cached_property
     def _free(self) -> Array:

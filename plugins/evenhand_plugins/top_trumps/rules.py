@@ -158,8 +158,8 @@ class TopTrumps(SecretGame[State]):
                 "fairness": {"smart": "rank", "at_least": "85%", "games": 10},
                 "category_use": {"bot": "rank", "at_least": 0.8},
             },
-            "games": max(20, int(100 * scale)),
-            "optimizer": {"population": 200, "evaluations": max(20_000, int(40_000 * scale))},
+            "games": max(20, int(200 * scale)),
+            "optimizer": {"population": 120, "evaluations": 16_000},
             "fresh_games": int(15_000 * scale),
             "final_games": int(40_000 * scale),
         }

@@ -8,6 +8,7 @@ from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Footing
 from evenhand.kinds.balance.costs import Costing
 from evenhand.kinds.balance.goals import Goal
+from evenhand.kinds.balance.problem import steadied
 from evenhand.kinds.balance.scoring import Scorer
 from evenhand.progress import Report
 from evenhand.protocol.records import Array
@@ -41,10 +42,7 @@ class Chooser:
         games = {label: effort * goal.games for label, goal in self._goals.items()}
         values = self._values[choices].reshape(len(choices), -1)
         seeds = [self._brief.seed("choose", step, effort)] * len(choices)
-        scores = self._scorer.scores(Footing(), values, seeds, games)
-        for column, (label, goal) in enumerate(self._goals.items()):
-            if games[label]:
-                scores[:, column] = goal.unless_moved(scores[:, column], games[label])
+        scores = steadied(self._goals, self._scorer.scores(Footing(), values, seeds, games), games)
         self.games += len(choices) * self._scorer.games_in(games)
         return self._costing.edits_and_rest(scores)[:, 1]
 

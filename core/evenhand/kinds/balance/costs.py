@@ -9,9 +9,17 @@ from evenhand.protocol.records import Array
 
 # Where edits are counted, costs are shares of the way from the user's design to each target.
 MARGIN = 0.05  # of that way: a search aims past a target, since the whole interval must meet it
+REACHES, MOST_MARGIN = 5, 0.2  # or by so many times the luck in the design's own figure, up to this
 SURPLUS = 0.1  # what going further still is worth
 OPEN_WAY = 0.25  # the way for a goal with no target, or one that is met: this share of its value
 SIZE_WEIGHT = 0.02  # the cost of each unit of a second count of edits, such as their size
+
+
+def _margin(goal: Target, way: float) -> float:
+    if goal.exact:
+        return 0.0
+    reach = (goal.baseline.high - goal.baseline.low) / 2 if goal.baseline else 0.0
+    return min(max(MARGIN, REACHES * reach / way), MOST_MARGIN)
 
 
 class Costing:
@@ -29,7 +37,7 @@ class Costing:
         self.open = ~self._targeted & ~self.edits
         """Which goals have no limit, and do not count edits."""
         self._ways, self._missed = self._way(typical)
-        self._margins = np.array([0 if goal.exact else MARGIN for goal in goals])
+        self._margins = np.array([_margin(*each) for each in zip(goals, self._ways, strict=True)])
 
     def costs(self, scores: Array) -> Array:
         return np.column_stack([g.cost(c) for g, c in zip(self._goals, scores.T, strict=True)])

@@ -32,8 +32,8 @@ def is_fixed_fact(column: str, values: Array) -> bool:
 
 
 def _round_step(value: float, reach: float, step: float) -> float:
-    """The coarsest that still gives a choice, as a person would write 560 and not 562.5."""
-    coarse = 10.0 ** math.floor(math.log10(min(abs(value) / 10, reach / 2) or step))
+    """For the ends of a range: a person would write 560, and not 562.5."""
+    coarse = 10.0 ** math.floor(math.log10(min(abs(value) / 30, reach / 5) or step))
     return coarse if coarse > step and abs(coarse / step - round(coarse / step)) < 1e-9 else step
 
 
@@ -49,7 +49,7 @@ def narrowed(cell: Cell, value: float, span: float, share: float) -> Cell:
         high = round(math.floor(high / step + 1e-9) * step, 9)
     if low > high:
         low = high = value
-    return replace(cell, low=min(low, value), high=max(high, value), step=step)
+    return replace(cell, low=min(low, value), high=max(high, value))
 
 
 def by_column(cells: list[Cell], values: Array) -> dict[str, Array]:

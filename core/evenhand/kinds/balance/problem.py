@@ -24,6 +24,14 @@ def games_at(games: int, growth: float, done: float) -> int:
     return round(games * growth**done)
 
 
+def steadied(goals: Mapping[str, Goal], rows: Array, games: Mapping[str, int]) -> Array:
+    """Scores without the luck on targets that are met already."""
+    for column, (label, goal) in enumerate(goals.items()):
+        if games[label]:
+            rows[:, column] = goal.unless_moved(rows[:, column], games[label])
+    return rows
+
+
 class PlayedProblem:
     """The `Problem` that an optimiser sees. It scores designs by playing them."""
 
@@ -66,12 +74,9 @@ class PlayedProblem:
         growth = self._options.growth
         games = {k: effort * games_at(n, growth, self._done) for k, n in self._games.items()}
         rows = self._scorer.scores(self._footing, values, seeds, games)
-        for column, (label, goal) in enumerate(self._goals.items()):
-            if self._by_edits and games[label]:
-                rows[:, column] = goal.unless_moved(rows[:, column], games[label])
         self.games += len(values) * self._scorer.games_in(games)
         self.evaluations += len(values) * (effort if self._plays else 1)
-        return rows
+        return steadied(self._goals, rows, games) if self._by_edits else rows
 
     def shortfall(self, scores: Array) -> Array:
         if self._by_edits:  # its smaller fixes miss targets, and must survive all the same
