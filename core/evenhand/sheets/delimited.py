@@ -4,10 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from evenhand.errors import InputError
@@ -95,6 +95,21 @@ class Delimited(Sheet):
         quoted = was_quoted or special or (" " in self.separator and not cell)
         return '"' + cell.replace('"', '""') + '"' if quoted else cell
 
+    @property
+    def drops_rows(self) -> bool:
+        return True
+
+    def _line_start(self, at: int) -> int:
+        while at and self.text[at - 1] == " ":
+            at -= 1
+        return at
+
+    def without(self, rows: Collection[int]) -> bytes:
+        starts = [self._line_start(row[0][1]) for row in self.fields]
+        spans = enumerate(pairwise([*starts, len(self.text)]))
+        lines = [self.text[start:end] for row, (start, end) in spans if row not in rows]
+        return encoded(self.text[: starts[0]] + "".join(lines), self.encoding)
+
     def edited(self, cells: Mapping[Place, str]) -> bytes:
         pieces, at, widths = [], 0, {row: column + 1 for row, column in sorted(cells)}
         for number, row in enumerate(self.fields):
@@ -153,7 +168,8 @@ def read_delimited(path: Path, text: str, encoding: str, options: Options) -> De
     return sheet
 
 
-def new_csv(rows: Iterable[Sequence[str]]) -> bytes:
+def new_csv(rows: Iterable[Sequence[str]], separator: str = ",", encoding: str = "utf-8") -> bytes:
     text = io.StringIO(newline="")
-    csv.writer(text, lineterminator="\n").writerows([guarded(cell) for cell in row] for row in rows)
-    return text.getvalue().encode()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([guarded(cell) for cell in row] for row in rows)
+    return encoded(text.getvalue(), encoding)

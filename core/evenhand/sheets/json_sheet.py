@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from evenhand.errors import InputError, unknown
 from evenhand.files import encoded
 from evenhand.sheets import vocabulary
-from evenhand.sheets.json_text import Leaf, parsed
+from evenhand.sheets.json_text import Items, Leaf, parsed
 from evenhand.sheets.numbers import Exact, quantity
 from evenhand.sheets.options import Options, option
 from evenhand.sheets.sheet import Place, Sheet, check_size
@@ -27,6 +27,19 @@ class JsonSheet(Sheet):
     text: str = ""
     encoding: str = "utf-8"
     leaves: list[list[Leaf]] = field(default_factory=list)
+    entries: dict[int, tuple[int, int]] = field(default_factory=dict)
+    """Where each row is in the text, if the rows are the entries of a list."""
+
+    @property
+    def drops_rows(self) -> bool:
+        return bool(self.entries)
+
+    def without(self, rows: Collection[int]) -> bytes:
+        spans = list(self.entries.values())
+        gap = self.text[spans[0][1] : spans[1][0]] if len(spans) > 1 else ""
+        kept = [self.text[slice(*span)] for row, span in self.entries.items() if row not in rows]
+        text = self.text[: spans[0][0]] + gap.join(kept) + self.text[spans[-1][1] :]
+        return encoded(text, self.encoding)
 
     def row_name(self, row: int) -> str:
         starts = [leaf.span[0] for leaf in self.leaves[row] if leaf.span]
@@ -213,6 +226,8 @@ def read_json(path: Path, text: str, encoding: str, options: Options) -> JsonShe
         path, [[leaf.text for leaf in row] for row in leaves], path.suffix, form, ".", keyed
     )
     sheet.text, sheet.encoding, sheet.leaves = text, encoding, leaves
+    if isinstance(node := dict(branches)[chosen], Items):
+        sheet.entries = dict(enumerate(node.spans, int(keyed)))
     if any(played):
         sheet.labels = {
             leaf.text for leaf, inside in zip(header, played, strict=True) if not inside

@@ -31,18 +31,35 @@ def _leaf(token: re.Match[str]) -> Leaf:
     return Leaf("" if token[0] == "null" else token[0], token.span())
 
 
-def _build(token: re.Match[str], rest: Iterator[re.Match[str]], path: Path) -> Any:
-    if token[0] not in "[{":
-        return _leaf(token)
-    items = []
-    while (inner := next(rest))[0] not in "]}":
-        items.append(_build(inner, rest, path))
-    if token[0] == "[":
-        return items
+class Items(list[Any]):
+    """A list that knows where each of its items is in the text."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.spans: list[tuple[int, int]] = []
+
+
+def _items(tokens: Iterator[re.Match[str]], path: Path) -> tuple[Items, int]:
+    """The values up to a closing bracket or the end of the text, and where that bracket ends."""
+    items = Items()
+    for token in tokens:
+        if token[0] in "]}":
+            return items, token.end()
+        if token[0] in "[{":
+            inner, end = _items(tokens, path)
+            items.append(inner if token[0] == "[" else _mapping(inner, token.string, path))
+        else:
+            items.append(_leaf(token))
+            end = token.end()
+        items.spans.append((token.start(), end))
+    return items, 0
+
+
+def _mapping(items: Items, text: str, path: Path) -> dict[str, Any]:
     mapping = {}
     for key, value in zip(items[::2], items[1::2], strict=True):
         if key.text in mapping:
-            place = f"line {token.string.count(chr(10), 0, key.span[0]) + 1}"
+            place = f"line {text.count(chr(10), 0, key.span[0]) + 1}"
             raise InputError(f"'{key.text}' is set twice", "Keep one.", path, place)
         mapping[key.text] = value
     return mapping
@@ -66,6 +83,5 @@ def parsed(path: Path, text: str) -> Any:
         fix = "Close each bracket and quote; leave no comment, and no comma after a last item."
         place = f"line {error.lineno}, character {error.colno}"
         raise InputError(f"is not valid JSON: {error.msg}", fix, path, place) from None
-    rest = iter(tokens)
-    documents = [_build(token, rest, path) for token in rest]
+    documents, _ = _items(iter(tokens), path)
     return documents[0] if len(documents) == 1 else documents

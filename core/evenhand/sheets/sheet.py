@@ -1,7 +1,7 @@
 """A file as a grid of text, whatever its type, and the limits on its size."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,6 +52,15 @@ class Sheet:
     units: dict[str, str] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)
     formulas: set[Place] = field(default_factory=set)
+
+    @property
+    def drops_rows(self) -> bool:
+        """Whether `without` can be called."""
+        return False
+
+    def without(self, rows: Collection[int]) -> bytes:
+        """The file again, with these rows left out."""
+        raise NotImplementedError
 
     def row_name(self, row: int) -> str:
         return f"row {row + 1}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -10,21 +11,23 @@ from evenhand.errors import InputError, located
 from evenhand.files import decoded, read_bytes, write_bytes
 from evenhand.sheets.columns import Column
 from evenhand.sheets.delimited import new_csv, read_delimited
+from evenhand.sheets.excerpt import Excerpt
 from evenhand.sheets.figures import Figures
 from evenhand.sheets.json_sheet import read_json
 from evenhand.sheets.layout import Layout
 from evenhand.sheets.numbers import CLOCK, FEET, Exact, Number, quantity, spelled
 from evenhand.sheets.options import Options, option, requested
+from evenhand.sheets.package import OLD_OFFICE, ZIP
 from evenhand.sheets.roles import Roles
 from evenhand.sheets.sheet import Sheet, Unworked
-from evenhand.sheets.workbook import OLD_OFFICE, ZIP, edited_grids, read_grids, read_workbook
+from evenhand.sheets.workbook import edited_grids, read_grids, read_workbook
 
 MAX_WARNINGS = 12
+Edits = Mapping[tuple[int, int], str | float]
 
 
-def _read_sheet(path: Path, options: Options) -> Sheet:
+def _read_sheet(path: Path, data: bytes, options: Options) -> Sheet:
     """The content decides the type, as names often mislead."""
-    data = read_bytes(path)
     if data.startswith((ZIP, OLD_OFFICE)):
         return read_workbook(path, data, options)
     text, encoding = decoded(data, path, options.encoding)
@@ -56,6 +59,7 @@ class Table:
         self._sheet, self._options, self._layout = sheet, options, Layout(sheet, options)
         self.path, self.suffix = sheet.path, sheet.suffix
         self._figures: dict[int, Figures] = {}
+        self._asked_for: set[int] = set()
         self._rows = self._layout.rows
         roles = Roles(sheet, self._layout, options)
         self.columns, self._naming = roles.columns, roles.naming
@@ -65,7 +69,7 @@ class Table:
     def read(cls, path: Path) -> Self:
         options = requested()
         with located(path):
-            return cls(_read_sheet(path, options), options)
+            return cls(_read_sheet(path, read_bytes(path), options), options)
 
     @staticmethod
     def grids(path: Path) -> dict[str, list[list[str]]]:
@@ -105,6 +109,7 @@ class Table:
                 fix = f"Name the columns {', '.join(wanted)}."
                 raise InputError(f"has no column '{title}'", fix, self.path)
             found.append(present[0])
+            self._asked_for.add(present[0].index)
         return found
 
     def distinct(self, column: Column) -> list[str]:
@@ -203,19 +208,67 @@ class Table:
         stored = sum(
             self._layout.place(r, column.index) in self._sheet.formulas for r in self._rows
         )
-        return text + f"; {stored} from formulas, which an edit replaces by a value" * bool(stored)
+        return text + f"; {stored} from formulas" * bool(stored)
 
     def warnings(self) -> list[str]:
         """Each guess that was made, with the option that overrides it."""
         more = len(self._doubts) - MAX_WARNINGS
         return self._doubts[:MAX_WARNINGS] + [f"And {more} more such guesses."] * (more > 0)
 
-    def write(self, path: Path, edits: Mapping[tuple[int, int], str | float] | None = None) -> None:
-        """Write a copy. `edits` gives new values by (row, `Column.index`)."""
+    def write(self, path: Path, edits: Edits | None = None) -> None:
+        """Write a copy. `edits` gives new values by (row, `Column.index`).
+
+        A formula stays, and follows the edits, unless it is given a value that it does not yield.
+        """
+        self._refuse_own(path)
+        write_bytes(path, self._edited(edits))
+
+    @property
+    def rows_suffix(self) -> str:
+        """The file type that `write_rows` writes."""
+        return self.suffix if self._drops_rows else ".csv"
+
+    @property
+    def _drops_rows(self) -> bool:
+        return self._sheet.drops_rows and not (self._layout.turned or self._options.skip)
+
+    def write_rows(self, path: Path, rows: Iterable[int], edits: Edits | None = None) -> None:
+        """Write a copy with only these items, in the file's order. `edits` are as for `write`."""
+        self._refuse_own(path)
+        kept = sorted(set(rows))
+        if not kept or kept[0] < 0 or kept[-1] >= len(self):
+            cause = f"has no item {kept[0 if kept[0] < 0 else -1]}" if kept else "no item is chosen"
+            raise InputError(cause, f"Choose among 0 to {len(self) - 1}.", self.path)
+        whole = self._read_again(self.path, self._edited(edits)) if edits else self
+        wanted = whole._excerpt(kept)
+        for data in wanted.files(self._drops_rows):
+            with suppress(InputError):
+                copy = self._read_again(path, data)
+                if len(copy) == len(kept) and copy._excerpt(range(len(kept))).reads_as(wanted):
+                    write_bytes(path, data)
+                    return
+        cause = f"these {len(kept)} items would be read differently without the rest"
+        fix = f"Choose more, or say which columns are played with {option('numbers', 'A,B')}."
+        raise InputError(cause, fix, self.path)
+
+    def _excerpt(self, rows: Sequence[int]) -> Excerpt:
+        figures = {}
+        for column in self.columns:
+            with suppress(InputError):  # a design may leave a column of faulty numbers unread
+                if column.numeric:
+                    figures[column.index] = self._figures_of(column)
+        return Excerpt(self._layout, self._options, self.columns, figures, rows)
+
+    def _read_again(self, path: Path, data: bytes) -> "Table":
+        return Table(_read_sheet(path, data, self._options), self._options)
+
+    def _refuse_own(self, path: Path) -> None:
         if path.exists() and self.path.exists() and path.samefile(self.path):
             raise InputError(
                 "is the file that was read", "Write the copy under another name.", path
             )
+
+    def _edited(self, edits: Edits | None) -> bytes:
         cells, by_index = {}, {column.index: column for column in self.columns}
         for row, name in enumerate(self._naming.texts if self._naming else ()):
             if isinstance(name, Unworked):  # it was read as a name, so it stays one
@@ -228,4 +281,4 @@ class Table:
             else:
                 text = Exact(spelled(value))
             cells[self._layout.place(self._rows[row], index)] = text
-        write_bytes(path, self._sheet.edited(cells))
+        return self._sheet.edited(cells)

@@ -7,6 +7,7 @@ import io
 import re
 import zipfile
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from defusedxml.minidom import parse
@@ -14,7 +15,8 @@ from openpyxl.formula.translate import Translator
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
 from evenhand.files import NOT_XML
-from evenhand.sheets.numbers import Exact, spelled
+from evenhand.sheets.numbers import spelled
+from evenhand.sheets.package import set_aside
 from evenhand.sheets.sheet import Place
 
 MARK = "FFFFE066"  # the fill of a changed cell, as ARGB
@@ -84,26 +86,60 @@ def _unshare(formula: Any, cells: Mapping[Place, Any]) -> None:
                 cell.replaceChild(_add(cell, "f", text), other)
 
 
-def _fill_in(cell: Any, text: str) -> None:
+def _digits(value: float) -> str:
+    return spelled(float(f"{value:.15g}"))
+
+
+def _fill_in(cell: Any, value: float | str) -> None:
     for child in list(cell.childNodes):
         cell.removeChild(child)
-    if isinstance(text, Exact):
-        value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        cell.setAttribute("t", "n")
-        _add(cell, "v", spelled(float(f"{value:.15g}")))
-    else:
+    if isinstance(value, str):
         cell.setAttribute("t", "inlineStr")
-        _add(_add(cell, "is"), "t", NOT_XML.sub("", text))
+        _add(_add(cell, "is"), "t", NOT_XML.sub("", value))
+    else:
+        cell.setAttribute("t", "n")
+        _add(cell, "v", _digits(value))
 
 
-def patched(data: bytes, part: str, edits: Mapping[Place, str]) -> bytes:
+def _store_result(cell: Any, result: float | str) -> None:
+    for child in list(cell.childNodes):
+        if getattr(child, "localName", None) != "f":
+            cell.removeChild(child)
+    if isinstance(result, str):
+        cell.setAttribute("t", "str")
+    elif cell.getAttribute("t") != "b" or result not in (0, 1):
+        cell.setAttribute("t", "n")
+    _add(cell, "v", NOT_XML.sub("", result) if isinstance(result, str) else _digits(result))
+
+
+def _set_result_aside(cell: Any) -> None:
+    for stored in _children(cell, "v"):
+        cell.replaceChild(cell.ownerDocument.createComment(set_aside(stored.toxml())), stored)
+
+
+@dataclass
+class Changes:
+    """To one sheet."""
+
+    edits: dict[Place, float | str] = field(default_factory=dict)
+    results: dict[Place, float | str] = field(default_factory=dict)
+    """The new values of formulas, which stay."""
+    stale: set[Place] = field(default_factory=set)
+    """The formulas that are left for a spreadsheet program to work out."""
+
+
+def patched(data: bytes, part: str, changes: Changes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         infos = package.infolist()
         files = {info.filename: package.read(info) for info in infos}
     sheet = parse(io.BytesIO(files[part]))
-    marker = _Marker(files[_STYLES]) if _STYLES in files else None
+    marker = _Marker(files[_STYLES]) if _STYLES in files and changes.edits else None
     rows, cells = _cells_of(sheet)
-    for (row, column), text in edits.items():
+    for place, result in changes.results.items():
+        _store_result(cells[place], result)
+    for place in changes.stale & cells.keys():
+        _set_result_aside(cells[place])
+    for (row, column), value in changes.edits.items():
         if row not in rows:
             below = [number for number in rows if number > row]
             holder = _children(sheet.documentElement, "sheetData")[0]
@@ -117,7 +153,7 @@ def patched(data: bytes, part: str, edits: Mapping[Place, str]) -> bytes:
         for formula in _children(cell, "f"):
             if formula.getAttribute("t") == "shared" and formula.firstChild:
                 _unshare(formula, cells)
-        _fill_in(cell, text)
+        _fill_in(cell, value)
         if marker:
             cell.setAttribute("s", str(marker.marked(int(cell.getAttribute("s") or 0))))
     files[part] = sheet.toxml("UTF-8")

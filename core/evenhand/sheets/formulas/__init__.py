@@ -1,0 +1,1 @@
+"""Working out a workbook's formulas, for many sets of edits at once."""
