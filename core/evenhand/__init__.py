@@ -8,6 +8,7 @@ from evenhand.engine.stepping import Play
 from evenhand.errors import InputError, unknown
 from evenhand.files import read_text
 from evenhand.loading.plugins import load_game
+from evenhand.pipeline.drafting import Draft
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Cell, Choosable, Design
@@ -51,6 +52,7 @@ __all__ = [
     "Charts",
     "Choosable",
     "Design",
+    "Draft",
     "Driver",
     "Estimate",
     "ForScore",

@@ -21,6 +21,7 @@ from evenhand_plugins.match3.studies import playtest
 from evenhand_plugins.match3.studies.calibration import DEVIATIONS, calibrate
 from evenhand_plugins.match3.studies.flags import flag_spikes
 from evenhand_plugins.match3.studies.playtest_summary import PlaytestSummary
+from evenhand_plugins.match3.studies.pruning import Pruner
 from evenhand_plugins.match3.studies.rates_file import read_rates
 from evenhand_plugins.match3.studies.tuning import KNOBS, Tuner
 from helpers import play, run_study, write_study
@@ -324,3 +325,55 @@ def test_the_balance_commands_options_reach_the_levels(here):
     study, _ = drafted(load_game("match3", "pack.yaml"), BALANCE, options)
     kind = open_run(study, here).kind
     assert (kind.wanted, kind.within, kind.locked) == ({"level2": 0.4}, 0.2, ["colours"])
+
+
+def test_the_command_keeps_edits_small_and_a_stored_study_keeps_its_meaning(here):
+    write_pack(here, *reds(9))
+    game = load_game("match3", "pack.yaml")
+    new, stored = (open_run(s, here).kind for s in (drafted(game, BALANCE, Options())[0], BALANCE))
+    assert (new.within, new.one_step, stored.within, stored.one_step) == (0.25, True, 0.5, False)
+    assert (
+        "within"
+        not in drafted(
+            game, BALANCE, Options(keys={"optimizer.name": "stepwise", "rules.level": "level1"})
+        )[0]
+    )
+
+
+@pytest.mark.parametrize(("one_step", "expected"), [(False, (3, 2)), (True, (4, 1))])
+def test_one_step_is_allowed_however_small_the_count(one_step, expected):
+    def runs(level, first, games):
+        return np.ceil(level.goals["red"] + 10 * (np.arange(first, games) * 0.618034 % 1))
+
+    level = replace(Pack.sample().levels[0], moves=3, goals={"red": 2})
+    found = Tuner(level, 0.3, 0.03, 0.25, 1000, runs, one_step).tune(["moves", "goals"])
+    assert (found.moves, found.goals["red"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("target", "tuned", "kept"),
+    [
+        (0.515, {"goals": {"red": 99, "blue": 9}}, []),
+        (0.9, {"goals": {"red": 100, "blue": 7}}, []),
+        (0.7, {"moves": 22, "goals": {"red": 100, "blue": 7}}, ["moves"]),
+        (0.7, {"moves": 21, "goals": {"red": 95, "blue": 9}}, ["moves", "the goal red"]),
+    ],
+    ids=["met already", "no gain", "one idle edit", "both needed"],
+)
+def test_only_edits_that_earn_their_place_survive_fresh_runs(target, tuned, kept):
+    """The level wins 50%. A move adds ten points, a red takes two, and blues do nothing."""
+
+    def runs(level, first, games):
+        return np.ceil(level.goals["red"] / 5 - 5 + 10 * (np.arange(first, games) * 0.618034 % 1))
+
+    level = replace(Pack.sample().levels[0], moves=20, goals={"red": 100, "blue": 9})
+    found = Pruner(level, target, 0.03, 20_000, runs).pruned(replace(level, **tuned))
+    assert [edit.partition(" from")[0] for edit in edits(level, found)] == kept
+
+
+def test_a_level_within_its_tolerance_is_left_alone(here):
+    pack = write_pack(here, *reds(14))
+    rate = play(load_game("match3", pack), "tactics:deviation=0.2", games=5000).wins.mean()
+    summary = run_study(here, BALANCE | {"curve": float(rate) + 0.06, "tolerance": 0.1})
+    assert summary["targets_met"] and not summary["levels"][0]["changes"]
+    assert "Change nothing" in report(here)

@@ -17,6 +17,14 @@ def _finding(row: TunedLevel) -> str:
     ).rstrip()
 
 
+def _limit(within: float, one_step: bool) -> str:
+    step = ", or by one if that is more" if one_step and within else ""
+    return (
+        f"A move limit or a goal may change by at most {within:.0%}{step}. To allow more, give"
+        f" `--within {max(2 * within, 0.25):g}`, or raise `within` in the study."
+    )
+
+
 def page(summary: BalanceSummary) -> Page:
     rows, near = summary.levels, f"within {100 * summary.tolerance:g} points of"
     missed = [row for row in rows if not row.met]
@@ -26,12 +34,20 @@ def page(summary: BalanceSummary) -> Page:
     else:
         met = f"{len(rows) - len(missed)} of" if missed else "All"
         verdict = f"{met} {len(rows)} levels are {near} their targets"
-    result = Page(f"{verdict}, after {edits}.", "bad" if missed else "good")
+    if any(row.changes for row in rows):
+        verdict += f", after {edits}."
+    elif missed:
+        verdict += ". No edit that is allowed clearly helps."
+    else:
+        verdict += ". Change nothing."
+    result = Page(verdict, "bad" if missed else "good")
     moved = sorted(
         (r for r in rows if r.met and r.changes),
         key=lambda r: -abs(r.before.mean - r.target),
     )
     result.findings = [_finding(row) for row in (missed + moved[:3])[:MOST_FINDINGS]]
+    if summary.within is not None and (missed or moved):
+        result.findings.append(_limit(summary.within, summary.one_step))
     result.findings.append(
         f"The levels are written to {summary.best_file}. Each was measured in"
         f" {summary.final_games:,} runs that the search never saw."
@@ -62,7 +78,8 @@ def page(summary: BalanceSummary) -> Page:
     )
     how = (
         "The move limit is changed first, goal counts if no limit is near enough, and colours last."
-        " A target is met when the whole interval is within the tolerance."
+        " An edit is kept only if it clearly helps in a second set of runs. A target is met when"
+        " the whole interval is within the tolerance."
     )
     result.sections = [
         Section("The difficulty curve", [Charts({"difficulty curve": chart}), PROXY]),

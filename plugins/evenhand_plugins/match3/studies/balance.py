@@ -2,12 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from evenhand import Array, Bot, Estimate, InputError, Match, Page, Task, balancing, param
+from evenhand import (
+    Array,
+    Bot,
+    Draft,
+    Estimate,
+    InputError,
+    Match,
+    Page,
+    Task,
+    balancing,
+    param,
+    words,
+)
 from evenhand_plugins.match3.design import Pack, edits
 from evenhand_plugins.match3.formats.parsing import rate
 from evenhand_plugins.match3.levels import Level
@@ -23,11 +36,13 @@ from evenhand_plugins.match3.studies.base import (
     moves_to_win,
     win_rate,
 )
+from evenhand_plugins.match3.studies.pruning import Pruner
 from evenhand_plugins.match3.studies.rates_file import read_rates
 from evenhand_plugins.match3.studies.tuning import KNOBS, SURE, Tuner
 
 USUAL_CURVE = [0.85, 0.45]
 BASELINE_GAMES = 4000
+PLAUSIBLE = 0.25
 GUESSED = "No target was given, so a usual curve stands in. Set your own with `curve`."
 
 
@@ -51,10 +66,19 @@ def _front_row(level: TunedLevel) -> dict[str, object]:
     }
 
 
+class PlausibleDraft(Draft):
+    """`evenhand balance` keeps edits small. A stored study without these keys keeps its meaning."""
+
+    def finish(self, run: object) -> None:
+        self.study.setdefault("within", PLAUSIBLE)
+        self.study.setdefault("one_step", True)
+
+
 class Balance(LevelStudy[BalanceSummary]):
     """Tunes move limits, goal counts and colours to a curve of win rates."""
 
     summary_type = BalanceSummary
+    draft_type = PlausibleDraft
     declines = ("objectives", "optimizer")
 
     curve: list[float | str] | float | str = param(
@@ -64,6 +88,7 @@ class Balance(LevelStudy[BalanceSummary]):
     targets_file: Path | None = param(None, help="a table of win rates by level")
     tolerance: float = param(0.03, 0.005, 0.5, "how near its target a level must be")
     within: float = param(0.5, 0, 10, "the most that a limit or a goal may change, as a share")
+    one_step: bool = param(False, help="whether a limit or a goal may always change by one")
     locked: list[Any] = param([], help="levels, or moves, goals or colours, or LEVEL:moves")
     final_games: int = param(20_000, 2, MOST_GAMES, "fresh runs of each tuned level")
 
@@ -114,7 +139,11 @@ class Balance(LevelStudy[BalanceSummary]):
         for level in self.levels:
             pack, bot = bare(level), self.player(self.deviation_of(level))
             aim = [self.wanted[level.name], self.tolerance, self.within, self.games]
-            knobs, cost = self._knobs(level), self.seconds(level, 3 * SURE * self.games)
+            aim += [self.one_step, self.final_games]
+            knobs, cost = (
+                self._knobs(level),
+                self.seconds(level, 3 * SURE * self.games + self.final_games // 2),
+            )
             tune = Task(self.tune, pack, bot, aim, knobs, seconds=cost, alone=True, step="optimise")
             games, cost = self.final_games, self.seconds(level, self.final_games + BASELINE_GAMES)
             tasks[level.name] = Task(
@@ -123,16 +152,18 @@ class Balance(LevelStudy[BalanceSummary]):
         return tasks
 
     def tune(self, pack: Pack, bot: Bot, aim: list[Any], knobs: list[str]) -> dict[str, Any]:
-        def play(level: Level, first: int, games: int) -> Array:
-            runs = self.runs(self.seat(level), bot, self.seed_for("search"), games, first)
+        def play(purpose: str, level: Level, first: int, games: int) -> Array:
+            runs = self.runs(self.seat(level), bot, self.seed_for(purpose), games, first)
             moves = np.concatenate([moves_to_win(played) for played in runs])
             return np.where(moves < NEVER, moves - self.table.extra_moves, NEVER)
 
-        target, tolerance, within, games = aim
-        tuner = Tuner(pack.levels[0], target, tolerance, within, games, play)
-        level = tuner.tune(knobs)
+        target, tolerance, within, games, one_step, fresh_games = aim
+        own = pack.levels[0]
+        tuner = Tuner(own, target, tolerance, within, games, partial(play, "search"), one_step)
+        pruner = Pruner(own, target, tolerance, fresh_games, partial(play, "pruning"))
+        level = pruner.pruned(tuner.tune(knobs))
         found = {"moves": level.moves, "goals": level.goals, "weights": level.weights}
-        return found | {"search": tuner.rate(level), "straddles": tuner.straddles()}
+        return found | {"search": tuner.rate(level, games), "straddles": tuner.straddles()}
 
     def confirm(self, pack: Pack, bot: Bot, found: dict[str, Any], games: int) -> dict[str, Any]:
         """The tuned level and the user's, on runs that the search never saw."""
@@ -181,8 +212,8 @@ class Balance(LevelStudy[BalanceSummary]):
                 " `tolerance`."
             )
         way = "hard" if after.mean < band.low else "easy"
-        allowed = f"{', '.join(knobs)} changed as far as allowed"
-        return f"It is still too {way} with {allowed}. Raise `within`, or redraw the board."
+        allowed = f"whatever change to {words.listed(knobs)} is allowed"
+        return f"It is still too {way}, {allowed}. Raise `within`, or redraw the board."
 
     def _row(self, level: Level, result: Mapping[str, Any]) -> TunedLevel:
         after = win_rate(result["after"])
@@ -211,9 +242,11 @@ class Balance(LevelStudy[BalanceSummary]):
             baseline={row.name: row.before for row in rows},
             targets_met=all(row.met for row in rows),
             tolerance=self.tolerance,
+            within=self.within,
+            one_step=self.one_step,
             final_games=self.final_games,
             best_file=self._best_file(),
-            seeds={purpose: self.seed_for(purpose) for purpose in ("search", "final")},
+            seeds={purpose: self.seed_for(purpose) for purpose in ("search", "pruning", "final")},
             warnings=[GUESSED] if self.guessed else [],
         )
 

@@ -28,3 +28,5 @@ class BalanceSummary(Summary):
     tolerance: float
     final_games: int
     best_file: str
+    within: float | None = None
+    one_step: bool = False

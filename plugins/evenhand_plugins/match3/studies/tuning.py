@@ -27,7 +27,11 @@ Play = Callable[[Level, int, int], Array]
 """The moves that a level's runs take to win, from one run's number up to another's."""
 
 
-def _goal_rows(level: Level, way: int, within: float) -> Iterator[list[Level]]:
+def _reach(count: int, within: float, one_step: bool, step: int = 1) -> float:
+    return max(count * within, step) if one_step and within else count * within
+
+
+def _goal_rows(level: Level, way: int, within: float, one_step: bool) -> Iterator[list[Level]]:
     """Each goal that is a number alone, and then all of them together."""
     names = [name for name, count in level.goals.items() if count != ALL]
     groups = [[name] for name in names]
@@ -39,7 +43,8 @@ def _goal_rows(level: Level, way: int, within: float) -> Iterator[list[Level]]:
             goals = dict(level.goals)
             for name in group:
                 old, unit = level.count(name), 10 if name == "score" else 1
-                change = way * unit * int(old * within * step / GOAL_STEPS / unit)
+                reach = _reach(old, within, one_step, unit)
+                change = way * unit * int(reach * step / GOAL_STEPS / unit)
                 goals[name] = int(min(max(old + change, 1), level.supply(name)))
             if goals != row[-1].goals:
                 row.append(replace(level, goals=goals))
@@ -68,11 +73,19 @@ def _colour_row(level: Level, way: int) -> list[Level]:
 
 class Tuner:
     def __init__(
-        self, level: Level, target: float, tolerance: float, within: float, games: int, play: Play
+        self,
+        level: Level,
+        target: float,
+        tolerance: float,
+        within: float,
+        games: int,
+        play: Play,
+        one_step: bool = False,
     ) -> None:
         self._level, self._target, self._aim = level, target, AIM * tolerance
         self._tolerance, self._within, self._games, self._play = tolerance, within, games, play
-        reach = int(level.moves * within)
+        self._one_step = one_step
+        reach = int(_reach(level.moves, within, one_step))
         self._limits = {
             EASIER: min(level.moves + reach, MAX_MOVES),
             HARDER: max(level.moves - reach, 1),
@@ -125,7 +138,9 @@ class Tuner:
         if not way:
             return level
         rows = (
-            _goal_rows(level, way, self._within) if knob == "goals" else [_colour_row(level, way)]
+            _goal_rows(level, way, self._within, self._one_step)
+            if knob == "goals"
+            else [_colour_row(level, way)]
         )
         return next(filter(None, (self._bisect(row, way) for row in rows)), None)
 
@@ -168,10 +183,12 @@ class Tuner:
         If none of that reaches the target, a compromise.
         """
         level = self._level
-        self._needs(level)
+        way = self._needs(level)
         limits = sorted(self._by_moves(level), key=self._error) if "moves" in knobs else [level]
         if self._needs(limits[0]) == ON_TARGET:
             return limits[0]
+        # A limit that overshoots comes last, as the next edit would have to pull against it.
+        limits.sort(key=lambda other: self._needs(other) != way)
         for knob in (knob for knob in KNOBS[1:] if knob in knobs):
             for start in [level] + [other for other in limits if other != level]:
                 if found := self._by_knob(knob, start):
