@@ -15,8 +15,9 @@ OUT = studies.prefix
 CACHE = OUT + ".evenhand/"
 
 
-def job(step, wildcards, log, threads=1):
-    WORKERS.run(step, studies.of(wildcards).folder, wildcards.get("batch", ""), log[0], threads)
+def job(step, wildcards, log, threads):
+    folder, batch = studies.of(wildcards).folder, wildcards.get("batch", "")
+    WORKERS.run(step, folder, batch, log[0], studies.cores(threads))
     studies.job_ended()
 
 
@@ -25,17 +26,12 @@ wildcard_constraints:
     batch="[0-9a-f]+",
 
 
-localrules:
-    all,
-    full,
-    paper,
-
-
 if studies.single:
 
     rule all:
         input:
             studies.reports("all"),
+        localrule: True
 
 else:
     for target in ("all", "full", "paper"):
@@ -47,8 +43,9 @@ else:
                 studies.reports(target),
             log:
                 f"results/.{target}.log",
+            localrule: True
             run:
-                WORKERS.run("index", Path("results"), "", log[0])
+                WORKERS.run("index", Path("results"), "", log[0], studies.cores(1))
 
 
 rule generate:
@@ -59,7 +56,6 @@ rule generate:
         CACHE + "generate/{batch}.results",
     log:
         CACHE + "logs/generate.{batch}.log",
-    threads: studies.cores
     run:
         job("generate", wildcards, log, threads)
 
@@ -73,7 +69,7 @@ rule simulate:
     log:
         CACHE + "logs/simulate.{batch}.log",
     run:
-        job("simulate", wildcards, log)
+        job("simulate", wildcards, log, threads)
 
 
 rule evaluate:
@@ -87,7 +83,7 @@ rule evaluate:
     group:
         studies.group
     run:
-        job("evaluate", wildcards, log)
+        job("evaluate", wildcards, log, threads)
 
 
 rule optimise:
@@ -98,7 +94,6 @@ rule optimise:
         CACHE + "optimise/{batch}.results",
     log:
         CACHE + "logs/optimise.{batch}.log",
-    threads: studies.cores
     run:
         job("optimise", wildcards, log, threads)
 
@@ -113,7 +108,6 @@ rule pick:
         CACHE + "logs/pick.{batch}.log",
     group:
         studies.group
-    threads: studies.cores
     run:
         job("pick", wildcards, log, threads)
 
@@ -127,7 +121,7 @@ rule work:
     log:
         CACHE + "logs/work.{batch}.log",
     run:
-        job("work", wildcards, log)
+        job("work", wildcards, log, threads)
 
 
 rule aggregate:
@@ -144,7 +138,7 @@ rule aggregate:
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:
-        job("aggregate", wildcards, log)
+        job("aggregate", wildcards, log, threads)
 
 
 rule report:
@@ -161,4 +155,5 @@ rule report:
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:
-        job("report", wildcards, log)
+        job("report", wildcards, log, threads)
+        studies.report_written(wildcards)

@@ -1,5 +1,6 @@
 """The `evenhand` command. Each command imports what it needs, so that the rest start quickly."""
 
+import gc
 import os
 import sys
 
@@ -30,6 +31,7 @@ app.command()(authoring.verify)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects and little garbage
     try:
         app()
     except InputError as error:

@@ -21,7 +21,7 @@ from evenhand.loading.registry import Entry, plural, registry
 from evenhand.pipeline.lookup import Chosen
 from evenhand.protocol.params import declared, first_paragraph, settings
 from evenhand.protocol.study_kind import StudyKind
-from evenhand.protocol.wording import noun_of
+from evenhand.protocol.wording import Noun
 from evenhand.report.words import capital, exactly, setting_value
 
 
@@ -112,7 +112,7 @@ def show(
             ]
             # A design's rows need not be the game's parts: Catan's are tiles.
             are_parts = {name for name, _ in rows} <= set(table.parts)
-            print_table([capital(noun_of(table).one) if are_parts else "", *columns], cells)
+            print_table([capital(Noun.of(table).one) if are_parts else "", *columns], cells)
     options = declared(type(table))
     values = [[k, setting_value(v), options[k].help] for k, v in settings(table).items()]
     print_table(["Rules option (for --set)", "Value", "Meaning"], values)

@@ -17,8 +17,8 @@ from evenhand.cli.common import (
     warn,
     warnings_in,
 )
-from evenhand.cli.running import start_workers
 from evenhand.errors import InputError, located, unknown
+from evenhand.jobs.workers import WORKERS
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import usual_objectives
 from evenhand.protocol.specs import parse_settings
@@ -90,7 +90,7 @@ def balance(
     ] = None,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
-    start_workers(jobs)
+    WORKERS.start(1)  # it loads while the design is read
 
     from evenhand.cli.drafting import basis, read_keys, run_drafts
     from evenhand.pipeline.drafting import Options

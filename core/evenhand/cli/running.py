@@ -30,10 +30,6 @@ def _profile(name: str) -> str:
     return str(packaged[name])
 
 
-def start_workers(jobs: int | None) -> None:
-    WORKERS.start(min(jobs or usable_cores(), EARLY_WORKERS))
-
-
 def _snakemake(results: Results, arguments: Sequence[str]) -> bool:
     from snakemake.cli import main
 
@@ -66,12 +62,12 @@ def run_studies(
         arguments += ["--jobs", str(count)]
     planned = [Results(folder), Results(folder / EARLIER)][: len(studies)]
     try:
-        if cores:
-            start_workers(cores)
+        WORKERS.start(1 if cores else 0)
         for study, results in zip(studies, planned, strict=True):
             Planner(study).commit(results, cores)
             for log in results.cache.glob("logs/*.log"):
                 log.unlink()
+        WORKERS.start(min(cores or 0, EARLY_WORKERS))
         if profile:
             print(f"Submitting jobs. {planned[0].log_file} follows them.", file=sys.stderr)
         done = _snakemake(planned[0], [*arguments, "--config", f"planned={len(planned)}", *extra])

@@ -36,7 +36,12 @@ class Misfits:
         game, finished = played.game, ~played.unfinished
         if declared_scoring(game) or isinstance(game, RankedGame):
             return
-        scores, won = played.scores[finished], played.win_shares[finished] > 0
+        # By columns, over which NumPy reduces many times faster than along short rows.
+        scores, shares = (
+            np.asfortranarray(each if finished.all() else each[finished])
+            for each in (played.scores, played.win_shares)
+        )
+        won = shares > 0
         decided, best = won.any(axis=1), scores.max(axis=1)
         if not has_rivals(game):
             if not game._evenhand_names_winner:

@@ -6,7 +6,7 @@ from typing import IO, Literal, NamedTuple
 
 
 class Message(NamedTuple):
-    kind: Literal["job", "shares", "answers", "ended"]
+    kind: Literal["job", "spare", "shares", "answers", "ended"]
     parts: list[bytes]
 
 

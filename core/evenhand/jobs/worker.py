@@ -7,6 +7,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 
 from evenhand.engine.runner import close_drivers
@@ -18,8 +19,12 @@ from evenhand.pipeline.work import Helping, work
 
 
 class _Helpers:
-    def __init__(self, channel: Channel, count: int) -> None:
-        self._channel, self.count = channel, count
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def spare(self) -> int:
+        self._channel.send(Message("spare", []))
+        return int(self._channel.receive().parts[0])
 
     @contextmanager
     def busy_with(self, shares: Sequence[bytes]) -> Iterator[list[bytes]]:
@@ -31,7 +36,7 @@ class _Helpers:
             answers += self._channel.receive().parts
 
 
-def _do(step: str, folder: Path, batch: str, helpers: _Helpers) -> None:
+def _do(step: str, folder: Path, batch: str, helpers: _Helpers | None) -> None:
     if step == "index":
         from evenhand.pipeline.index import write_index
 
@@ -51,11 +56,11 @@ def _do(step: str, folder: Path, batch: str, helpers: _Helpers) -> None:
 
 def _job(request: bytes, channel: Channel) -> bool:
     """A failure goes into the log, which is shown on the terminal, also from a cluster."""
-    here, log, step, folder, batch, helpers = json.loads(request)
+    here, log, step, folder, batch, may_borrow = json.loads(request)
     try:
         os.chdir(here)
         Path(log).write_text("")
-        _do(step, Path(folder), batch, _Helpers(channel, helpers))
+        _do(step, Path(folder), batch, _Helpers(channel) if may_borrow else None)
     except InputError as error:
         message = f"Bad input: {error}\n"
     except OSError as error:
@@ -86,6 +91,7 @@ def _own_pipes() -> Channel:
 def main() -> None:
     channel, helping = _own_pipes(), Helping()
     registry()
+    import_module("numba")  # now, while the study is still being planned
     gc.freeze()  # imports make many objects and little garbage
     while True:
         kind, (request,) = channel.receive()

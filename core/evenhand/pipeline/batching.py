@@ -28,7 +28,6 @@ class Wanted:
     """How long a chain of tasks it waits for."""
     seconds: float
     needs: list[str]
-    wide: bool = False
 
 
 def shares_of(task: Task) -> int:
@@ -103,7 +102,6 @@ def batches(
             units=[each.unit for each in some],
             needs=sorted({homes[need] for each in some for need in each.needs}),
             seconds=round(sum(each.seconds + UNIT_SECONDS for each in some), 3),
-            wide=any(each.wide for each in some),
         )
         for name, some in members.items()
     }

@@ -66,20 +66,25 @@ def publish(made: Path, path: Path) -> None:
         write_bytes(path / file.name, file.read_bytes())
 
 
+def _with_folders(files: set[Path]) -> set[Path]:
+    return files | {file.parent for file in files}
+
+
 def clear_outdated(results: Results, names: Container[str], inputs: set[Path]) -> None:
     """Remove the files that an earlier study wrote and this one does not, unless it reads them."""
+    read_from = _with_folders(inputs)
     for name in claimed(results):
         path = results.folder / name
-        read = any(path.resolve() in (file, file.parent) for file in inputs)
+        read = path.resolve() in read_from
         if name not in names and name == path.name != ".." and not read:
             remove_result(path)
 
 
 def refuse_to_overwrite(results: Results, names: Iterable[str], inputs: set[Path]) -> None:
-    owned = claimed(results)
+    owned, read_from = claimed(results), _with_folders(inputs)
     for name in names:
         path = results.folder / name
-        if any(path.resolve() in (file, file.parent) for file in inputs):
+        if path.resolve() in read_from:
             fix = "Copy it elsewhere and name the copy, or choose another folder with --out."
             raise InputError("is an input of this study, which would overwrite it", fix, path)
         if path.exists() and name not in owned:

@@ -8,21 +8,17 @@ from typing import Protocol, TypeVar, cast
 
 from evenhand.engine.notes import Notes
 from evenhand.pipeline.store import Stored, decode, encode
-from evenhand.protocol.tasks import Task
 
 Share = TypeVar("Share", bound=Stored)
 Answer = TypeVar("Answer", bound=Stored)
 
 
-class WideTask(Task):
-    """One that shares out its work, and so is given any cores that would stand idle."""
-
-
 class Helpers(Protocol):
-    count: int
+    def spare(self) -> int:
+        """How many are idle just now."""
 
     def busy_with(self, shares: Sequence[bytes]) -> AbstractContextManager[list[bytes]]:
-        """Each works on one. The list holds their answers once the block has ended."""
+        """The list holds the answers once the block has ended; empty ones where none came."""
 
 
 class Crew:
@@ -37,14 +33,14 @@ class Crew:
         """`address` is JSON data by which a helper finds the run."""
         self._helpers, self._address = helpers, address
 
-    @property
     def size(self) -> int:
-        return 1 + (self._helpers.count if self._helpers else 0)
+        """How many shares can be worked on at once just now."""
+        return 1 + (self._helpers.spare() if self._helpers else 0)
 
     def shared(
         self, function: Callable[[Share], Answer]
     ) -> Callable[[Sequence[Share]], list[Answer]]:
-        """The function, for up to `size` arguments at once. Call this before `tasks` returns."""
+        """The function, for several arguments at once. Call this before `tasks` returns."""
         self._functions[function.__qualname__] = function
         return partial(self._spread, function)
 
@@ -55,7 +51,7 @@ class Crew:
         with self._helpers.busy_with([head + encode(s, Notes()) for s in shares[1:]]) as answers:
             found = [function(shares[0])]
         for share, answer in zip(shares[1:], answers, strict=True):
-            # A share that failed is done again here, which raises its error where it belongs.
+            # A share that found no helper is done here. So is one that failed, to raise its error.
             found.append(cast(Answer, decode(answer)) if answer else function(share))
         return found
 

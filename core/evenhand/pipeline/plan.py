@@ -39,8 +39,6 @@ class Batch(BaseModel):
     needs: list[str] = []
     seconds: float = 0.0
     """A guess."""
-    wide: bool = False
-    """Whether it can use several cores."""
 
 
 class Setting(BaseModel):

@@ -10,9 +10,8 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.pipeline import sweeps
-from evenhand.pipeline.batching import SHARE_SECONDS, Wanted, batches, shares_of
+from evenhand.pipeline.batching import Wanted, batches, shares_of
 from evenhand.pipeline.claims import clear_outdated, hold, refuse_to_overwrite
-from evenhand.pipeline.crew import WideTask
 from evenhand.pipeline.keys import Inputs, task_keys
 from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results
 from evenhand.pipeline.lookup import chosen_kind
@@ -84,10 +83,9 @@ class Planner:
             ]
             depth = max((self.wanted[need].depth + 1 for need in needs), default=0)
             shares = shares_of(task)
-            wide = isinstance(task, WideTask) and task.seconds > SHARE_SECONDS
             for share in range(shares):
                 unit = Unit(key, share, shares, len(self.settings), repeat)
-                wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs, wide)
+                wanted = Wanted(unit, task.step, depth, task.seconds / shares, needs)
                 self.wanted.setdefault(unit.name, wanted)
 
     def _note_files(self, run: Run, inputs: Inputs) -> None:

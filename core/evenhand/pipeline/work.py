@@ -127,7 +127,7 @@ class Helping:
         (folder, setting, repeat), name = json.loads(head)
         try:
             if folder not in self._workspaces:
-                self._workspaces = {folder: Workspace(Results(Path(folder)))}
+                self._workspaces[folder] = Workspace(Results(Path(folder)))
             with unnoted():
                 return (
                     self._workspaces[folder].planned(setting, repeat).run.crew.answer(name, share)

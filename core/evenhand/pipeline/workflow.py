@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from evenhand.errors import InputError
+from evenhand.pipeline.headline import reported_in
 from evenhand.pipeline.layout import EARLIER, Results
 
 QUIET_SECONDS = 10
@@ -89,14 +90,14 @@ class Studies:
         results = self.of(wildcards)
         return [results.batch(name) for name in results.plan.batches[wildcards["batch"]].needs]
 
-    def cores(self, wildcards: Wildcards) -> int:
-        """Jobs that can use several divide them. With studies enough, each takes one."""
-        batches = self.of(wildcards).plan.batches
-        batch, cores = batches[wildcards["batch"]], self._cores
-        if not (batch.wide and cores):
-            return 1
-        beside = sum(other.depth == batch.depth for other in batches.values())
-        return max(1, cores // (beside * (1 if self.single else len(self._known))))
+    def cores(self, threads: int) -> int:
+        """How many may work at once in this process. A cluster's job has only its own."""
+        return self._workflow.cores if self._cores else threads
+
+    def report_written(self, wildcards: Wildcards) -> None:
+        """A playtest's verdict is a first finding of the study that it runs beside."""
+        if self.single and wildcards["study"] and (study := reported_in(self.of(wildcards).folder)):
+            print(f"From the playtest: {study.headline.verdict}", file=sys.__stderr__, flush=True)
 
     def job_ended(self) -> None:
         """Say now and then how far all the studies are. Snakemake's own stream may be a log."""

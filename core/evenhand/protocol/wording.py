@@ -20,9 +20,6 @@ class Noun:
         return noun if isinstance(noun, Noun) else Noun("part", "parts")
 
 
-noun_of = Noun.of
-
-
 @dataclass(frozen=True)
 class Wording:
     """A figure as a designer would say it."""

@@ -69,7 +69,7 @@ def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) 
 
 
 def printed_card(deck: Any, card: int) -> Picture:
-    """In a playing card's proportions, with each value as the deck's file has it. Edits are gold."""
+    """In a playing card's proportions, with values as the deck's file has them. Edits are gold."""
     face, count = Picture(CARD, PRINTED), len(deck.categories)
     face.rect(0.5, 0.5, CARD - 1, PRINTED - 1, rx=12, fill=PAPER, stroke=FADED)
     _head(face, deck.names[card], HEAD)

@@ -87,8 +87,8 @@ class Deck(Choosable):
 
     def write(self, path: Path) -> None:
         if self.table is None:
-            rows = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
-            Table.write_new(path, ["Name", *self.categories], rows)
+            cards = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
+            Table.write_new(path, ["Name", *self.categories], cards)
             return
         columns, rows = [column for column in self.table.columns if column.numeric], self._rows
         edits = {

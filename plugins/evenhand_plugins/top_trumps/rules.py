@@ -160,7 +160,7 @@ class TopTrumps(SecretGame[State]):
             },
             "games": max(20, int(200 * scale)),
             "optimizer": {"population": 120, "evaluations": 16_000},
-            "fresh_games": int(15_000 * scale),
+            "fresh_games": int(10_000 * scale),
             "final_games": int(40_000 * scale),
         }
 

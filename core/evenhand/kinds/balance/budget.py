@@ -8,7 +8,7 @@ from evenhand.engine.runner import affordable
 from evenhand.kinds.balance.brief import Brief
 
 PROBES = 40
-PROBE_GAMES = 10_000
+PROBE_GAMES = 8000
 MOST_UNDER_BOTS = 20_000
 CAREFUL_SECONDS = 20
 CAREFUL_RIVALS = 4

@@ -56,7 +56,7 @@ class Measurer:
         """The cases have names of their own."""
         if not cases:
             return []
-        size = self._crew.size
+        size = self._crew.size()
         shares = [_Share(candidates=list(cases), number=n, of=size) for n in range(size)]
         played = {n: each for answer in self._at_once(shares) for n, each in answer.pieces.items()}
         scores = self._kind.evaluate(shares[0], {str(n): played[n] for n in sorted(played)})

@@ -78,7 +78,7 @@ class ModelledSearch:
         for number in np.unique(players):
             own, bot = values[players == number], bots[number]
             seeds = [self._seed("search", cycle, number, n) for n in range(len(own))]
-            parts = np.array_split(np.arange(len(own)), min(self._brief.crew.size, len(own)))
+            parts = np.array_split(np.arange(len(own)), min(self._brief.crew.size(), len(own)))
             found += self._at_once(
                 [_Variations(values=own[at], seeds=[seeds[n] for n in at], bot=bot) for at in parts]
             )

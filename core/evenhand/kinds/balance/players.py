@@ -110,7 +110,7 @@ class EvolvedPlayers(Players):
 
     def _with_bots(self, case: Seated, count: int) -> Seated:
         seeds = [self._brief.seed(case.seed, case.name, n) for n in range(count)]
-        each = -(-count // self._brief.crew.size)
+        each = -(-count // self._brief.crew.size())
         shares = [_Training(case=case, seeds=seeds[n : n + each]) for n in range(0, count, each)]
         found = self._at_once(shares)
         bots, games = [bot for some in found for bot in some.bots], sum(s.games for s in found)

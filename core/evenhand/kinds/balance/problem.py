@@ -1,5 +1,6 @@
 """Running an optimiser: measuring its designs, spending the budget, and keeping checkpoints."""
 
+import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -16,6 +17,7 @@ from evenhand.protocol.optimizer import Optimizer, Population
 from evenhand.protocol.records import Array
 
 RECENT = 20
+PATIENCE, GRACE = 2, 15  # times the evaluations that a fix took, and populations on top of that
 _LEAP = 0x9E3779B97F4A7C15F39CC0605CEDC835  # NumPy's own distance between PCG64 streams
 
 
@@ -93,16 +95,26 @@ class PlayedProblem:
         return self.measure(population.values) if again else population.scores
 
     def entry(self, population: Population) -> list[float]:
-        """Evaluations, games, and for each objective the population's median and best."""
+        """Evaluations, games, the fewest edits that do, and each objective's median and best."""
         scores, size = population.scores, len(population.scores)
         best = scores[self._costing.costs(scores).argmin(axis=0), np.arange(scores.shape[1])]
-        return [self.evaluations, self.games, *np.sort(scores, axis=0)[size // 2], *best]
+        enough = self.costs(scores)[self.satisfied(scores), 0] if self._by_edits else []
+        fewest = min(enough, default=math.inf)
+        return [self.evaluations, self.games, fewest, *np.sort(scores, axis=0)[size // 2], *best]
 
     def _affords_another(self, history: list[list[float]]) -> bool:
         """Whether a generation as dear as the last few fits in the budget."""
         spent = [entry[0] for entry in history[-RECENT:]]
         dearest = np.diff(spent if len(history) > RECENT else [0, *spent])
         return self.evaluations + dearest.max() <= self._optimizer.evaluations
+
+    def _is_settled(self, history: list[list[float]]) -> bool:
+        """Whether it has long had a fix that meets the targets, and found no smaller one."""
+        fewest = history[-1][2]
+        if fewest == math.inf:
+            return False
+        found = next(entry[0] for entry in history if entry[2] == fewest)
+        return self.evaluations > PATIENCE * found + GRACE * self._optimizer.population
 
     def run(self, checkpoint: Checkpoint, progress: Report) -> tuple[Population, History]:
         """The last generation, and the history of all."""
@@ -113,7 +125,7 @@ class PlayedProblem:
             self.evaluations, self.games = map(int, history[-1][:2])
             announce_resume(f"{self.evaluations:,} evaluations")
         generations = self._optimizer.search(self, population)
-        while self._affords_another(history):
+        while self._affords_another(history) and not self._is_settled(history):
             self._begin(len(history))
             before, population = self.evaluations, next(generations)
             if self.evaluations == before:
@@ -127,7 +139,7 @@ class PlayedProblem:
         return population, self.history(history)
 
     def history(self, entries: list[list[float]]) -> History:
-        evaluations, games, *scores = np.array(entries, float).T.tolist()
+        evaluations, games, _, *scores = np.array(entries, float).T.tolist()
         median = dict(zip(self._goals, scores[: len(self._goals)], strict=True))
         best = dict(zip(self._goals, scores[len(self._goals) :], strict=True))
         return History(evaluations=evaluations, games=games, median=median, best=best)

@@ -6,6 +6,7 @@ import numpy as np
 
 from evenhand.protocol.design import Design
 from evenhand.protocol.records import Array
+from evenhand.report.words import listed
 from evenhand.sheets.formulas.calculator import DAY
 from evenhand.sheets.formulas.tree import Address
 from evenhand.sheets.layout import letters
@@ -18,10 +19,10 @@ Numbers = dict[int, tuple[Address, float]]
 
 
 def _listed(names: Iterable[str]) -> str:
-    *first, last = list(dict.fromkeys(names))
-    if len(first) >= MOST_NAMED:
-        first, last = first[: MOST_NAMED - 1], f"{len(first) - MOST_NAMED + 2} more"
-    return f"{', '.join(first)} and {last}" if first else last
+    shown = list(dict.fromkeys(names))
+    if len(shown) > MOST_NAMED:
+        shown[MOST_NAMED - 1 :] = [f"{len(shown) - MOST_NAMED + 1} more"]
+    return listed(shown)
 
 
 def _cell_name(addresses: Collection[Address]) -> str:

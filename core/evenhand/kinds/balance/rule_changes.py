@@ -1,6 +1,6 @@
 """Changes of rules that a study tries: alone, on top of one another, and under its edits."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 
 from pydantic import JsonValue
 
@@ -19,7 +19,7 @@ from evenhand.protocol.records import class_of
 
 BEAM = 2  # how many of the best changes get another on top
 WORTH_SAYING = 0.1  # the share of the way to the goals that a change must go
-Rules = Mapping[str, JsonValue]
+Rules = dict[str, JsonValue]
 
 
 def _steps(game: Game, taken: Collection[str]) -> Iterator[tuple[str, Rules]]:

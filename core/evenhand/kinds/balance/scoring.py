@@ -1,6 +1,6 @@
 """A search's quick scores, with no intervals, on as many cores as its job has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -55,13 +55,12 @@ class Scorer:
         return _Scores(rows=np.column_stack([scores[label] for label in designs.games]))
 
     def scores(
-        self, footing: Footing, values: Array, seeds: Sequence[int], games: dict[str, int]
+        self, footing: Footing, values: Array, seeds: list[int], games: dict[str, int]
     ) -> Array:
         """A row per design, and a column for each goal in `games`."""
-        parts = min(self.brief.crew.size, len(values))
-        if parts > 1:
-            each = sum(meter.guess_seconds(count) for count, meter in self._groups(games))
-            parts = max(1, min(parts, int(len(values) * each / SHARED_SECONDS)))
+        each = sum(meter.guess_seconds(count) for count, meter in self._groups(games))
+        parts = max(1, min(len(values), int(len(values) * each / SHARED_SECONDS)))
+        parts = min(parts, self.brief.crew.size()) if parts > 1 else 1
         shares = [
             _Designs(footing=footing, values=values[n::parts], seeds=seeds[n::parts], games=games)
             for n in range(parts)

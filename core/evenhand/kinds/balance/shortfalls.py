@@ -64,7 +64,7 @@ def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate
 
 def budget_warnings(brief: Brief, budget: Budget, goals: Mapping[str, Goal]) -> list[str]:
     """The goals have the user's design as their baseline."""
-    found = []
+    found: list[str] = []
     for label, goal in goals.items():
         if goal.baseline and not goal.exact and goal.baseline.count > 1:
             found += _of_goal(brief, budget, label, goal, goal.baseline)

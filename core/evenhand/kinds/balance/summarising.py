@@ -25,7 +25,7 @@ from evenhand.protocol.design import Choosable
 from evenhand.protocol.estimates import Estimates
 from evenhand.protocol.records import Array
 from evenhand.protocol.summary import Point
-from evenhand.protocol.wording import noun_of
+from evenhand.protocol.wording import Noun
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200
@@ -68,7 +68,7 @@ class Summariser:
     """It is given the settings one at a time, and keeps only what it needs of them."""
 
     winner: Winner
-    """Of the first setting whose pick met its targets when it was picked, or else of the first."""
+    """Of the first setting whose pick met its targets when picked, or else of the first."""
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
@@ -137,7 +137,7 @@ class Summariser:
             rule_changes=[*pick.footing.words, *brief.variants.rule_changes(pick.values)],
             pruned=final.pruned,
             freedom=_freedom(brief),
-            noun=noun_of(brief.game),
+            noun=Noun.of(brief.game),
             best_run=best.run,
             shown_setting=best.point,
             from_nothing=brief.from_nothing,

@@ -23,7 +23,6 @@ from evenhand.kinds.balance.winner import fix_files
 from evenhand.kinds.common.batches import BATCHES
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
 from evenhand.loading.plugins import load_bot, variant
-from evenhand.pipeline.crew import WideTask
 from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.game import Game
@@ -75,16 +74,16 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
         method, budget = self.method, self.method.players.budget
         seconds = method.search.seconds()
-        ground = WideTask(self.generate, seconds=method.survey.seconds(), step="generate")
+        ground = Task(self.generate, seconds=method.survey.seconds(), step="generate")
         fronts = [
-            WideTask(self.optimise, ground, number, seconds=seconds.search, step="optimise")
+            Task(self.optimise, ground, number, seconds=seconds.search, step="optimise")
             for number in range(method.survey.searches)
         ]
         fresh = [self.scored(front, seconds.front) for front in fronts]
         picking = method.players.seconds(3)
         if not self.brief.from_nothing:
             picking += 2 * PRUNED_EDITS * budget.seconds(budget.by_goal(budget.per_edit))
-        final = WideTask(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
+        final = Task(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
         return {
             "ground": ground,
             **{f"front {number}": front for number, front in enumerate(fronts)},

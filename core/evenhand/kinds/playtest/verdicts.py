@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from evenhand.kinds.common.interventions import family
 from evenhand.kinds.playtest.summary import ActionUse, Ban, Lineup, PartWorth, Seat, Verdicts
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, Estimates
@@ -12,11 +13,6 @@ from evenhand.report.words import player
 
 UNCLEAR, FAVOURS = "unclear", "favours seat "
 COMMON_DRAWS, RARE_COMEBACKS = 0.2, 0.1
-
-
-def family(figures: Estimates, prefix: str) -> dict[str, Estimate]:
-    start = f"{prefix}/"
-    return {k.removeprefix(start): v for k, v in figures.items() if k.startswith(start)}
 
 
 def fair_shares(game: Game) -> list[float]:

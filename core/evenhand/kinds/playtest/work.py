@@ -7,6 +7,7 @@ from typing import Any
 from evenhand.engine.notes import unnoted
 from evenhand.errors import InputError, about
 from evenhand.kinds.common.batches import BATCHES
+from evenhand.kinds.common.interventions import family
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
 from evenhand.kinds.playtest import verdicts
 from evenhand.kinds.playtest.lineups import Lineups
@@ -28,7 +29,7 @@ from evenhand.protocol.outcomes import declared_scoring, team_seats
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
-from evenhand.protocol.wording import noun_of
+from evenhand.protocol.wording import Noun
 
 SIDE_BY_SIDE = 6  # a sweep of up to this many settings is given in full
 _COMPARED = (
@@ -130,7 +131,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
         questions, scores = _answered(results)
         game, main = self.loaded, scores.of(questions.main)
         lineups = [self._lineup(each, scores) for each in (questions.main, *questions.skills)]
-        shares = [estimate.mean for estimate in verdicts.family(main, "length_bin").values()]
+        shares = [estimate.mean for estimate in family(main, "length_bin").values()]
         scoring = declared_scoring(game)
         return PlaytestSummary(
             **dict(lineups[0]),
@@ -140,7 +141,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
             skills=lineups,
             ladder=[self._doubling(question, scores) for question in questions.doublings],
             parts=verdicts.parts(scores.of(questions.parts)) if questions.parts else [],
-            noun=noun_of(game),
+            noun=Noun.of(game),
             per_copy=bool(game.copies),
             bans=verdicts.bans(scores.of(questions.bans)) if questions.bans else [],
             warnings=verdicts.warnings(lineups),

@@ -21,4 +21,11 @@ def page(summary: BalanceSummary) -> Page:
         *changes.every_value(summary),
         *methods.of_the_search(summary),
     ]
-    return SweepPage(**vars(result), unit="designs on the fronts")
+    words = {label: facts.wording for label, facts in summary.objectives.items()}
+    return SweepPage(
+        **vars(result),
+        unit="designs on the fronts",
+        titles={label: wording.title for label, wording in words.items()},
+        scales={label: wording.scale for label, wording in words.items()},
+        units={label: wording.unit for label, wording in words.items()},
+    )

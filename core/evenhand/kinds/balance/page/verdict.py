@@ -4,15 +4,11 @@ from evenhand.kinds.balance.page.wording import aimed_at, aims, is_better, shown
 from evenhand.kinds.balance.sentences import as_it_is, clause, joined
 from evenhand.kinds.balance.summary import BalanceSummary, ObjectiveFacts
 from evenhand.protocol.blocks import Page
-from evenhand.report.words import counted, listed
+from evenhand.report.words import capital, counted, listed
 
 LARGE_POOL = 100
 NOTICEABLE = 0.03  # a smaller share of a figure is not worth a line, if its target holds
 _SHARES = {0.25: "a quarter", 0.5: "half"}
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _edits(summary: BalanceSummary) -> int:
@@ -72,11 +68,11 @@ def _what_changes(summary: BalanceSummary) -> list[str]:
         rows = sum(bool(row.before) for row in summary.design.rows)
         where = f"{rows:,} {summary.noun.one if rows == 1 else summary.noun.many}"
         on = f" on {where}" if summary.noun.one in ("card", "monster") else ""
-        few = len(summary.design.changes) <= 2
+        few = len(summary.design.changes) == 1
         sentences += (
             summary.design.changes
             if few
-            else [f"Edit {counted(edits, 'value')}{on}, as shown below."]
+            else [f"Edit {counted(edits, 'value')}{on}, as listed below."]
         )
     repeats = len(sentences) == 1 and not edits and not summary.freedom.pool
     return [" ".join(sentences)] if sentences and not repeats else []
@@ -105,7 +101,7 @@ def _what_it_buys(summary: BalanceSummary) -> list[str]:
                 if words.better
                 else clause(words, new, old)
             )
-            gains.append(f"{_capital(text)}.{_against_target(facts)}")
+            gains.append(f"{capital(text)}.{_against_target(facts)}")
         else:
             within = " That is still within its target." if facts.met else _against_target(facts)
             costs.append(f"The price: {clause(words, new, old)}.{within}")
