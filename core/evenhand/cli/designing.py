@@ -100,6 +100,7 @@ def balance(
     others = read_keys(parse_settings(keys, "--with"))
     others |= {key: value for key, value in (("games", games), ("choose", choose)) if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
+    playtest &= not others.get("choose")  # nobody will play with the whole pool
     run_drafts(
         loaded, basis(game, file, parse_settings(rules), seed), options, folder, playtest, jobs
     )

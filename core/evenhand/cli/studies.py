@@ -28,10 +28,12 @@ def run(
     ] = None,
 ) -> None:
     """Run a study. What is already in its cache is not run again."""
+    from evenhand.pipeline.headline import reported_in
+
     folder = out or Path("results", study.stem)
     run_studies([study], folder, jobs, profile, extra or ())
-    if (report := folder / "report.html").exists():
-        print(f"Report: {report}")
+    if reported := reported_in(folder):
+        print(f"{reported.headline.text()}\n\nReport: {folder / 'report.html'}".lstrip())
 
 
 def prune(

@@ -159,7 +159,7 @@ class TopTrumps(SecretGame[State]):
                 "category_use": {"bot": "rank", "at_least": 0.8},
             },
             "games": max(20, int(200 * scale)),
-            "optimizer": {"population": 120, "evaluations": 16_000},
+            "optimizer": {"population": 120, "evaluations": 72_000 if chosen else 16_000},
             "fresh_games": int(10_000 * scale),
             "final_games": int(40_000 * scale),
         }

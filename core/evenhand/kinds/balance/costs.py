@@ -76,6 +76,11 @@ class Costing:
         """The shares of the way to each target that are left, added up."""
         return self._ahead(scores)[:, ~self.edits].sum(axis=1)
 
+    def sure_misses(self, scores: Array) -> Array:
+        """Of targets that need no play. The root keeps the last step from being lost in luck."""
+        exact = np.array([goal.exact for goal in self._goals]) & ~self.edits
+        return np.sqrt(self._ahead(scores)[:, exact]).sum(axis=1)
+
     def satisfied(self, scores: Array) -> Array:
         return ~self._ahead(scores)[:, ~self.edits].any(axis=1) & ~self.open.any()
 
