@@ -1,7 +1,10 @@
 """How often a sweep raises a false alarm, and how often it misses what is there."""
 
+import io
 import json
 import tempfile
+from collections.abc import Mapping
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import numpy as np
@@ -32,18 +35,22 @@ IDLE = {"rules.burnt": [0, 1], "rules.mirrored": [False, True]}
 REAL = {"rules.armed": [False, True], "rules.open_ground": [False, True]}
 
 
-def swept(sweep: object, seed: int) -> Comparison:
+def summary_of(keys: Mapping[str, object]) -> dict[str, object]:
     """By the pipeline's own steps, in this process."""
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, redirect_stderr(io.StringIO()):
         study, out = Path(name) / "study.yaml", Path(name) / "out"
-        study.write_text(yaml.safe_dump(PLAYTEST | {"sweep": sweep, "seed": seed}))
+        study.write_text(yaml.safe_dump(keys))
         Planner(study).commit(Results(out))
         results = Results(out)
         for batch in results.plan.batches:
             work(results, batch)
         aggregate(results, write_showcases)
-        summary = json.loads((out / "summary.json").read_bytes())
-        return Comparison.model_validate(summary["comparison"])
+        return json.loads((out / "summary.json").read_bytes())
+
+
+def swept(sweep: object, seed: int) -> Comparison:
+    summary = summary_of(PLAYTEST | {"sweep": sweep, "seed": seed})
+    return Comparison.model_validate(summary["comparison"])
 
 
 def found_in(comparison: Comparison) -> set[tuple[str, str]]:
@@ -54,7 +61,7 @@ def found_in(comparison: Comparison) -> set[tuple[str, str]]:
 
 
 def show(what: str, cases: list[bool]) -> None:
-    print(f"  {what:<66} {sum(cases):>4} of {len(cases):<5,} {np.mean(cases):6.1%}")
+    print(f"  {what:<66} {sum(cases):>4} of {len(cases):<5,} {np.mean(cases):6.1%}", flush=True)
 
 
 def playtests() -> None:
@@ -77,10 +84,6 @@ def searches() -> None:
             show(f"false alarms with {runs} runs, of a figure that is {name}", alarms)
 
 
-def main() -> None:
+if __name__ == "__main__":
     playtests()
     searches()
-
-
-if __name__ == "__main__":
-    main()

@@ -15,7 +15,8 @@ from evenhand.protocol.records import Array
 MOST_EDITS = 40  # unless edits are counted, a design with more is a new one, and is judged whole
 PASSES = 3
 SPARED = 0.1  # of a fix's gain: the most that may go with edits whose worth is within luck
-ALPHA = 0.1  # two-sided, so that an edit which does nothing stays one time in twenty
+ALPHA = 0.1  # two-sided
+LOOKS, SURE = 2, 0.01  # an edit that is less sure than this must earn its place on new games too
 
 
 class Pruner:
@@ -23,9 +24,7 @@ class Pruner:
         self._brief, self._measurer, self._goals, self._games = brief, measurer, goals, games
 
     def _figures(self, fix: Candidate, rows: list[Array]) -> list[Estimates]:
-        like = Candidate("", self._brief.seed("prune"), self._games, fix.values)
-        like = replace(like, footing=fix.footing, bots=fix.bots)
-        cases = [replace(like, name=f"pruned {n}", values=row) for n, row in enumerate(rows)]
+        cases = [replace(fix, name=f"pruned {n}", values=row) for n, row in enumerate(rows)]
         return list(self._measurer.figures(cases))
 
     def _undone(self, fix: Candidate, row: Array, cell: int) -> Array | None:
@@ -45,19 +44,16 @@ class Pruner:
         sure = clearly_better(goals, whole, without, ALPHA, ROOM)
         return not sure and gain(goals, whole, without) <= SPARED * max(worth, 0)
 
-    def pruned(self, fix: Candidate) -> Array:
-        variants, row = self._brief.on(fix.footing), fix.values
-        edits = variants.edits(row)
-        if not edits or (edits > MOST_EDITS and not self._brief.edit_goals):
-            return row
-        whole, unedited = self._figures(fix, [row, variants.unchanged])
-        worth = gain(self._goals, whole, unedited)
+    def _look(self, fix: Candidate, row: Array, cells: list[int]) -> tuple[Array, list[int]]:
+        """The row without the spare ones of these edits, and those that may have been lucky."""
+        goals, unchanged = self._goals, self._brief.on(fix.footing).unchanged
+        whole, unedited = self._figures(fix, [fix.values, unchanged])
+        worth = gain(goals, whole, unedited)
         for _ in range(PASSES):
-            cells = np.flatnonzero(row != variants.unchanged).tolist()
             rows = {c: less for c in cells if (less := self._undone(fix, row, c)) is not None}
             found = dict(zip(rows, self._figures(fix, list(rows.values())), strict=True))
             spare = [cell for cell in rows if self._serves(found[cell], whole, worth)]
-            spare.sort(key=lambda cell: gain(self._goals, whole, found[cell]))
+            spare.sort(key=lambda cell: gain(goals, whole, found[cell]))
             if not spare:
                 break
             row = rows[spare[0]]
@@ -65,4 +61,17 @@ class Pruner:
                 less = self._undone(fix, row, cell)
                 if less is not None and self._serves(self._figures(fix, [less])[0], whole, worth):
                     row = less
+        kept = [cell for cell in found if row[cell] != unchanged[cell]]
+        return row, [c for c in kept if not clearly_better(goals, whole, found[c], SURE, ROOM)]
+
+    def pruned(self, fix: Candidate) -> Array:
+        variants, row = self._brief.on(fix.footing), fix.values
+        cells = np.flatnonzero(row != variants.unchanged).tolist()
+        if len(cells) > MOST_EDITS and not self._brief.edit_goals:
+            return row
+        like = Candidate("", 0, self._games, fix.values, footing=fix.footing, bots=fix.bots)
+        for look in range(LOOKS):
+            if cells:
+                seed = self._brief.seed("prune", look)
+                row, cells = self._look(replace(like, seed=seed), row, cells)
         return row
