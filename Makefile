@@ -19,7 +19,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 benchmarks: .venv/bench
-	set -e; for name in games match3 match3_levels knights catan search editing latency memory planning paper; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in games match3 match3_levels knights catan search editing choosing calibration calibration_sweeps latency memory planning paper waiting; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
 	rm -rf .venv .snakemake

@@ -80,6 +80,11 @@ class TrainingBudget(Budget):
         return max(2, self.final // 10)
 
     @property
+    def per_edit(self) -> int:
+        """All of a fix's edits then cost about as much as a few finalists."""
+        return max(2, super().per_edit // 4)
+
+    @property
     def probe(self) -> int:
         return max(10, self.final // (5 * PROBES))
 

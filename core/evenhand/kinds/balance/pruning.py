@@ -13,7 +13,6 @@ from evenhand.protocol.estimates import Estimates
 from evenhand.protocol.records import Array
 
 MOST_EDITS = 40  # unless edits are counted, a design with more is a new one, and is judged whole
-PASSES = 3
 SPARED = 0.1  # of a fix's gain: the most that may go with edits whose worth is within luck
 ALPHA = 0.1  # two-sided
 LOOKS, SURE = 2, 0.01  # an edit that is less sure than this must earn its place on new games too
@@ -49,18 +48,15 @@ class Pruner:
         goals, unchanged = self._goals, self._brief.on(fix.footing).unchanged
         whole, unedited = self._figures(fix, [fix.values, unchanged])
         worth = gain(goals, whole, unedited)
-        for _ in range(PASSES):
-            rows = {c: less for c in cells if (less := self._undone(fix, row, c)) is not None}
-            found = dict(zip(rows, self._figures(fix, list(rows.values())), strict=True))
-            spare = [cell for cell in rows if self._serves(found[cell], whole, worth)]
-            spare.sort(key=lambda cell: gain(goals, whole, found[cell]))
-            if not spare:
-                break
-            row = rows[spare[0]]
-            for cell in spare[1:]:  # each may have been spare only while the others were there
-                less = self._undone(fix, row, cell)
-                if less is not None and self._serves(self._figures(fix, [less])[0], whole, worth):
-                    row = less
+        rows = {c: less for c in cells if (less := self._undone(fix, row, c)) is not None}
+        found = dict(zip(rows, self._figures(fix, list(rows.values())), strict=True))
+        spare = [cell for cell in rows if self._serves(found[cell], whole, worth)]
+        spare.sort(key=lambda cell: gain(goals, whole, found[cell]))
+        row = rows[spare[0]] if spare else row
+        for cell in spare[1:]:  # each may have been spare only while the others were there
+            less = self._undone(fix, row, cell)
+            if less is not None and self._serves(self._figures(fix, [less])[0], whole, worth):
+                row = less
         kept = [cell for cell in found if row[cell] != unchanged[cell]]
         return row, [c for c in kept if not clearly_better(goals, whole, found[c], SURE, ROOM)]
 
