@@ -6,6 +6,7 @@ objectives:
   element_balance: {at_most: 0.03}
   seat_share: {at_least: 0.48, at_most: 0.52}
   edits: {at_most: 10}
+plausible: true
 games: 400
 optimizer: {population: 50, evaluations: 15000}
 fresh_games: 30000

@@ -104,13 +104,14 @@ def balance(
     run_drafts(
         loaded, basis(game, file, parse_settings(rules), seed), options, folder, playtest, jobs
     )
+    summary = json.loads((folder / "summary.json").read_bytes())
     if as_json:
-        print_json(json.loads((folder / "summary.json").read_bytes()))
+        print_json(summary)
         return
     study = reported_in(folder)
     assert study is not None
     print(f"\n{study.headline.text()}\n")
-    for name in study.summary.files:
+    for name in study.summary.files if summary.get("advice", "change") == "change" else ():
         if name.startswith("best."):
             print(f"Fixed copy: {folder / name}")
             if read_rules(folder / name):

@@ -16,6 +16,8 @@ from evenhand.protocol.specs import parse_settings, parse_spec
 from evenhand.sheets.yaml_file import plain
 
 Aims = dict[str, dict[str, Any]]
+DRAFTED = "drafted"
+"""In a game's default study: keys for new drafts alone, so that stored studies stay as they are."""
 _ENDS = ("at_least", "at_most")
 
 
@@ -120,6 +122,7 @@ def drafted(
     game: Game, start: Mapping[str, Any], options: Options
 ) -> tuple[dict[str, Any], list[str]]:
     """The whole study, checked, and its kind's files. Its paths start from the working folder."""
+    start = {k: v for k, v in start.items() if k != DRAFTED} | start.get(DRAFTED, {})
     draft = _draft(game, start)
     draft.take(options)
     study = sweeps.applied(draft.study, options.keys)

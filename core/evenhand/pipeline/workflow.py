@@ -109,7 +109,8 @@ class Studies:
                 for name, batch in results.plan.batches.items()
             ]
             done = sum(seconds for seconds, ended in jobs if ended) / sum(s for s, _ in jobs)
-            print(f"About {done:.0%} done.", file=sys.__stderr__, flush=True)
+            if 0.01 < done < 0.95:  # the summary and the report are not in the guess
+                print(f"About {done:.0%} done.", file=sys.__stderr__, flush=True)
 
     def group(self, wildcards: Wildcards) -> str:
         """A `pick` shares a cluster's allocation with the `evaluate` just before it."""

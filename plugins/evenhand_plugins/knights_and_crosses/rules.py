@@ -84,8 +84,16 @@ class KnightsAndCrosses(SecretGame[State]):
 
     def default_study(self) -> dict[str, Any]:
         """The loop that its author did by hand: evolve, measure, edit and repeat."""
+        aims = self.default_objectives | {"edits": {"at_most": 20}}
+        # What edits of one step can reach, and a few evolved bots confirm.
+        modest = {
+            "part_spread": {"at_most": "70%", "enough": "50%"},
+            "part_strength": {"at_least": "50%"},
+            "seat_share": {"at_least": 0.47, "at_most": 0.53, "games": 200},
+        }
         return {
-            "objectives": self.default_objectives | {"edits": {"at_most": 20}},
+            "objectives": aims,
+            "drafted": {"objectives": aims | modest},
             "evolve": {"ladder": True},
             "games": 40,
             "optimizer": {"evaluations": 30_000},

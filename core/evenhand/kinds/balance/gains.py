@@ -8,7 +8,7 @@ from evenhand.kinds.balance.cases import Advice
 from evenhand.kinds.balance.costs import Costing
 from evenhand.kinds.balance.pickers import means_of
 from evenhand.kinds.balance.targets import Target
-from evenhand.protocol.estimates import ALPHA, Estimates
+from evenhand.protocol.estimates import ALPHA, Estimate, Estimates
 from evenhand.stats.pairing import difference
 
 ROOM = 2.0  # a target that is met by less than this many reaches may be missed on the next seed
@@ -25,9 +25,18 @@ def unmet(goals: Goals, figures: Estimates, room: float = 1.0) -> list[str]:
     return [k for k, g in aims(goals).items() if not (g.is_limited and g.met(figures[k], room))]
 
 
+def _is_luck(goal: Target, new: Estimate, old: Estimate) -> bool:
+    """Of a change in a figure that needs no mending. It would drown the gains on the others."""
+    if not (goal.is_limited and goal.baseline) or goal.missed(goal.baseline):
+        return False
+    change = difference(new, old)
+    return change.low < 0 < change.high
+
+
 def gain(goals: Goals, new: Estimates, old: Estimates) -> float:
     """In shares of the way to the targets. Nearing them counts before all else."""
-    scores = means_of(goals, [old, new])
+    steady = {k: old[k] if _is_luck(goal, new[k], old[k]) else new[k] for k, goal in goals.items()}
+    scores = means_of(goals, [old, steady])
     costing = Costing(goals.values(), scores[:1])
     to_go, rest = costing.to_go(scores), costing.edits_and_rest(scores)[:, 1]
     nearer, better = to_go[0] - to_go[1], rest[0] - rest[1]

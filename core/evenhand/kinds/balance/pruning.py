@@ -15,6 +15,7 @@ from evenhand.protocol.records import Array
 MOST_EDITS = 40  # unless edits are counted, a design with more is a new one, and is judged whole
 SPARED = 0.1  # of a fix's gain: the most that may go with edits whose worth is within luck
 ALPHA = 0.1  # two-sided
+CHECK = 3  # times the games, to test the pruned fix against the whole
 LOOKS, SURE = 2, 0.01  # an edit that is less sure than this must earn its place on new games too
 
 
@@ -43,31 +44,43 @@ class Pruner:
         sure = clearly_better(goals, whole, without, ALPHA, ROOM)
         return not sure and gain(goals, whole, without) <= SPARED * max(worth, 0)
 
-    def _look(self, fix: Candidate, row: Array, cells: list[int]) -> tuple[Array, list[int]]:
-        """The row without the spare ones of these edits, and those that may have been lucky."""
+    def _look(self, fix: Candidate, stages: list[Array], cells: list[int]) -> list[int]:
+        """Add a stage for each of these edits that is spare. Gives those that were perhaps lucky."""
         goals, unchanged = self._goals, self._brief.on(fix.footing).unchanged
         whole, unedited = self._figures(fix, [fix.values, unchanged])
         worth = gain(goals, whole, unedited)
-        rows = {c: less for c in cells if (less := self._undone(fix, row, c)) is not None}
+        rows = {c: less for c in cells if (less := self._undone(fix, stages[-1], c)) is not None}
         found = dict(zip(rows, self._figures(fix, list(rows.values())), strict=True))
         spare = [cell for cell in rows if self._serves(found[cell], whole, worth)]
         spare.sort(key=lambda cell: gain(goals, whole, found[cell]))
-        row = rows[spare[0]] if spare else row
+        stages += [rows[cell] for cell in spare[:1]]
         for cell in spare[1:]:  # each may have been spare only while the others were there
-            less = self._undone(fix, row, cell)
+            less = self._undone(fix, stages[-1], cell)
             if less is not None and self._serves(self._figures(fix, [less])[0], whole, worth):
-                row = less
-        kept = [cell for cell in found if row[cell] != unchanged[cell]]
-        return row, [c for c in kept if not clearly_better(goals, whole, found[c], SURE, ROOM)]
+                stages.append(less)
+        kept = [cell for cell in found if stages[-1][cell] != unchanged[cell]]
+        return [c for c in kept if not clearly_better(goals, whole, found[c], SURE, ROOM)]
+
+    def _last_sound(self, fix: Candidate, stages: list[Array]) -> Array:
+        """Edits that each seemed spare may have been unlucky, and together be clearly missed."""
+        goals, games = self._goals, {label: CHECK * n for label, n in fix.games.items()}
+        fix = replace(fix, seed=self._brief.seed("pruned"), games=games)
+        whole = self._figures(fix, stages[:1])[0] if stages[1:] else {}
+        while stages[1:]:
+            (last,) = self._figures(fix, stages[-1:])
+            if not clearly_better(goals, whole, last, SURE, ROOM):
+                break
+            stages = stages[: (len(stages) + 1) // 2]
+        return stages[-1]
 
     def pruned(self, fix: Candidate) -> Array:
-        variants, row = self._brief.on(fix.footing), fix.values
-        cells = np.flatnonzero(row != variants.unchanged).tolist()
+        stages = [fix.values]
+        cells = np.flatnonzero(fix.values != self._brief.on(fix.footing).unchanged).tolist()
         if len(cells) > MOST_EDITS and not self._brief.edit_goals:
-            return row
+            return fix.values
         like = Candidate("", 0, self._games, fix.values, footing=fix.footing, bots=fix.bots)
         for look in range(LOOKS):
             if cells:
                 seed = self._brief.seed("prune", look)
-                row, cells = self._look(replace(like, seed=seed), row, cells)
-        return row
+                cells = self._look(replace(like, seed=seed), stages, cells)
+        return self._last_sound(like, stages)

@@ -34,7 +34,7 @@ def figures(wording: Wording, *values: float) -> list[str]:
         coarse = max(map(abs, scaled)) * 10**places < least and shown != scaled
         if not coarse and len(set(shown)) == len(set(scaled)):
             break
-    return [f"{value:z,.{places}f}{wording.unit}" for value in scaled]
+    return [f"{value:z,.{places if value else 0}f}{wording.unit}" for value in scaled]
 
 
 def clause(wording: Wording, value: float, before: float | None = None) -> str:

@@ -11,6 +11,7 @@ from evenhand.errors import InputError, about
 from evenhand.kinds.balance.plausible import USUAL_SHARE
 from evenhand.kinds.balance.targets import Share
 from evenhand.loading.plugins import find_class, unprepared
+from evenhand.pipeline.drafting import DRAFTED
 from evenhand.pipeline.schema import Bounds, Games, Model, Study, Whole, named, validated
 from evenhand.protocol.game import Game, seated, usual_objectives
 
@@ -117,7 +118,8 @@ class BalanceStudy(Study):
         # Where a design can be made from nothing, the keys that suit editing one do not apply.
         if game.design_type and "blank" not in vars(game.design_type):
             opened = validated(cls, data).open_game(folder)
-            return {"objectives": usual_objectives(opened)} | opened.default_study()
+            keys = {k: v for k, v in opened.default_study().items() if k != DRAFTED}
+            return {"objectives": usual_objectives(opened)} | keys
         if game.default_objectives is Game.default_objectives:  # they depend on its teams
             with suppress(InputError):  # a sweep may yet mend the rules; each run is checked anyway
                 return {"objectives": usual_objectives(validated(cls, data).open_game(folder))}

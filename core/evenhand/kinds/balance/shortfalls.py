@@ -40,11 +40,12 @@ def _way(goal: Goal, own: Estimate) -> float:
 def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate) -> Iterator[str]:
     name, final = f'"{brief.wordings[label].title}"', budget.by_goal(budget.final)[label]
     room, way = _room(goal), _way(goal, own)
+    also = " and evolve.bots" if brief.study.evolve else ""
     needed = _games_for(own, room, TO_CONFIRM) if 0 < room < math.inf and not goal.percents else 0
     if final < needed:
         yield (
             f"{_TOO_FEW} to confirm the target on {name}: that takes about {needed:,}, and the"
-            f" last measurement has {final:,}. Raise final_games."
+            f" last measurement has {final:,}. Raise final_games{also}."
         )
     if way <= 0:
         return
@@ -52,7 +53,7 @@ def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate
     if careful < needed:
         yield (
             f"{_TOO_FEW} to be sure of a gain in {name}: that takes about {needed:,}, and a fix is"
-            f" tested on {careful:,}. Raise fresh_games and final_games."
+            f" tested on {careful:,}. Raise final_games{also}."
         )
     each = goal.games * brief.optimizer.evaluations // brief.optimizer.population
     if each < needed and not brief.study.evolve:
