@@ -45,7 +45,7 @@ class Pruner:
         return not sure and gain(goals, whole, without) <= SPARED * max(worth, 0)
 
     def _look(self, fix: Candidate, stages: list[Array], cells: list[int]) -> list[int]:
-        """Add a stage for each of these edits that is spare. Gives those that were perhaps lucky."""
+        """Add a stage for each of these edits that is spare. Gives those that may be lucky."""
         goals, unchanged = self._goals, self._brief.on(fix.footing).unchanged
         whole, unedited = self._figures(fix, [fix.values, unchanged])
         worth = gain(goals, whole, unedited)
