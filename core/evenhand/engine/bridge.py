@@ -113,5 +113,7 @@ def quick_bot(bot: Bot, table: Game) -> Bot:
 def _choose(bot: int, kind: type, buffer: Moves, table: Any, state: Any, moves: list[int]) -> int:
     buffer.count = len(moves)
     buffer.items[: len(moves)] = moves
-    run = native(compiled_loop.choose, kind, class_of(table), class_of(state), Moves).run
+    run = native(
+        compiled_loop.choose, kind, class_of(table), class_of(state), Moves, tuned_by=kind
+    ).run
     return int(run((bot, address(table), address(state), address(buffer))))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand.engine.compiled_loop import Job, PlainJob, choose, listen, play_all
+from evenhand.engine.compiled_loop import FullLoop, Job, PlainLoop, choose, listen, play_all
 from evenhand.engine.native import native
 from evenhand.engine.python_driver import play_games
 from evenhand.errors import InputError
@@ -35,6 +35,8 @@ from evenhand.protocol.streams import (
     seed_keys,
 )
 
+_NO_FIELDS = 0  # the address of a loop, which has nothing to read
+
 
 def prepacked(bot: Bot, game: Game) -> Bot:
     """The bot, ready for many short matches. It must not be changed afterwards."""
@@ -60,7 +62,7 @@ class CompiledDriver(Driver):
             self._alive += [zeroed(kind), blank]
             player.bot, player.blank = map(address, self._alive[-2:])
             player.reset_size = layout(kind).reset_size
-            player.choose = native(choose, kind, cls, cls.state, Moves).address
+            player.choose = native(choose, kind, cls, cls.state, Moves, tuned_by=kind).address
             player.needs_moves = bot.needs_moves or not overrides(cls, "allows")
             if listens(kind):
                 player.listen = native(listen, kind, cls, cls.state, int, int, int).address
@@ -68,14 +70,10 @@ class CompiledDriver(Driver):
         self._records = [zeroed(cls.state), packed_blank(cls.state), zeroed(chance)]
         bans = match.banned_action >= 0 or match.banned_part >= 0
         extras = bans or job.watched or job.listeners or any(bot.deviation for bot in match.bots)
-        records = (
-            Job if extras or not game.slim_loop else PlainJob,
-            cls,
-            cls.state,
-            cls.state,
-            chance,
-        )
-        self._run = native(play_all, *records, "integers", "integers", "integers", "matrix").run
+        loop = FullLoop if extras or not game.slim_loop else PlainLoop
+        records = (loop, Job, cls, cls.state, cls.state, chance)
+        arrays = ("integers", "integers", "integers", "matrix")
+        self._run = native(play_all, *records, *arrays, tuned_by=cls).run
 
     def clock(self) -> float:
         return time.process_time()
@@ -120,7 +118,7 @@ class CompiledDriver(Driver):
         records = (address(job), address(tables[0]), *map(address, self._records))
         keys, leaders = seed_keys(seeds).view(np.int64), np.zeros(longest, np.int64)
         try:
-            self._run((*records, addresses(tables), keys, leaders, rows))
+            self._run((_NO_FIELDS, *records, addresses(tables), keys, leaders, rows))
         except Exception:  # whose it is comes out when the game is played again in Python
             return job.row
         return job.row if job.fault else None

@@ -4,7 +4,7 @@ The loop is compiled once per game, with the rules inlined. Bots are compiled on
 by address, so any line-up runs without compiling again.
 """
 
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -48,8 +48,6 @@ class Player(Record):
 
 
 class Job(Record):
-    extras: ClassVar[bool] = True
-
     first: int
     count: int
     rotate: bool
@@ -69,12 +67,6 @@ class Job(Record):
     row: int
     """The game in play."""
     moves: Moves
-
-
-class PlainJob(Job):
-    """A match with no bans, deviation, listeners or watching: its loop is compiled without them."""
-
-    extras = False
 
 
 @kernel
@@ -130,17 +122,8 @@ def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -
 
 
 @kernel
-def _ask(job: Job, game: Any, state: Any, player: Player, offered: int) -> int:
-    """The bot's choice from the first `offered` moves. It may name any legal action."""
-    moves, legal = job.moves, job.moves.count
-    moves.count = offered
-    action = call(
-        player.choose, (player.bot, address_of(game), address_of(state), address_of(moves))
-    )
-    moves.count = legal
-    if not game.allows(state, action, moves.listed()):
-        job.fault = True
-    return action
+def _ask(player: Player, game: Any, state: Any, moves: Moves) -> int:
+    return call(player.choose, (player.bot, address_of(game), address_of(state), address_of(moves)))
 
 
 @kernel
@@ -151,58 +134,91 @@ def _decide(job: Job, game: Any, state: Any, player: Player, restricted: bool) -
     offered = kept if kept else len(moves)
     if bot.deviation > 0 and bot.rng.uniform() < bot.deviation:
         return bot.rng.choice(moves[:offered])
-    action = _ask(job, game, state, player, offered)
+    job.moves.count = offered  # it is shown only these, but may name any legal action
+    action = _ask(player, game, state, job.moves)
+    job.moves.count = len(moves)
+    job.fault = not game.allows(state, action, moves)
     if kept and not job.fault and watching.is_banned(game, state, action, kind, part):
         return bot.rng.choice(moves[:offered])
     return action
 
 
 @kernel
-def _play(job: Job, game: Any, state: Any, chance: Any, shift: int, row: Any, leaders: Any) -> None:
-    moves, watched, listeners = job.moves, job.extras and job.watched, job.extras and job.listeners
-    restricted_seat = shift if job.banned_action >= 0 or job.banned_part >= 0 else OVER
-    if listeners:
-        _tell(job, game, state, START, 0, 0)
-    actions = 0
-    seat = game.turn(state)
-    while 0 <= seat < game.players and actions < game.max_actions:
-        player = job.seated[seat]
-        moves.clear()
-        if job.extras or player.needs_moves:
-            game.legal(state, moves)
-            if moves.count == 0:
-                job.fault = True
-                return
-        if job.extras:
-            action = _decide(job, game, state, player, seat == restricted_seat)
-        else:
-            action = _ask(job, game, state, player, moves.count)
-        if job.fault:
-            return
-        if watched:
-            bot = at(job.spare, player.bot)
-            watching.count_choice(game, state, moves.listed(), action, bot, row, job.kinds)
-        if listeners:
-            _mark_hearers(job, game, state, seat, action)
-        game.apply(state, action, chance)
-        if watched and game.running_score:
-            leaders[actions] = watching.sole_leader(game, state)
-        if listeners:
-            _tell(job, game, state, HEAR, seat, action)
-        actions += 1
-        seat = game.turn(state)
+def _finish(job: Job, game: Any, state: Any, seat: int, actions: int, row: Array) -> None:
     job.fault = not OVER <= seat < game.players
-    if listeners:
-        _tell(job, game, state, END, 0, 0)
-    if watched and game.running_score:
-        watching.count_leads(leaders[:actions], row)
     write_ending(game, state, seat == OVER, actions, row)
     metrics = first_metric(game.players)
     game.measure(state, row[metrics : metrics + job.metrics])
 
 
+class PlainLoop(Record):
+    """For a match with no bans, deviation, listeners or watching."""
+
+    def play(
+        self, job: Job, game: Any, state: Any, chance: Any, shift: int, row: Array, leaders: Array
+    ) -> None:
+        moves, actions, seat = job.moves, 0, game.turn(state)
+        while 0 <= seat < game.players and actions < game.max_actions:
+            player = job.seated[seat]
+            moves.clear()
+            if player.needs_moves:
+                game.legal(state, moves)
+                if moves.count == 0:
+                    job.fault = True
+                    return
+            action = _ask(player, game, state, moves)
+            if not game.allows(state, action, moves.listed()):
+                job.fault = True
+                return
+            game.apply(state, action, chance)
+            actions += 1
+            seat = game.turn(state)
+        _finish(job, game, state, seat, actions, row)
+
+
+class FullLoop(Record):
+    """For any match."""
+
+    def play(
+        self, job: Job, game: Any, state: Any, chance: Any, shift: int, row: Array, leaders: Array
+    ) -> None:
+        moves, watched, listeners = job.moves, job.watched, job.listeners
+        restricted_seat = shift if job.banned_action >= 0 or job.banned_part >= 0 else OVER
+        if listeners:
+            _tell(job, game, state, START, 0, 0)
+        actions, seat = 0, game.turn(state)
+        while 0 <= seat < game.players and actions < game.max_actions:
+            player = job.seated[seat]
+            moves.clear()
+            game.legal(state, moves)
+            if moves.count == 0:
+                job.fault = True
+                return
+            action = _decide(job, game, state, player, seat == restricted_seat)
+            if job.fault:
+                return
+            if watched:
+                bot = at(job.spare, player.bot)
+                watching.count_choice(game, state, moves.listed(), action, bot, row, job.kinds)
+            if listeners:
+                _mark_hearers(job, game, state, seat, action)
+            game.apply(state, action, chance)
+            if watched and game.running_score:
+                leaders[actions] = watching.sole_leader(game, state)
+            if listeners:
+                _tell(job, game, state, HEAR, seat, action)
+            actions += 1
+            seat = game.turn(state)
+        if listeners:
+            _tell(job, game, state, END, 0, 0)
+        if watched and game.running_score:
+            watching.count_leads(leaders[:actions], row)
+        _finish(job, game, state, seat, actions, row)
+
+
 @kernel
 def play_all(
+    loop: PlainLoop | FullLoop,
     job: Job,
     like: Any,
     state: Any,
@@ -222,7 +238,7 @@ def play_all(
             _begin(
                 job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift
             )
-            _play(job, game, state, chance, shift, rows[job.row], leaders)
+            loop.play(job, game, state, chance, shift, rows[job.row], leaders)
             if job.fault:
                 return 0
             if job.rotate:

@@ -1,4 +1,4 @@
-"""Teaching Numba about records and kernels. Only this file and `native` import it."""
+"""Teaching Numba about records and kernels. Only this file, `linking` and `native` import it."""
 
 from collections.abc import Callable
 from functools import cache, wraps
@@ -10,20 +10,26 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numba.extending import (
     intrinsic,
+    lower_builtin,
     models,
     overload,
     overload_attribute,
     overload_method,
     register_model,
+    type_callable,
 )
 
-from evenhand.engine import pointers
+from evenhand.engine import linking, pointers
 from evenhand.protocol import search_bot
 from evenhand.protocol.kernels import Reach, members
 from evenhand.protocol.records import layout, overwrite
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
 _INLINE_BELOW = 1200
+_OPTIONS: dict[str, Any] = {
+    "strict": False,
+    "jit_options": {"forceinline": True, "no_cfunc_wrapper": True},
+}
 _BYTES = ir.IntType(8).as_pointer()
 
 
@@ -50,19 +56,16 @@ def renamed(function: Any, suffix: str, **names: Any) -> FunctionType:
     return twin
 
 
-def _options(function: Any) -> dict[str, Any]:
-    small = len(function.__code__.co_code) < _INLINE_BELOW
-    return {"strict": False, "jit_options": {"forceinline": small, "no_cfunc_wrapper": True}}
-
-
 def _always(implementation: Any) -> Callable[..., Any]:
+    if len(implementation.__code__.co_code) >= _INLINE_BELOW:
+        linking.NOT_INLINED.add(implementation.__qualname__)
     return wraps(implementation)(lambda *args, **kwargs: implementation)
 
 
 @cache
 def teach_function(function: FunctionType) -> None:
     twin = renamed(function, Reach(function).digest)
-    overload(function, **_options(function))(_always(twin))
+    overload(function, **_OPTIONS)(_always(twin))
 
 
 @cache
@@ -87,7 +90,7 @@ def record_type(cls: type) -> Any:
     register_model(family)(models.RecordModel)
     for name, value in members(cls).items():
         if isinstance(value, FunctionType):
-            overload_method(family, name, **_options(value))(_always(renamed(value, digest)))
+            overload_method(family, name, **_OPTIONS)(_always(renamed(value, digest)))
         else:
             overload_attribute(family, name, strict=False)(_constant(value))
     return family(fields, plan.size, True)
@@ -118,41 +121,62 @@ def caster(wanted: tuple[Any, ...]) -> Any:
     return intrinsic(cast)
 
 
-def _copier(size_of: Callable[[Any], int]) -> Any:
-    def copy(typing_context: Any, target: Any, source: Any) -> Any:
+def _instruction(function: Any) -> Callable[[Any], Any]:
+    """Define `function` as an intrinsic would, with no wrapper to compile for each type."""
+
+    def register(define: Any) -> Any:
+        @wraps(define)
+        def signature_of(*kinds: Any) -> Any:
+            defined = define(*kinds)
+            return defined and defined[0]
+
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            size = context.get_constant(types.intp, size_of(target))
-            cgutils.raw_memcpy(builder, args[0], args[1], size, 1)
-            return args[0]
+            return define(*signature.args)[1](context, builder, args)
 
-        return (target(target, source), generate) if target == source else None
+        type_callable(function)(lambda context: signature_of)
+        lower_builtin(function, types.VarArg(types.Any))(generate)
+        return define
 
-    return intrinsic(copy)
-
-
-_copy_all = _copier(lambda record: record.size)
-_copy_start = _copier(lambda record: record.reset_size)
+    return register
 
 
-@intrinsic
-def _at(typing_context: Any, like: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _copy(target: Any, source: Any, size: int) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, args[0], args[1], context.get_constant(types.intp, size), 1)
+        return args[0]
+
+    return (target(target, source), generate) if target == source else None
+
+
+@_instruction(overwrite)
+def _overwrite(target: Any, source: Any) -> Any:
+    return _copy(target, source, target.size)
+
+
+@_instruction(pointers.reset)
+def _reset(record: Any, blank: Any) -> Any:
+    return _copy(record, blank, record.reset_size)
+
+
+@_instruction(pointers.at)
+def _at(like: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
         return builder.inttoptr(args[1], context.get_value_type(like))
 
     return like(like, types.int64), generate
 
 
-@intrinsic
-def _address_of(typing_context: Any, record: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@_instruction(pointers.address_of)
+def _address_of(record: Any) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
         return builder.ptrtoint(args[0], ir.IntType(64))
 
     return types.int64(record), generate
 
 
-@intrinsic
-def _call(typing_context: Any, function: Any, arguments: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@_instruction(pointers.call)
+def _call(function: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
         # Numba's own convention, not C's, so that an exception in a bot reaches the caller.
         convention = context.call_conv
         shape = convention.get_function_type(types.int64, (arguments,))
@@ -167,9 +191,9 @@ def _call(typing_context: Any, function: Any, arguments: Any) -> Any:
     return types.int64(types.int64, arguments), generate
 
 
-@intrinsic
-def _copy_bytes(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@_instruction(pointers.copy_bytes)
+def _copy_bytes(target: Any, source: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
         ends = [builder.inttoptr(end, _BYTES) for end in args[:2]]
         cgutils.raw_memcpy(builder, *ends, args[2], 1)
         return context.get_dummy_value()
@@ -193,7 +217,7 @@ def _float_of_flag(value: Any) -> Any:
 
 def _reseed(chance: Any, rng: Any) -> None:
     for offset in range(0, _size_of(chance), 8):  # a row of 8-byte streams
-        _at(rng, _address_of(chance) + offset).state = rng.key()
+        pointers.at(rng, pointers.address_of(chance) + offset).state = rng.key()
 
 
 def _listing(game: Any, state: Any, buffer: Any) -> Any:
@@ -203,14 +227,8 @@ def _listing(game: Any, state: Any, buffer: Any) -> Any:
 
 
 for _function, _implementation in {
-    search_bot.copy_into: lambda states, index, state: _copy_all(states[index], state),
-    overwrite: lambda target, source: _copy_all(target, source),
+    search_bot.copy_into: lambda states, index, state: overwrite(states[index], state),
     search_bot.listing: _listing,
     search_bot.reseed: _reseed,
-    pointers.reset: lambda record, blank: _copy_start(record, blank),
-    pointers.at: lambda like, address: _at(like, address),
-    pointers.address_of: lambda record: _address_of(record),
-    pointers.call: lambda function, arguments: _call(function, arguments),
-    pointers.copy_bytes: lambda target, source, size: _copy_bytes(target, source, size),
 }.items():
-    overload(_function, **_options(_implementation))(_always(_implementation))
+    overload(_function, **_OPTIONS)(_always(_implementation))

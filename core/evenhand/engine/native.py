@@ -1,9 +1,12 @@
 """Compiling a kernel for given argument types, once per machine."""
 
+import gc
+import inspect
 import os
 import re
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -46,13 +49,13 @@ class Native:
     An argument type is a record class, `int`, or an example of an array.
     """
 
-    def __init__(self, function: FunctionType, kinds: tuple[Any, ...]) -> None:
+    def __init__(self, function: FunctionType, kinds: tuple[Any, ...], short_loops: bool) -> None:
         import numba
 
-        from evenhand.engine import lowering
+        from evenhand.engine import linking, lowering
 
         plain = [numba.int64 if k is int or _is_record(k) else numba.typeof(k) for k in kinds]
-        glue = Path(lowering.__file__).read_text()
+        glue = (inspect.getsource(lowering), inspect.getsource(linking), short_loops)
         flags = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, str(numba.config.OPT))
         reach = Reach(function, tuple(filter(_is_record, kinds)), str(plain), glue, flags)
         for helper in reach.functions:
@@ -67,6 +70,8 @@ class Native:
             _target=function,
             _cast=lowering.caster(wanted),
         )
+        if short_loops:
+            linking.SHORT_LOOPS.add(entry.__qualname__)
         signature = (numba.types.BaseTuple.from_types(plain),)
         try:
             self._compiled = compiled = _load_or_compile(
@@ -81,6 +86,8 @@ class Native:
 def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
     import numba
 
+    from evenhand.engine.linking import helpers_left_unassembled
+
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -88,7 +95,8 @@ def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
         with FileLock(folder / "lock"):  # parallel jobs wait for one compile
             if (folder / _SELF_CONTAINED).exists() and (found := _load_quickly(entry, signature)):
                 return found
-            compiled = _compile(entry, signature, cache=True)
+            with helpers_left_unassembled():
+                compiled = _compile(entry, signature, cache=True)
             with suppress(AttributeError):
                 if _is_self_contained(compiled):
                     (folder / _SELF_CONTAINED).touch()
@@ -105,11 +113,21 @@ def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
 def _compile(entry: FunctionType, signature: Any, cache: bool) -> Any:
     import numba
 
-    from evenhand.engine.linking import helpers_left_unassembled
-
-    with helpers_left_unassembled():
+    with _no_collection():
         _DISPATCHERS.append(numba.njit([signature], cache=cache, no_cfunc_wrapper=True)(entry))
     return _DISPATCHERS[-1].overloads[signature]
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Numba makes millions of objects, which Python would search for garbage again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _is_self_contained(compiled: Any) -> bool:
@@ -150,6 +168,11 @@ _EXAMPLES = {"vector": np.zeros(0), "integers": np.zeros(0, np.int64), "matrix":
 
 
 @cache
-def native(function: Any, *kinds: Any) -> Native:
-    """`function` compiled. Arrays are named: "vector", "matrix" (float64), "integers"."""
-    return Native(function, tuple(_EXAMPLES.get(kind, kind) for kind in kinds))
+def native(function: Any, *kinds: Any, tuned_by: type | None = None) -> Native:
+    """`function` compiled. Arrays are named: "vector", "matrix" (float64), "integers".
+
+    `tuned_by` is the game or bot whose play it runs. One that sets `short_loops = True` has its
+    loops neither unrolled nor vectorised.
+    """
+    short_loops = getattr(tuned_by, "short_loops", False) is True
+    return Native(function, tuple(_EXAMPLES.get(kind, kind) for kind in kinds), short_loops)
