@@ -45,6 +45,7 @@ class Greedy(Bot):
 
     game = "top_trumps"
     needs_moves = False
+    short_loops = True
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
         if len(moves):
@@ -53,7 +54,7 @@ class Greedy(Bot):
                 if game.value_of(move) > game.value_of(best):
                     best = move
             return best
-        pile = state.piles[state.mover]
+        pile = state.pile_of(state.mover)
         if state.on_table:
             return best_in(game, pile, state.category)
         return best_lead(game.largest, pile, game.in_view(pile))
@@ -65,6 +66,7 @@ class Rank(Bot):
 
     game = "top_trumps"
     needs_moves = False
+    short_loops = True
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
         if len(moves):
@@ -73,7 +75,7 @@ class Rank(Bot):
                 if game.standing[card_of(move), category_of(move)] > highest:
                     best, highest = move, int(game.standing[card_of(move), category_of(move)])
             return best
-        pile = state.piles[state.mover]
+        pile = state.pile_of(state.mover)
         if state.on_table:
             return best_in(game, pile, state.category)
         return best_lead(game.strongest, pile, game.in_view(pile))
@@ -87,7 +89,7 @@ class PublishedRandom(Bot):
     needs_moves = False
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
-        pile = state.piles[state.mover]
+        pile = state.pile_of(state.mover)
         card = pile.card(self.rng.below(game.in_view(pile)))
         if state.on_table:
             return action_for(card, state.category)
@@ -103,7 +105,7 @@ class PublishedGreedy(Bot):
     peeks = True
 
     def choose(self, game: TopTrumps, state: State, moves: Sequence[int]) -> int:
-        pile = state.piles[state.mover]
+        pile = state.pile_of(state.mover)
         if state.on_table:
             return best_in(game, pile, state.category)
         return best_in(game, pile, category_of(best_lead(game.largest, pile, pile.size)))

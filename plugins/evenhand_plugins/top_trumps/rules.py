@@ -9,9 +9,10 @@ from evenhand_plugins.top_trumps import art, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
 MAX_PLAYERS = 6
-# A pile is a ring buffer, and this mask wraps a position. On a card it changes nothing, but tells
-# the compiler that the number is not negative, which makes indexing by it cheaper.
-RING = MAX_CARDS - 1
+RING = MAX_CARDS - 1  # a pile is a ring buffer, and this mask wraps a position
+# On a card or a seat this mask changes nothing, but tells the compiler that the number is not
+# negative, which makes indexing by it cheaper.
+NOT_NEGATIVE = 0xFFFF
 ACTIONS = MAX_CARDS * MAX_CATEGORIES
 LED = 3  # metrics from this one on count the rounds led in each category
 
@@ -57,7 +58,7 @@ class Pile(Record):
     cards = array("int16", MAX_CARDS)
 
     def card(self, depth: int) -> int:
-        return int(self.cards[(self.top + depth) & RING]) & RING
+        return int(self.cards[(self.top + depth) & RING]) & NOT_NEGATIVE
 
     def put(self, depth: int, card: int) -> None:
         self.cards[(self.top + depth) & RING] = card
@@ -87,6 +88,10 @@ class State(Record):
     shuffled = array("int16", MAX_CARDS, zeroed=False)
     """The deck as it was dealt: seat by seat, then the cards set aside."""
 
+    def pile_of(self, seat: int) -> Pile:
+        pile: Pile = self.piles[seat & NOT_NEGATIVE]
+        return pile
+
 
 @kernel
 class TopTrumps(SecretGame[State]):
@@ -97,6 +102,7 @@ class TopTrumps(SecretGame[State]):
     design_type = Deck
     part_noun = Noun("card", "cards")
     running_score = True
+    short_loops = True  # most are over a window or the seats
     default_bot = "rank"
     ladder = ("random", "greedy", "rank")
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {
@@ -198,6 +204,7 @@ class TopTrumps(SecretGame[State]):
         deck = state.shuffled[: self.deck_size]
         for card in range(len(deck)):
             deck[card] = card
+        for card in range(len(deck)):
             state.was_played[card] = False
         chance.deal.shuffle(deck)
         self.deal(state)
@@ -220,7 +227,7 @@ class TopTrumps(SecretGame[State]):
         return min(self.window, pile.size)
 
     def legal(self, state: State, moves: Any) -> None:
-        pile = state.piles[state.mover]
+        pile = state.pile_of(state.mover)
         if state.on_table:
             for depth in range(self.in_view(pile)):
                 moves.append(action_for(pile.card(depth), state.category))
@@ -231,7 +238,7 @@ class TopTrumps(SecretGame[State]):
 
     def allows(self, state: State, action: int, moves: Any) -> bool:
         """The same as searching `moves`, without the need to list them."""
-        pile, held = state.piles[state.mover], False
+        pile, held = state.pile_of(state.mover), False
         for depth in range(self.in_view(pile)):
             held |= pile.card(depth) == card_of(action)
         if state.on_table:
@@ -239,9 +246,10 @@ class TopTrumps(SecretGame[State]):
         return held and category_of(action) < self.width
 
     def apply(self, state: State, action: int, chance: Any) -> None:
-        seat, card, category = state.mover, card_of(action) & RING, category_of(action)
-        self.take_from_window(state.piles[seat], card)
-        state.piles[seat].played, state.piles[seat].played_in = action, state.round
+        seat, card, category = state.mover, card_of(action) & NOT_NEGATIVE, category_of(action)
+        pile = state.pile_of(seat)
+        self.take_from_window(pile, card)
+        pile.played, pile.played_in = action, state.round
         state.pot[state.in_pot & RING] = card
         state.in_pot += 1
         if self.end_when_all_played:
@@ -287,7 +295,7 @@ class TopTrumps(SecretGame[State]):
     def next_with_cards(self, state: State, seat: int) -> int:
         while True:
             seat = (seat + 1) * (seat + 1 < self.players)
-            if state.piles[seat].size:
+            if state.pile_of(seat).size:
                 return seat
 
     def finish_round(self, state: State) -> None:
@@ -295,7 +303,7 @@ class TopTrumps(SecretGame[State]):
             state.ties += 1
         else:
             state.leader = state.best_seat
-            pile = state.piles[state.leader]
+            pile = state.pile_of(state.leader)
             for index in range(state.in_pot):
                 pile.put(pile.size + index, state.pot[index])
             pile.size += state.in_pot
@@ -309,7 +317,7 @@ class TopTrumps(SecretGame[State]):
         if state.round == self.last_round or holders < 2 or state.never_played == 0:
             state.mover = OVER
             return
-        if state.piles[state.leader].size == 0:
+        if state.pile_of(state.leader).size == 0:
             state.leader = self.next_with_cards(state, state.leader)
         state.mover = state.leader
 
