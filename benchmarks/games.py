@@ -1,11 +1,11 @@
 """Games per CPU-second: Top Trumps beside plain C, and tic-tac-toe beside OpenSpiel."""
 
-import ctypes
 import random
 import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import common
 import pyspiel
@@ -18,7 +18,7 @@ from evenhand.engine.runner import Runner, blocks
 from evenhand.loading.plugins import load_bot
 
 Rate = Callable[[], float]
-ROUNDS = 15
+ROUNDS, SEED, UNIT = 15, 1, "games/s"
 
 
 def rate(games: int, work: Callable[[], object]) -> Rate:
@@ -28,16 +28,53 @@ def rate(games: int, work: Callable[[], object]) -> Rate:
 def ours(game: Game, bot: str, games: int) -> Rate:
     table = table_for(game)
     runner = Runner(table, Match([load_bot(bot, game)]))
-    return rate(games, lambda: all(runner.play([table], [1], *block) for block in blocks(0, games)))
+    return rate(games, lambda: all(runner.play([table], [SEED], *b) for b in blocks(0, games)))
 
 
-def plain_c(game: Game, games: int, folder: str) -> Rate:
-    source, library = Path(__file__).with_name("top_trumps.c"), Path(folder, "top_trumps.so")
-    subprocess.run(
-        ["cc", "-O3", "-march=native", "-shared", "-fPIC", source, "-o", library], check=True
+def build_c(folder: str, name: str, *flags: str) -> Path:
+    source, program = Path(__file__).with_name("top_trumps.c"), Path(folder, name)
+    subprocess.run(["cc", "-O3", "-march=native", *flags, source, "-o", program], check=True)
+    return program
+
+
+def play_c(program: Path, game: Any, bot: str, games: int) -> list[float]:
+    """Its CPU seconds in play, then its totals."""
+    options = [games, SEED, bot, game.players, game.window, game.last_round, game.deck_size]
+    options += [game.width, int(game.stay_on_top), int(game.end_when_all_played)]
+    values = table_for(game).value[: game.deck_size * game.width]
+    printed = subprocess.check_output(
+        [program, *map(str, options)], input=" ".join(map(str, values)), text=True
     )
-    closeness = ctypes.CDLL(str(library)).closeness
-    return rate(games, lambda: closeness(ctypes.c_void_p(game.design.values().ctypes.data), games))
+    return [float(number) for number in printed.split()]
+
+
+def plain_c(program: Path, game: Game, bot: str, games: int) -> Rate:
+    return lambda: games / play_c(program, game, bot, games)[0]
+
+
+def check_c(program: Path, game: Game, bot: str, games: int = 10_000) -> None:
+    """Both engines deal the same games, so their totals of ties and of scores must be equal."""
+    table = table_for(game)
+    played = Runner(table, Match([load_bot(bot, game)])).play([table], [SEED], 0, games)
+    totals = [played.metrics[:, game.metrics.index("ties")].sum(), *played.scores.sum(axis=0)]
+    if play_c(program, game, bot, games)[1:] != totals:
+        raise SystemExit(f"The C program plays other games than Evenhand does, with {bot}.")
+
+
+def top_trumps(folder: str) -> None:
+    deck, games = load_game("top_trumps", cards=30, categories=6), 100_000
+    other = load_game("top_trumps", players=4, window=2, unplayed="top", end_when_all_played=True)
+    flexible, fixed = build_c(folder, "flexible"), build_c(folder, "fixed", "-DFIXED")
+    for bot in ("rank", "greedy"):
+        for program, game in ((flexible, deck), (flexible, other), (fixed, deck)):
+            check_c(program, game, bot)
+        print(f"Top Trumps, 30 cards, 15 rounds, {bot}")
+        rates = {
+            "plain C, options at run time": plain_c(flexible, deck, bot, games),
+            "plain C, options fixed": plain_c(fixed, deck, bot, games),
+            "Evenhand": ours(deck, bot, games),
+        }
+        common.race(rates, ROUNDS, UNIT)
 
 
 def spiel_rollouts(games: int) -> Rate:
@@ -61,25 +98,18 @@ def spiel_python(games: int) -> Rate:
 
 
 def main() -> None:
-    deck, unit = load_game("top_trumps", cards=30, categories=6), "games/s"
-    print("Top Trumps, 30 cards, 15 rounds")
     with tempfile.TemporaryDirectory() as folder:
-        bots = {
-            f"Evenhand, {bot}": ours(deck, bot, 100_000) for bot in ("greedy", "rank", "random")
-        }
-        common.race(
-            {"plain C, greedy, fixed rules": plain_c(deck, 100_000, folder), **bots}, ROUNDS, unit
-        )
+        top_trumps(folder)
     print("Random tic-tac-toe")
     compiled = ours(load_game("tic_tac_toe"), "random", 200_000)
     common.race(
         {"OpenSpiel, C++ rollouts": spiel_rollouts(100_000), "Evenhand, compiled": compiled},
         ROUNDS,
-        unit,
+        UNIT,
     )
     plain = ours(load_game(PlainTicTacToe), "random", 4000)
     common.race(
-        {"OpenSpiel, Python game": spiel_python(400), "Evenhand, plain Python": plain}, ROUNDS, unit
+        {"OpenSpiel, Python game": spiel_python(400), "Evenhand, plain Python": plain}, ROUNDS, UNIT
     )
 
 
