@@ -26,7 +26,7 @@ def seconds(folder: Path, line: str, cold: bool = False) -> float:
     """With no results yet; and if `cold`, with no compiled code either."""
     for name in ["results", ".snakemake", *(["cache"] if cold else [])]:
         shutil.rmtree(folder / name, ignore_errors=True)
-    own = {k: v for k, v in os.environ.items() if not k.endswith("_THREADS")}
+    own = {k: v for k, v in os.environ.items() if not k.endswith(("_THREADS", "BYTECODE"))}
     own["EVENHAND_CACHE"], started = str(folder / "cache"), time.monotonic()
     subprocess.run(line.split(), cwd=folder, env=own, check=True, capture_output=True)
     return time.monotonic() - started

@@ -83,8 +83,17 @@ class MonstersOfDarwin(SecretGame[State]):
         self.max_actions = self.matches * self.max_sessions * (3 * self.max_turns + 2 * DECK)
 
     def default_study(self) -> dict[str, Any]:
+        aims = self.default_objectives | {"edits": {"at_most": 8}}
+        modest = {  # what edits of one step can reach
+            "element_balance": {"at_most": 0.06},
+            "seat_share": {"at_least": 0.47, "at_most": 0.53},
+        }
         return {
-            "objectives": self.default_objectives | {"edits": {"at_most": 8}},
+            "objectives": aims,
+            "drafted": {
+                "objectives": aims | modest,
+                "optimizer": {"population": 50, "evaluations": 15_000},
+            },
             "games": 50,
             "optimizer": {"population": 50, "evaluations": 30_000},
             "fresh_games": 10_000,

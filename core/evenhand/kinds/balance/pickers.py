@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand.kinds.balance.costs import Costing
 from evenhand.kinds.balance.targets import Target
-from evenhand.protocol.estimates import Estimates
+from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.records import Array
 
 Picker = Callable[[Mapping[str, Target], Sequence[Estimates]], int]
@@ -18,15 +18,25 @@ def means_of(goals: Mapping[str, Target], designs: Sequence[Estimates]) -> Array
     return np.array([[figures[label].mean for label in goals] for figures in designs])
 
 
-def rest_cost(
-    costing: Costing, goals: Mapping[str, Target], figures: Estimates, lucky: bool
-) -> float:
-    """The cost of all goals but the edits, at the better or the worse end of each interval."""
-    row = []
-    for label, goal in goals.items():
-        ends = np.array([figures[label].low, figures[label].high])
-        row.append(ends[goal.cost(ends).argsort()[0 if lucky else 1]])
+def _ends(goal: Target, figure: Estimate) -> Array:
+    """Those of its interval, with the better one first."""
+    ends = np.array([figure.low, figure.high])
+    return ends[goal.cost(ends).argsort()]
+
+
+def _lucky_cost(costing: Costing, goals: Mapping[str, Target], figures: Estimates) -> float:
+    """The cost of all goals but the edits, at the better end of each interval."""
+    row = [_ends(goal, figures[label])[0] for label, goal in goals.items()]
     return float(costing.edits_and_rest(np.array([row]))[0, 1])
+
+
+def _surely_further(goals: Mapping[str, Target], figures: Estimates, other: Estimates) -> bool:
+    """From some target that it misses. The noise of one goal must not hide that on another."""
+    return any(
+        goal.cost(_ends(goal, figures[label]))[0] > goal.cost(_ends(goal, other[label]))[1]
+        for label, goal in goals.items()
+        if goal.missed(figures[label]) and not goal.counts_edits
+    )
 
 
 def meets_as_much(goals: Mapping[str, Target], figures: Estimates, other: Estimates) -> bool:
@@ -66,15 +76,12 @@ def fewest_edits(goals: Mapping[str, Target], designs: Sequence[Estimates]) -> i
         return best
     costing = Costing(goals.values(), means)
     edits, rest = costing.edits_and_rest(means).T
-    # The noise of one goal must not hide a sure gain on another.
-    sure = [goal.exact and not goal.counts_edits for goal in goals.values()]
-    exact = np.maximum(costing.misses(means, means), 0)[:, sure]
     near = [
         number
         for number, figures in enumerate(designs)
         if meets_as_much(goals, figures, designs[best])
-        and not (exact[number] > exact[best]).any()
-        and rest_cost(costing, goals, figures, lucky=True) <= rest[best]
+        and not _surely_further(goals, figures, designs[best])
+        and _lucky_cost(costing, goals, figures) <= rest[best]
     ]
     return min([best, *near], key=lambda number: (edits[number], rest[number]))
 

@@ -143,10 +143,14 @@ class Variants:
         before, after = self.rules(self.start), self.rules(values)
         return [set_option(self._cls, k, v, before[k]) for k, v in after.items() if v != before[k]]
 
+    def design_changes(self, values: Array) -> list[str]:
+        """The edits to type in, which leave out what a workbook's formulas then work out."""
+        own = self.game.design
+        return own.with_values(values[: self._split]).changes(own) if own else []
+
     def changes(self, values: Array) -> list[str]:
         """How a row differs from the user's design and rules, in sentences."""
-        design, rules = self.design(values), [f"{words}." for words in self.rule_changes(values)]
-        return (design.changes(self.game.design) if design else []) + rules
+        return self.design_changes(values) + [f"{words}." for words in self.rule_changes(values)]
 
     def tables(self, values: Array, with_edits: bool = True) -> list[Game]:
         """A table for each row. They are valid until the next call."""

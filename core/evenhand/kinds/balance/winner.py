@@ -125,7 +125,7 @@ def _pictures(brief: Brief, pick: Candidate) -> tuple[dict[str, str], dict[str, 
 def design_facts(brief: Brief, pick: Candidate) -> DesignFacts:
     """The design as a grid, with each value beside the one that it replaces."""
     variants = brief.on(pick.footing)
-    design, best = variants.game.design, variants.design(pick.values)
+    design = variants.game.design
     edited = design is not None and not brief.from_nothing
     columns, new = design.grid(variants.completed(pick.values[None])[0]) if design else ([], [])
     old: list[tuple[str, dict[str, float | str]]] = (
@@ -141,7 +141,7 @@ def design_facts(brief: Brief, pick: Candidate) -> DesignFacts:
         rows=rows,
         notes=(brief.pool or brief.game.design).notes() if edited else [],
         rules_before=variants.rules(variants.start),
-        changes=best.changes(design) if best and edited else [],
+        changes=variants.design_changes(pick.values) if edited else [],
         pictures=pictures,
         pictures_before=before,
     )

@@ -65,6 +65,7 @@ class Catan(SecretGame[State]):
     colours = art.SEATS
     effort = 2.0
     usual_length = 700
+    short_loops = True
     slim_loop = False
     default_bot = "planner"
     ladder = ("random", "heuristic", "planner")

@@ -38,6 +38,7 @@ class Match3(Game[State]):
     design_type = Pack
     streams = ("deal", "spawns", "threats")
     effort = 60.0
+    short_loops = True
     default_bot = "tactics"
     ladder = ("random", "tactics:deviation=0.2", "tactics")
     players: int = 1

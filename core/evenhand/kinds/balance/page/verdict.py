@@ -14,11 +14,9 @@ _SHARES = {0.25: "a quarter", 0.5: "half"}
 def _edits(summary: BalanceSummary) -> int:
     """The values that are typed in; a workbook's formulas may change more."""
     changed = sum(len(row.before) for row in summary.design.rows)
-    return (
-        min(changed, int(summary.ladder[-1].edits))
-        if summary.freedom.formulas and summary.ladder
-        else changed
-    )
+    if summary.freedom.formulas and summary.ladder:
+        return min(changed, int(summary.ladder[-1].edits))
+    return changed
 
 
 def _action(summary: BalanceSummary) -> str:
