@@ -81,7 +81,7 @@ def _against_target(facts: ObjectiveFacts) -> str:
         return ""
     if facts.missed:
         return f" That misses the target of {aimed_at(facts)}."
-    return f" That is too near the target of {aimed_at(facts)} to be sure of."
+    return f" These games cannot tell whether that meets the target of {aimed_at(facts)}."
 
 
 def _what_it_buys(summary: BalanceSummary) -> list[str]:
