@@ -14,6 +14,7 @@ from evenhand.pipeline.workflow import usable_cores
 
 EARLY_WORKERS = 2  # more would be wasted on a small study
 LAST_LINES = 25
+INTERRUPTED = 130  # the exit code that a shell gives for Ctrl-C
 
 
 def workflow_folder() -> Path:
@@ -70,7 +71,12 @@ def run_studies(
         WORKERS.start(min(cores or 0, EARLY_WORKERS))
         if profile:
             print(f"Submitting jobs. {planned[0].log_file} follows them.", file=sys.stderr)
-        done = _snakemake(planned[0], [*arguments, "--config", f"planned={len(planned)}", *extra])
+        arguments += ["--config", f"planned={len(planned)}", *extra]
+        with WORKERS.interruptible():
+            done = _snakemake(planned[0], arguments)
+    except KeyboardInterrupt:
+        print("Stopped. Give the same command again to go on from here.", file=sys.stderr)
+        sys.exit(INTERRUPTED)
     finally:
         WORKERS.stop()
     if not done:

@@ -22,7 +22,7 @@ class Channel:
 
     def receive(self) -> Message:
         """Raises EOFError once the other end has gone."""
-        if not (head := self.incoming.readline()):
+        if not (head := self.incoming.readline()).endswith(b"\n"):
             raise EOFError
         kind, sizes = json.loads(head)
         parts = [self.incoming.read(size) for size in sizes]

@@ -3,7 +3,10 @@
 import gc
 import json
 import os
+import select
+import signal
 import sys
+import threading
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -88,8 +91,19 @@ def _own_pipes() -> Channel:
     return channel
 
 
+def _end_with_parent(channel: Channel) -> None:
+    """In the middle of a job too: the results folder is unlocked, and a new run may take it."""
+    watch = select.poll()
+    watch.register(channel.incoming, select.POLLHUP)
+    watch.poll()
+    os._exit(1)
+
+
 def main() -> None:
     channel, helping = _own_pipes(), Helping()
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        threading.Thread(target=_end_with_parent, args=[channel], daemon=True).start()
     registry()
     import_module("numba")  # now, while the study is still being planned
     gc.freeze()  # imports make many objects and little garbage

@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -14,6 +15,7 @@ from pathlib import Path
 from evenhand.jobs.channel import Channel, Message
 
 LONG_SECONDS = 2  # a job that has run for so long repays starting more workers to help it
+GRACE_SECONDS = 1  # after Ctrl-C, for a job to save its journal and close its drivers
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "NUMBA_NUM_THREADS")
 
 
@@ -21,15 +23,29 @@ class JobFailed(Exception):
     """Its log says why."""
 
 
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """A new process inherits this until its imports are done, where it would print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class _Worker:
     def __init__(self) -> None:
-        # -P keeps the working folder, which may hold anything, off the import path.
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "evenhand.jobs.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
-        )
+        with _holding_back_ctrl_c():
+            # -P keeps the working folder, which may hold anything, off the import path.
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "evenhand.jobs.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+            )
         assert self.process.stdout and self.process.stdin
         self.channel = Channel(self.process.stdout, self.process.stdin)
         self.steps: set[str] = set()
@@ -46,7 +62,8 @@ class Workers:
 
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
-        self._busy = 0
+        self._busy: set[_Worker] = set()
+        self._interrupted = False
         self._changed = threading.Condition()
         atexit.register(self.stop)
 
@@ -61,29 +78,60 @@ class Workers:
                 self._idle.pop().stop()
 
     @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Ctrl-C ends the jobs, and leaves the block as KeyboardInterrupt whoever has caught it."""
+
+        def interrupt(*_: object) -> None:
+            if not self._interrupted:
+                self._interrupted = True
+                deadline.start()
+            raise KeyboardInterrupt
+
+        deadline = threading.Timer(GRACE_SECONDS, self._kill_busy)
+        if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
+            deadline.cancel()
+            self._kill_busy()
+            interrupted, self._interrupted = self._interrupted, False
+        if interrupted:
+            raise KeyboardInterrupt
+
+    def _kill_busy(self) -> None:
+        """Compiled code does not hear Ctrl-C."""
+        with self._changed:
+            for worker in self._busy:
+                worker.process.kill()
+
+    @contextmanager
     def _taken(self, count: int, cores: int, step: str = "") -> Iterator[list[_Worker]]:
         """For a step, it waits for a core. Otherwise it gives as many as there are cores for."""
         with self._changed:
-            self._changed.wait_for(lambda: not step or self._busy < cores)
+            self._changed.wait_for(lambda: not step or len(self._busy) < cores)
+            if self._interrupted:
+                raise JobFailed
             self._idle.sort(key=lambda worker: step in worker.steps)
-            count = max(0, min(count, cores - self._busy))
+            count = max(0, min(count, cores - len(self._busy)))
             taken = [self._idle.pop() if self._idle else _Worker() for _ in range(count)]
-            self._busy += count
+            self._busy.update(taken)
         try:
             yield taken
         except BaseException:
-            while taken:
-                taken.pop().stop()
+            for worker in taken:
+                worker.stop()
             raise
         finally:
             with self._changed:
-                self._idle += taken
-                self._busy -= count
+                self._idle += [worker for worker in taken if worker.process.returncode is None]
+                self._busy.difference_update(taken)
                 self._changed.notify_all()
 
     def _answer(self, message: Message, cores: int, seconds: float) -> list[bytes]:
         if message.kind == "spare":
-            spare = cores - self._busy
+            spare = cores - len(self._busy)
             return [b"%d" % (spare if seconds > LONG_SECONDS else min(spare, len(self._idle)))]
         with self._taken(len(message.parts), cores) as helpers:
             for helper, share in zip(helpers, message.parts, strict=False):
