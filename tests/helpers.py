@@ -127,10 +127,15 @@ def evenhand(*arguments, cwd=None, env=None, check=True):
     return done
 
 
-def rules_run(done):
-    """The rule of each job that a run finished."""
-    found = re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", done.stdout + done.stderr)
+def rules_in(log):
+    """The rule of each job that Snakemake says it finished."""
+    found = re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", log)
     return sorted(rule for rule in found if rule != "all")
+
+
+def rules_run(folder):
+    """Those of the last `evenhand run` into this folder of results."""
+    return rules_in(Results(folder).log_file.read_text())
 
 
 def tables(folder):

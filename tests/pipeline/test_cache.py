@@ -6,12 +6,14 @@ import shutil
 
 import pytest
 
-from evenhand import InputError, job
+from evenhand import InputError
+from evenhand.pipeline.aggregate import aggregate
 from evenhand.pipeline.checkpoints import Checkpoint
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.planning import Planner
 from evenhand.pipeline.records import records
 from evenhand.pipeline.work import work
+from evenhand.web.telling import write_showcases
 from helpers import SMALL_BALANCE, SMALL_PLAYTEST, run_study, tables, write_deck, write_study
 
 ROWS = [[1, 9], [5, 5], [8, 2], [3, 3]]
@@ -155,8 +157,8 @@ def test_a_damaged_result_is_made_again(tmp_path):
     data = bytearray(path.read_bytes())
     data[200] ^= 1
     path.write_bytes(data)
-    assert job.main(str(tmp_path / "log"), "aggregate", str(out)) == 2
-    assert "is damaged" in (tmp_path / "log").read_text()
+    with pytest.raises(InputError, match="is damaged"):
+        aggregate(Results(out), write_showcases)
     run_study(tmp_path, SMALL_PLAYTEST)
     assert tables(out) == sound
 

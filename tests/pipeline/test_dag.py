@@ -19,7 +19,7 @@ from helpers import (
     SMALL_BALANCE,
     SMALL_PLAYTEST,
     evenhand,
-    rules_run,
+    rules_in,
     run_study,
     tables,
     write_deck,
@@ -105,7 +105,7 @@ def test_only_what_changed_is_run_again(tmp_path):
         command = [sys.executable, "-m", "snakemake", "-j", "8", "all"]
         done = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True)
         assert done.returncode == 0, done.stderr
-        return rules_run(done), {
+        return rules_in(done.stderr), {
             name for name in ("coins", "cards") if f"study={name}" in done.stderr
         }
 

@@ -92,8 +92,8 @@ def test_its_rounds_are_spread_over_jobs_and_give_the_same_result(here, calls):
     summary = run_study(here, STUDY)
     assert summary["warnings"] == ["Few bots were entered."]
     assert summary["hold_at"] == 20 and len(calls()) == 8 + 4 + 2
-    done = evenhand("run", write_study(here, STUDY | {"seconds": 20}, "wide"), "-j", 2)
-    jobs = rules_run(done)
+    evenhand("run", write_study(here, STUDY | {"seconds": 20}, "wide"), "-j", 2)
+    jobs = rules_run(here / "results/wide")
     assert (jobs.count("simulate"), jobs.count("pick"), len(calls())) == (6, 3, 14)
     assert tables(here / "results/wide")[2] == tables(here / "results/study")[2]
     assert "<h1>Hold at 20: it wins " in (here / "results/wide/report.html").read_text()

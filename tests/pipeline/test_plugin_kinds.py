@@ -60,11 +60,13 @@ def calls(here):
 
 def test_a_games_own_kind_replaces_the_built_in_one_in_the_dag(here, calls):
     path = write_study(here, STUDY)
-    assert rules_run(evenhand("run", path, "-j", 1)) == ["aggregate", "report", "work", "work"]
+    evenhand("run", path, "-j", 1)
+    assert rules_run(here / "results/study") == ["aggregate", "report", "work", "work"]
     page = (here / "results/study/report.html").read_text()
     assert "Wins 100%" in page and "&lt;b&gt;" in page
     assert (here / "results/study/wins.txt").read_text() == "30"
-    assert rules_run(evenhand("run", path, "-j", 1)) == []
+    evenhand("run", path, "-j", 1)
+    assert rules_run(here / "results/study") == []
 
 
 def test_only_changed_or_damaged_tasks_run_again(here, calls):
