@@ -37,16 +37,22 @@ def _round_step(value: float, reach: float, step: float) -> float:
     return coarse if coarse > step and abs(coarse / step - round(coarse / step)) < 1e-9 else step
 
 
+def _inwards(low: float, high: float, step: float) -> tuple[float, float]:
+    least, most = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    return round(least * step, 9), round(most * step, 9)
+
+
 def narrowed(cell: Cell, value: float, span: float, share: float) -> Cell:
     """Within a share both of its value and of its column's `span`, or else within one step."""
     if cell.categorical or cell.group or cell.low >= cell.high:
         return cell
     reach = max(share * min(abs(value), span), cell.step)
-    low, high, step = max(cell.low, value - reach), min(cell.high, value + reach), cell.step
-    if step:
-        step = _round_step(value, reach, step)
-        low = round(math.ceil(low / step - 1e-9) * step, 9)
-        high = round(math.floor(high / step + 1e-9) * step, 9)
+    low, high = max(cell.low, value - reach), min(cell.high, value + reach)
+    if cell.step:
+        fine = _inwards(low, high, cell.step)
+        low, high = _inwards(low, high, _round_step(value, reach, cell.step))
+        # Near its column's end, a value may have no round number on that side.
+        low, high = low if low < value else fine[0], high if high > value else fine[1]
     if low > high:
         low = high = value
     return replace(cell, low=min(low, value), high=max(high, value))
