@@ -23,7 +23,7 @@ from evenhand.protocol.records import class_of
 from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
 from evenhand.sheets.options_file import read_options
-from evenhand.sheets.rules_file import read_rules
+from evenhand.sheets.rules_file import read_rules, rules_path
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
@@ -189,9 +189,15 @@ def open_game(
     rules: Mapping[str, Any],
     folder: Path = HERE,
 ) -> Game:
-    if isinstance(design, str | Path):
-        rules = {**read_rules(folder / design), **rules}
-    table = unprepared(game, rules, folder)
+    beside = read_rules(folder / design) if isinstance(design, str | Path) else {}
+    rules = {**beside, **rules}
+    try:
+        table = unprepared(game, rules, folder)
+    except InputError as error:
+        at_fault = [("rules", str(name)) for name, value in beside.items() if rules[name] == value]
+        if isinstance(design, str | Path) and tuple(map(str, error.keys[:2])) in at_fault:
+            error.file, error.keys = rules_path(folder / design), ()
+        raise
     if isinstance(design, Design):
         return seated(table, design)
     if design is None:
