@@ -79,7 +79,7 @@ class Picking:
 
     def _advice(self, fix: Finalist) -> Advice:
         """On games of its own, since both the pick and the pruning have flattered the fix."""
-        if not (own := self._ground.own):
+        if not (own := self._ground.own) or self._brief.variants.out_of_bounds:
             return "change"
         seed, games = self._brief.seed("confirm"), self._budget.by_goal(self._budget.careful)
         cases = [replace(own, seed=seed, games=games, training_games=0)]

@@ -99,6 +99,12 @@ class Variants:
         """The user's values, but for any that the study's bounds force to move."""
         return self.space.settle(self.start[None].copy())[0]
 
+    @property
+    def out_of_bounds(self) -> bool:
+        """Whether the study's bounds force some of the user's own values to move."""
+        outside = (self.start < self.space.low) | (self.start > self.space.high)
+        return bool((outside & (self.start != self.unchanged)).any())
+
     def edits(self, values: Array) -> int:
         return int(np.count_nonzero(values != self.unchanged))
 
