@@ -17,7 +17,7 @@ CACHE = OUT + ".evenhand/"
 
 def job(step, wildcards, log, threads):
     folder, batch = studies.of(wildcards).folder, wildcards.get("batch", "")
-    WORKERS.run(step, folder, batch, log[0], studies.cores(threads))
+    WORKERS.run(step, folder, batch, log[0], studies.cores(threads), studies.own_code(wildcards))
     studies.job_ended()
 
 

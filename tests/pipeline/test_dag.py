@@ -30,6 +30,13 @@ SUMMARY = ["aggregate", "report"]
 PLAY = sorted([*SUMMARY, "evaluate", "generate", "simulate"])
 
 
+def lay_out_workflow(folder, *studies):
+    shutil.copy(ROOT / "Snakefile", folder)
+    shutil.copytree(ROOT / "profiles", folder / "profiles")
+    (folder / "config").mkdir()
+    write_study(folder / "config", {"studies": {"all": list(studies)}}, "config")
+
+
 def test_kill_9_at_20_moments_changes_no_table(tmp_path):
     """Also: a folder with an awkward name, and eight jobs at once against one process."""
     folder = tmp_path / 'Zoë\'s "best" {deck} $(x) *'
@@ -79,10 +86,7 @@ def test_kill_9_at_20_moments_changes_no_table(tmp_path):
 
 def test_only_what_changed_is_run_again(tmp_path):
     """Through the Snakefile's own targets, with two studies."""
-    shutil.copy(ROOT / "Snakefile", tmp_path)
-    shutil.copytree(ROOT / "profiles", tmp_path / "profiles")
-    (tmp_path / "config").mkdir()
-    (tmp_path / "config/config.yaml").write_text("studies: {all: [coins.yaml, cards.yaml]}")
+    lay_out_workflow(tmp_path, "coins.yaml", "cards.yaml")
     helper = tmp_path / "dice_sizes.py"
     helper.write_text("SIDES = 6\n")
     (tmp_path / "coin.py").write_text(
@@ -136,6 +140,23 @@ def test_only_what_changed_is_run_again(tmp_path):
     assert sorted(len(batch.units) for batch in batches if batch.step == "simulate") == [1, 2]
     coins(0, 2)
     assert make() == (SUMMARY, {"coins"})
+
+
+def test_two_games_each_get_their_own_helper_module_of_one_name(tmp_path):
+    lay_out_workflow(tmp_path, "a/a.yaml", "b/b.yaml")
+    for name, lead in (("a", 100), ("b", -100)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "numbers_of_play.py").write_text(f"LEAD = {lead}")
+        game = "from numbers_of_play import LEAD" + COIN_GAME.replace("self.bonus", "LEAD")
+        (tmp_path / name / "coin.py").write_text(game)
+        quick = {"games": 20, "skills": [], "bots": ["random"], "replays": False}
+        write_study(tmp_path / name, SMALL_PLAYTEST | quick, name)
+    summaries = ["results/a/summary.json", "results/b/summary.json"]
+    command = [sys.executable, "-m", "snakemake", "-j", "1", *summaries]
+    done = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    seats = [tables(tmp_path / "results" / name)[1]["seats"] for name in "ab"]
+    assert seats[0][1]["score"]["mean"] > 0 > seats[1][1]["score"]["mean"]
 
 
 def test_a_second_live_run_is_refused(tmp_path):

@@ -37,7 +37,9 @@ def _holding_back_ctrl_c() -> Iterator[None]:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, code: str = "") -> None:
+        self.code = code
+        """Whose Python files it may load. Those of two studies may have the same names."""
         with _holding_back_ctrl_c():
             # -P keeps the working folder, which may hold anything, off the import path.
             self.process = subprocess.Popen(
@@ -106,16 +108,23 @@ class Workers:
             for worker in self._busy:
                 worker.process.kill()
 
+    def _next_idle(self, code: str) -> _Worker:
+        if self._idle and self._idle[-1].code == code:
+            return self._idle.pop()
+        if self._idle:
+            self._idle.pop().stop()
+        return _Worker(code)
+
     @contextmanager
-    def _taken(self, count: int, cores: int, step: str = "") -> Iterator[list[_Worker]]:
+    def _taken(self, count: int, cores: int, code: str, step: str = "") -> Iterator[list[_Worker]]:
         """For a step, it waits for a core. Otherwise it gives as many as there are cores for."""
         with self._changed:
             self._changed.wait_for(lambda: not step or len(self._busy) < cores)
             if self._interrupted:
                 raise JobFailed
-            self._idle.sort(key=lambda worker: step in worker.steps)
+            self._idle.sort(key=lambda worker: (worker.code == code, step in worker.steps))
             count = max(0, min(count, cores - len(self._busy)))
-            taken = [self._idle.pop() if self._idle else _Worker() for _ in range(count)]
+            taken = [self._next_idle(code) for _ in range(count)]
             self._busy.update(taken)
         try:
             yield taken
@@ -129,26 +138,28 @@ class Workers:
                 self._busy.difference_update(taken)
                 self._changed.notify_all()
 
-    def _answer(self, message: Message, cores: int, seconds: float) -> list[bytes]:
+    def _answer(self, message: Message, cores: int, code: str, seconds: float) -> list[bytes]:
         if message.kind == "spare":
             spare = cores - len(self._busy)
             return [b"%d" % (spare if seconds > LONG_SECONDS else min(spare, len(self._idle)))]
-        with self._taken(len(message.parts), cores) as helpers:
+        with self._taken(len(message.parts), cores, code) as helpers:
             for helper, share in zip(helpers, message.parts, strict=False):
                 helper.channel.send(Message("shares", [share]))
             answers = [helper.channel.receive().parts[0] for helper in helpers]
         return answers + [b""] * (len(message.parts) - len(answers))
 
-    def run(self, step: str, folder: Path, batch: str, log: str, cores: int) -> None:
+    def run(
+        self, step: str, folder: Path, batch: str, log: str, cores: int, code: str = ""
+    ) -> None:
         """No more than `cores` work at once, over all jobs."""
         job = json.dumps([str(Path.cwd()), log, step, str(folder), batch, cores > 1])
         try:
-            with self._taken(1, cores, step) as (worker,):
+            with self._taken(1, cores, code, step) as (worker,):
                 worker.steps.add(step)
                 worker.channel.send(Message("job", [job.encode()]))
                 started = time.monotonic()
                 while (message := worker.channel.receive()).kind != "ended":
-                    answer = self._answer(message, cores, time.monotonic() - started)
+                    answer = self._answer(message, cores, code, time.monotonic() - started)
                     worker.channel.send(Message("answers", answer))
         except (EOFError, OSError):
             cause = "A process ended in the middle of its job"

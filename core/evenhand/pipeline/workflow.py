@@ -94,6 +94,11 @@ class Studies:
         """How many may work at once in this process. A cluster's job has only its own."""
         return self._workflow.cores if self._cores else threads
 
+    def own_code(self, wildcards: Wildcards) -> str:
+        """The study's name, if it runs Python files of the user's that other studies may not."""
+        names_a_file = ".py" in str(self.of(wildcards).plan.study)
+        return wildcards["study"] if names_a_file and not self.single else ""
+
     def report_written(self, wildcards: Wildcards) -> None:
         """A playtest's verdict is a first finding of the study that it runs beside."""
         if self.single and wildcards["study"] and (study := reported_in(self.of(wildcards).folder)):
