@@ -6,14 +6,18 @@ NAMES = ["</script><script>document.title='x'</script>", "=1+1", "a.b[0] {{ 1 }}
 DECK = {"game": "top_trumps", "design": "deck.csv"}
 STUDIES = {
     "balance": (
-        SMALL_BALANCE | DECK | {"compare_bots": ["greedy"]},
-        ["meets every target", "Baseline against best", "The Pareto front", "Convergence"],
-        ["Search scores against fresh scores", "The result under each bot", *NAMES],
+        SMALL_BALANCE
+        | DECK
+        | {"compare_bots": ["greedy"]}
+        | {"objectives": {"dominated_pairs": {"at_most": 0}, "closeness": {"bot": "rank"}}},
+        ["every target is met", "What to change", "The figures", "The Pareto front"],
+        ["Convergence", "Search scores against fresh scores", "The result under each bot", *NAMES],
     ),
     "missed": (
         SMALL_BALANCE
-        | {"objectives": {"closeness": {"bot": "random", "at_most": 0.01}}, "runs": 2},
-        ["No design on the front meets every target", "closeness is only noise"],
+        | {"objectives": {"closeness": {"bot": "random", "at_most": 0.01}}, "runs": 2}
+        | {"final_games": 2000},
+        ["but misses the target", "That misses the target of at most", "is only noise"],
         ["Over all designs on the fronts"],
     ),
     "playtest": (

@@ -42,7 +42,7 @@ def test_balance_needs_only_a_file_and_leaves_it_as_it_was(cli, here, deck):
     assert 1 <= (best.numbers != ROWS).sum() <= 2 and (best.numbers[:, 0] == ROWS[:, 0]).all()
     report = (out / "report.html").read_text()
     assert (
-        "what each step buys" in report
+        "The fixes side by side" in report
         and "&lt;/script&gt;" in report
         and "</script>" not in report
     )

@@ -94,7 +94,7 @@ def test_balancing_flood_finds_the_wall_that_gives_its_win_rate(tmp_path):
 def test_a_co_operative_game_aims_for_its_win_rate_unasked(cli, here):
     (here / "s.yaml").write_text(f"kind: balance\ngame: {FLOOD}\nrules: {{wall: 4}}\n")
     code, out, _ = cli("check", "s.yaml", "--games", 500)
-    assert code == 1 and "Missed: target_win_rate." in out
+    assert code == 1 and 'Not met: "The win rate: points from 60%".' in out
 
 
 def test_random_drafting_for_two_rounds():

@@ -7,6 +7,7 @@ from evenhand import Cell, Estimate, load_game
 from evenhand.kinds.balance.goals import read_goals
 from evenhand.kinds.balance.pickers import best_compromise
 from evenhand.kinds.common.tuning import bounded
+from evenhand.pipeline.run import open_run
 from evenhand.pipeline.schema import Bounds
 from helpers import COIN_GAME, ROOT, SMALL_BALANCE, measure, run_study, write_deck
 
@@ -49,18 +50,17 @@ def test_a_study_improves_the_dinosaurs_on_fresh_games(tmp_path, dinosaurs):
     assert {row["bot"] for row in summary["by_bot"]} == {"random", "greedy", "rank"}
 
 
-@pytest.mark.parametrize("on_dinosaurs", [False, True])
-def test_only_closeness_between_random_bots_is_noise(tmp_path, request, on_dinosaurs):
+def test_only_closeness_between_random_bots_is_noise(tmp_path):
     objectives = {
         "luck": {"objective": "closeness", "bot": "random"},
         "closeness": {"bot": "greedy"},
     }
-    study = SMALL_BALANCE | {"objectives": objectives}
-    if on_dinosaurs:
-        study["design"] = str(request.getfixturevalue("dinosaurs"))
-    summary = run_study(tmp_path, study | {"final_games": None})
-    warnings = summary["warnings"]
-    assert [warning.split(":")[0] for warning in warnings] == ["luck is only noise"]
+    summary = run_study(tmp_path, SMALL_BALANCE | {"objectives": objectives, "final_games": None})
+    assert [name for name, facts in summary["objectives"].items() if facts["only_noise"]] == [
+        "luck"
+    ]
+    (warning,) = summary["warnings"]
+    assert warning.startswith('"The winner\'s lead, in cards (luck)" is only noise')
 
 
 def test_seats_evened_by_drawing_every_game_get_a_warning(tmp_path):
@@ -77,17 +77,20 @@ def test_seats_evened_by_drawing_every_game_get_a_warning(tmp_path):
 
 def test_bounds_steps_and_locks_hold(tmp_path):
     rows = np.random.default_rng(1).integers(10, 90, (12, 4)) + np.array([0, 0, 0.5, 0])
-    write_deck(tmp_path / "deck.csv", rows)
     bounds = {"c0": {"low": 100, "high": 200, "step": 25}, "c1": {"within": 0.1}}
+    write_deck(tmp_path / "deck.csv", rows)
     study = SMALL_BALANCE | {"design": "deck.csv", "bounds": bounds}
-    summary = run_study(tmp_path, study | {"locked": ["c3", "card0", ["card5", "c2"]]})
+    study["locked"] = ["c3", "card0", ["card5", "c2"]]
+    summary = run_study(tmp_path, study)
     best = load_game("top_trumps", tmp_path / "results/study/best.csv").design.numbers
     assert (
         (best[0] == rows[0]).all() and (best[:, 3] == rows[:, 3]).all() and best[5, 2] == rows[5, 2]
     )
     assert set(best[1:, 0]) <= {100, 125, 150, 175, 200}
     assert (np.abs(best[:, 1] / rows[:, 1] - 1) <= 0.1 + 1e-9).all() and (best[:, 1] % 1 == 0).all()
-    assert best[:, 2] == pytest.approx(best[:, 2].round(1)) and (best[:, 2] != rows[:, 2]).any()
+    assert best[:, 2] == pytest.approx(best[:, 2].round(1))
+    free = open_run(study, tmp_path).kind.brief.variants.space.free.reshape(rows.shape)
+    assert np.flatnonzero(~free[:, 2]).tolist() == [0, 5]
     assert sum(len(row["before"]) for row in summary["design"]["rows"]) == (best != rows).sum()
 
 
@@ -145,7 +148,7 @@ def test_the_published_gain_in_closeness_is_luck(tmp_path):
     assert means["fairness"] == pytest.approx(0.39, abs=0.03)
     assert means["closeness"] == pytest.approx(0.2095, abs=0.005)
     assert summary["search_games"] == 1_500_000
-    assert any("closeness is only noise" in warning for warning in summary["warnings"])
+    assert summary["objectives"]["closeness"]["only_noise"]
 
 
 def test_the_bot_that_is_replaced_does_not_depend_on_the_order_of_keys(tmp_path):

@@ -5,11 +5,12 @@ import pytest
 from evenhand import InputError, load_game
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
+from evenhand.kinds.balance.players import FEWEST_BOTS
 from evenhand.kinds.balance.stand_ins import StandIns
 from evenhand.kinds.common.batches import batch_tallies
 from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.pipeline.reporting import write_report
-from helpers import run_study
+from helpers import COIN_GAME, run_study, write_study
 
 CARDS = """Card,Class,Copies,Effects
 Spark,basic,3,damage 1
@@ -29,6 +30,16 @@ STUDY = {
     "compare_bots": [],
     "replays": False,
 }
+TIMID_BOT = """
+from evenhand import Bot
+
+class Timid(Bot):
+    '''As it comes, it never takes the extra point, and so loses to a random bot.'''
+    nerve: float = param(0.0, 0, 1)
+
+    def choose(self, game, state, moves):
+        return int(self.nerve > 0.2)
+"""
 EVOLVE = {"cycles": 2, "designs": 60, "finalists": 2, "bots": 1, "population": 20, "generations": 4}
 
 
@@ -51,10 +62,20 @@ def test_a_planted_card_is_tamed_as_freshly_evolved_bots_see_it(tmp_path):
     meteor = {name: designs[name]["worth"]["Meteor"]["mean"] for name in ("best", "baseline")}
     assert meteor["best"] < meteor["baseline"]
     bots = [json.dumps(bot) for design in designs.values() for bot in design["bots"]]
-    assert len(set(bots)) == 6
+    assert len(set(bots)) == len(designs) * FEWEST_BOTS
     assert load_game("knights_and_crosses", tmp_path / "results/study/best.csv").design.size == 11
     write_report(tmp_path / "results/study")
     assert "With freshly evolved bots" in (tmp_path / "results/study/report.html").read_text()
+
+
+def test_check_measures_with_evolved_bots_if_the_study_evolves_them(cli, here):
+    (here / "coin.py").write_text(COIN_GAME + TIMID_BOT)
+    objectives = {"skill_reward": {"smart": "timid", "dummy": "random", "at_least": 0}}
+    study = {"kind": "balance", "game": "coin.py", "objectives": objectives}
+    evolve = {"population": 12, "generations": 3, "rounds": 2, "games": 20}
+    for keys, code, verdict in (({}, 1, "missed"), ({"evolve": evolve}, 0, "met")):
+        done = cli("check", write_study(here, study | keys), "--games", 1200, "--json")
+        assert done[0] == code and json.loads(done[1])["targets"][0][verdict], done
 
 
 def test_stand_ins_get_a_batch_each_however_the_games_are_cut():

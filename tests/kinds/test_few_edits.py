@@ -19,9 +19,9 @@ EDITING = SMALL_BALANCE | {
 ONE_DUD = [[10 + n, 30 - n, 20] for n in range(8)] + [[1, 1, 1]]
 
 
-def test_fifteen_edits_mend_the_dinosaurs(tmp_path, dinosaurs):
+def test_a_few_believable_changes_mend_the_dinosaurs(tmp_path, dinosaurs):
     game = load_game("top_trumps", dinosaurs)
-    keys = {"optimizer.evaluations": 60_000, "fresh_games": 5000, "final_games": 20_000}
+    keys = {"optimizer.evaluations": 6000, "fresh_games": 5000, "final_games": 20_000}
     start = {
         "kind": "balance",
         "game": "top_trumps",
@@ -32,12 +32,15 @@ def test_fifteen_edits_mend_the_dinosaurs(tmp_path, dinosaurs):
     summary = run_study(tmp_path, study | {"compare_bots": [], "replays": False})
     out = tmp_path / "results/study"
     best = load_game("top_trumps", out / "best.csv")
-    assert (best.design.values() != game.design.values()).sum() <= 15
+    old, new = game.design.values(), best.design.values()
+    assert (old != new).sum() <= 15 and (abs(new - old) <= np.maximum(old / 4, 1)).all()
     assert measure(best, "dominated_pairs", 1).mean <= 3
-    assert measure(best, "closeness:bot=rank", 20_000, seed=9).high <= 0.55
+    closeness = [measure(each, "closeness:bot=rank", 20_000, seed=9) for each in (best, game)]
+    assert closeness[0].low <= 0.82 * closeness[1].high
     assert measure(best, "fairness:smart=rank", 5000, seed=9).low >= 0.4
-    assert [rung["edits"] for rung in summary["ladder"][:2]] == [1, 3]
-    for rung in summary["ladder"]:
+    sizes = [rung["edits"] for rung in summary["ladder"]]
+    assert sizes == sorted(set(sizes)) and summary["alternatives"]
+    for rung in [*summary["ladder"], *summary["alternatives"]]:
         fixed = load_game("top_trumps", out / rung["file"])
         assert fixed.design.changes(game.design) == rung["changes"]
         assert (

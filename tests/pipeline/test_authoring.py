@@ -31,7 +31,7 @@ def test_the_scaffold_works_in_a_new_environment(tmp_path):
     python("pip", "install", "--no-index", "--no-deps", "--no-build-isolation", ".")
     assert "ok      bot thrifty" in python("evenhand", "verify", "my_game")
     assert " passed" in python("pytest", "-q", "-p", "no:cacheprovider")
-    assert "margin" in python("evenhand", "evaluate", "my_game", "--objective", "margin")
+    assert "Margin" in python("evenhand", "evaluate", "my_game", "--objective", "margin")
     assert "optimise" in python("evenhand", "run", "balance.yaml", "--", "-n", "--quiet", "host")
     with (plugin / "playtest.yaml").open("a") as study:
         study.write("games: 50\nladder: {doublings: 1}\n")

@@ -84,6 +84,7 @@ def test_results_do_not_depend_on_how_work_is_split_into_jobs(tmp_path, monkeypa
     whole = tables(tmp_path / "results/study")
     shutil.rmtree(tmp_path / "results")
     monkeypatch.setattr("evenhand.pipeline.batching.JOB_SECONDS", 0.02)
+    monkeypatch.setattr("evenhand.pipeline.batching.SHARE_SECONDS", 0.02)
     run_study(tmp_path, study)
     batches = Results(tmp_path / "results/study").plan.batches.values()
     assert sum(batch.step == "optimise" for batch in batches) == 3

@@ -8,6 +8,7 @@ import pytest
 
 from evenhand import InputError
 from evenhand.loading.registry import registry
+from evenhand.pipeline.batching import SHARE_SECONDS
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.reporting import write_report
 from helpers import ROOT, SMALL_BALANCE, evenhand, rules_run, run_study, tables, write_study
@@ -92,9 +93,9 @@ def test_its_rounds_are_spread_over_jobs_and_give_the_same_result(here, calls):
     summary = run_study(here, STUDY)
     assert summary["warnings"] == ["Few bots were entered."]
     assert summary["hold_at"] == 20 and len(calls()) == 8 + 4 + 2
-    evenhand("run", write_study(here, STUDY | {"seconds": 20}, "wide"), "-j", 2)
+    evenhand("run", write_study(here, STUDY | {"seconds": 4 * SHARE_SECONDS}, "wide"), "-j", 2)
     jobs = rules_run(here / "results/wide")
-    assert (jobs.count("simulate"), jobs.count("pick"), len(calls())) == (6, 3, 14)
+    assert (jobs.count("simulate"), jobs.count("pick"), len(calls())) == (3 * 4, 3, 14)
     assert tables(here / "results/wide")[2] == tables(here / "results/study")[2]
     assert "<h1>Hold at 20: it wins " in (here / "results/wide/report.html").read_text()
 
@@ -131,12 +132,13 @@ def test_it_is_checked(cli, here, calls):
 
 
 def test_a_round_that_is_cut_off_keeps_the_tasks_that_it_finished(here, calls):
+    in_one_share = STUDY | {"seconds": SHARE_SECONDS}
     (here / "fail 20").touch()
     with pytest.raises(OSError, match="went down"):
-        run_study(here, STUDY)
+        run_study(here, in_one_share)
     assert calls() == [1, 2, 3, 4]
     (here / "fail 20").unlink()
-    assert run_study(here, STUDY)["hold_at"] == 20
+    assert run_study(here, in_one_share)["hold_at"] == 20
     assert calls()[:4] == [20, 80, 90, 100]
 
 

@@ -61,7 +61,7 @@ def calls(here):
 def test_a_games_own_kind_replaces_the_built_in_one_in_the_dag(here, calls):
     path = write_study(here, STUDY)
     evenhand("run", path, "-j", 1)
-    assert rules_run(here / "results/study") == ["aggregate", "report", "work", "work"]
+    assert rules_run(here / "results/study") == ["aggregate", "report", *["work"] * 3]
     page = (here / "results/study/report.html").read_text()
     assert "Wins 100%" in page and "&lt;b&gt;" in page
     assert (here / "results/study/wins.txt").read_text() == "30"

@@ -23,5 +23,6 @@ def test_a_report_works_offline_and_names_stay_text(browser, tmp_path, name):
     assert page.locator("script").count() == 0
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
     assert min(widths) > 100
-    assert len(widths) == len(list(out.glob("charts/*.svg"))) == len(list(out.glob("charts/*.png")))
+    charts = page.locator("img:not(figure img)").count()  # a figure is a card or a board
+    assert charts == len(list(out.glob("charts/*.svg"))) == len(list(out.glob("charts/*.png"))) > 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
