@@ -41,4 +41,4 @@ STUDIES = {
 
 
 def write_named_deck(folder):
-    write_deck(folder / "deck.csv", [[1, 9, 4], [5, 5, 6], [8, 2, 1], [3, 3, 9]], NAMES)
+    write_deck(folder / "deck.csv", [[1, 9, 4], [5, 5, 6], [8, 2, 1], [3, 3, 5]], NAMES)

@@ -15,7 +15,6 @@ from evenhand.jobs.channel import Channel, Message
 from helpers import (
     COIN_GAME,
     EVENHAND,
-    SMALL_PLAYTEST,
     evenhand,
     run_study,
     tables,
@@ -34,6 +33,8 @@ def spring():
         TRAP.write_text(str(os.getpid()))
         {}
 """ + COIN_GAME.replace("state.moves += 1", "state.moves += 1; spring()")
+STUDY = {"kind": "tournament", "game": "coin.py", "bots": ["random", "lookahead"], "games": 20}
+STUDY |= {"replays": False}
 HANG = "time.sleep(600)"
 DEAFEN = "signal.signal(signal.SIGINT, signal.SIG_IGN)"  # as compiled code is
 PATIENCE = 60  # seconds; it runs out only in a test that fails
@@ -60,7 +61,7 @@ def living(group):
 def set_trap(folder, action):
     (folder / "coin.py").write_text(TRAPPED_GAME.format(action))
     (folder / "trap").touch()
-    write_study(folder, SMALL_PLAYTEST | {"replays": False})
+    write_study(folder, STUDY)
 
 
 @pytest.fixture
@@ -91,7 +92,7 @@ def assert_goes_on_to_the_usual_results(folder):
     evenhand("run", "study.yaml", "-j", 1)
     resumed = tables(folder / "results/study")
     shutil.rmtree(folder / "results")
-    run_study(folder, SMALL_PLAYTEST | {"replays": False})
+    run_study(folder, STUDY)
     assert tables(folder / "results/study") == resumed
 
 
