@@ -35,7 +35,7 @@ def test_an_ample_budget_gets_no_warning(tmp_path, capsys):
     ("keys", "cause", "remedy"),
     [
         ({"objectives": NARROW}, "Too few games to confirm the target", "final_games"),
-        ({"fresh_games": 20, "final_games": 20}, "Too few games to be sure of", "fresh_games"),
+        ({"fresh_games": 20, "final_games": 20}, "Too few games to be sure of", "final_games"),
         (
             {"games": 1, "optimizer": {"population": 10, "evaluations": 200}},
             "Too few games for the search",
