@@ -18,7 +18,7 @@ from evenhand.kinds.balance.cases import (
     RivalDesign,
 )
 from evenhand.kinds.balance.choosing import random_choices
-from evenhand.kinds.balance.gains import advice_on, unmet
+from evenhand.kinds.balance.gains import clearly_better, pooled, unmet, why_no_fix
 from evenhand.kinds.balance.goals import against
 from evenhand.kinds.balance.method import Method
 from evenhand.kinds.balance.pruning import Pruner
@@ -87,7 +87,11 @@ class Picking:
             case = Candidate("fix", seed, games, fix.values, footing=fix.footing)
             cases += self._method.players.trained([case])
         found = self._method.measurer.figures(cases)
-        return advice_on(against(self._brief.goals, found[0]), found[0], found[-1])
+        known, goals = found[0], self._brief.goals
+        if not own.bots:  # the survey had the same bots, so their luck would count twice
+            known = {label: pooled(known[label], self._ground.reference[label]) for label in goals}
+        helps = clearly_better(against(goals, found[0]), found[-1], found[0])
+        return why_no_fix(against(goals, known), known) or ("change" if helps else "no gain")
 
     def _own_entry(self, entries: Sequence[_Entry]) -> _Entry:
         for entry in entries:

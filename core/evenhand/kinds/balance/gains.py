@@ -7,7 +7,7 @@ import numpy as np
 from evenhand.kinds.balance.cases import Advice
 from evenhand.kinds.balance.costs import Costing
 from evenhand.kinds.balance.pickers import means_of
-from evenhand.kinds.balance.targets import Target
+from evenhand.kinds.balance.targets import CLEAR, Target
 from evenhand.protocol.estimates import ALPHA, Estimate, Estimates
 from evenhand.stats.pairing import difference
 
@@ -56,10 +56,17 @@ def clearly_better(
     return False
 
 
-def advice_on(goals: Goals, own: Estimates, fix: Estimates) -> Advice:
-    """A fix is advised only for a fault that is sure, and only if it surely helps."""
+def pooled(one: Estimate, other: Estimate) -> Estimate:
+    """Of two measurements of one figure, each on as many games of its own."""
+    mean, shrink = (one.mean + other.mean) / 2, 2**-1.5
+    under, over = 2 * mean - one.low - other.low, one.high + other.high - 2 * mean
+    return Estimate(mean, mean - shrink * under, mean + shrink * over, one.count + other.count)
+
+
+def why_no_fix(goals: Goals, own: Estimates) -> Advice | None:
+    """A fix is advised only for a fault that is sure."""
     if not (wanted := unmet(goals, own)):
         return "met"
-    if all(goals[k].is_limited and not goals[k].missed(own[k]) for k in wanted):
+    if all(goals[k].is_limited and not goals[k].missed(own[k], CLEAR) for k in wanted):
         return "unclear"
-    return "change" if clearly_better(goals, fix, own) else "no gain"
+    return None

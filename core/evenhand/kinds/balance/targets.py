@@ -87,18 +87,22 @@ class Target:
         reach = max(gap.high - gap.mean for gap in gaps)
         return Estimate(estimate.mean, estimate.mean - reach, estimate.mean + reach, estimate.count)
 
-    def met(self, estimate: Estimate, room: float = 1.0) -> bool:
-        """With `room`, even if its interval were so many times as wide."""
+    def _ends(self, estimate: Estimate, room: float) -> tuple[float, float]:
         judged = self.judged(estimate)
         mean, low, high = judged.mean, judged.low, judged.high
-        if room != 1:
-            low, high = mean - room * (mean - low), mean + room * (high - mean)
+        if room == 1:
+            return low, high
+        return mean - room * (mean - low), mean + room * (high - mean)
+
+    def met(self, estimate: Estimate, room: float = 1.0) -> bool:
+        """With `room`, even if its interval were so many times as wide."""
+        low, high = self._ends(estimate, room)
         return bool(self.low <= low and high <= self.high)
 
-    def missed(self, estimate: Estimate) -> bool:
+    def missed(self, estimate: Estimate, room: float = 1.0) -> bool:
         """Whether it surely is. One that is neither met nor missed is too near to tell."""
-        judged = self.judged(estimate)
-        return judged.high < self.low or judged.low > self.high
+        low, high = self._ends(estimate, room)
+        return bool(high < self.low or low > self.high)
 
     def unless_moved(self, values: Array, games: int) -> Array:
         """For a target that the user's design may already meet: its figure, where luck explains
