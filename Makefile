@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN = .venv/bin
-INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
+# On every core, where pip would use one. Some libraries ship files that are not meant to compile.
+COMPILE = $(BIN)/python -m compileall -qq -j 0 .venv/lib core plugins || true
 
 .PHONY: all full paper test lint benchmarks clean
 
@@ -29,12 +31,15 @@ $(BIN)/python:
 
 .venv/base: pyproject.toml | $(BIN)/python
 	$(INSTALL) .
+	$(COMPILE)
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test,lint,cluster]'
+	$(COMPILE)
 	touch $@ .venv/base
 
 .venv/bench: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[bench]'
+	$(COMPILE)
 	touch $@ .venv/base

@@ -12,6 +12,7 @@ from common import ROOT
 
 RELEASE = "d202824"
 README = ".venv/bin/evenhand balance config/designs/animals.csv --game top_trumps --max-edits 20"
+ONE_SEARCH = ".venv/bin/evenhand run config/studies/top_trumps_close.yaml"
 SEEDS = (1, 2, 3)
 
 
@@ -56,3 +57,5 @@ if __name__ == "__main__":
         show(f"  with code compiled, over {len(SEEDS)} seeds", [row[:2] for row in rows])
         print("The last commit on two cores, and on one:")
         show("The README's command, with code compiled", [row[1:] for row in rows])
+        lines = ONE_SEARCH, f"taskset -c 0 {ONE_SEARCH}"
+        show("One long search, top_trumps_close", [[seconds(both[1], line) for line in lines]])

@@ -92,7 +92,8 @@ def show(game: Any, state: State) -> str:
 def _card(game: Any, at: Picture, player: Any, monster: int, force: int | None = None) -> None:
     genes, name = player.genes[monster].tolist(), _name(game, player, monster)
     face = at.group(tip=f"{name}: {art.described(genes)}")
-    art.draw_card(face, name, genes, int(player.force[monster]) if force is None else force)
+    force = int(player.force[monster]) if force is None else force
+    face.stamp(art.draw_card, name, tuple(genes), force)
 
 
 def _draw_name(game: Any, picture: Picture, state: State, seat: int, y: float) -> None:
@@ -110,7 +111,7 @@ def _draw_small(game: Any, at: Picture, state: State, holder: int, seat: int) ->
         if place < len(seen):
             _card(game, spot, player, seen[place])
         else:
-            art.card_back(spot)
+            spot.stamp(art.card_back)
 
 
 def _prompt(game: Any, state: State) -> list[str]:

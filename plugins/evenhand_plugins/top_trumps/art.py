@@ -53,6 +53,13 @@ def _label(deck: Any, category: int) -> str:
     return f"↓ {name}" if name in deck.lower_wins else name
 
 
+def _row(row: Picture, label: str, written: str, fill: str, ink: str) -> None:
+    row.rect(4, 0, CARD - 8, ROW, rx=6, fill=fill)
+    taken = min(len(written) * 13, 110)
+    _text(row, 10, 26, label, CARD - 26 - taken, 20, fill=ink)
+    _text(row, CARD - 10, 26, written, 104, 20, align="end", fill=ink, font_weight=700)
+
+
 def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) -> None:
     """With `playable`, each value leads its category."""
     face.rect(0, 0, CARD, _card_height(deck), rx=12, fill=PAPER)
@@ -61,11 +68,8 @@ def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) 
         action = card * MAX_CATEGORIES + category if playable else None
         row = face.group(0, HEAD + 4 + category * ROW, action=action)
         fill = GOLD if category == led else STRIPE if category % 2 else PAPER
-        row.rect(4, 0, CARD - 8, ROW, rx=6, fill=fill)
-        ink, written = INK if led in (None, category) else FADED, figure(value)
-        taken = min(len(written) * 13, 110)
-        _text(row, 10, 26, _label(deck, category), CARD - 26 - taken, 20, fill=ink)
-        _text(row, CARD - 10, 26, written, 104, 20, align="end", fill=ink, font_weight=700)
+        ink = INK if led in (None, category) else FADED
+        row.stamp(_row, _label(deck, category), figure(value), fill, ink)
 
 
 def printed_card(deck: Any, card: int) -> Picture:
