@@ -1,4 +1,4 @@
-# Evolve bots, measure the cards, edit them, and repeat: within 5M games, in about eight minutes.
+# Evolve bots, measure the cards, edit them, and repeat: about 7M games, in 13 CPU minutes.
 title: "Knights and Crosses: even cards and even seats"
 kind: balance
 game: knights_and_crosses

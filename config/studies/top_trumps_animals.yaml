@@ -7,13 +7,16 @@ rules:
   lower_wins: [Gestation (days)]
 objectives:
   dominated_pairs: {at_most: 0}
-  fairness: {smart: rank, dummy: random, at_least: 0.4, enough: 0.5}
-  closeness: {bot: rank, games: 100}
-  category_use: {bot: rank, at_least: 0.8, enough: 0.95, games: 100}
-bounds:
-  "*": {within: 0.4}  # an elephant must stay an elephant
+  closeness: {bot: rank, at_most: 82%}
+  fairness: {smart: rank, dummy: random, at_least: 0.4, games: 10}
+  category_use: {bot: rank, at_least: 0.8}
+  edits: {at_most: 15}
+plausible: true  # an elephant must stay an elephant
+rule_changes: 2
 locked:
   - [Cheetah, Top speed (km/h)]
-optimizer: {name: nsga2, population: 40, evaluations: 20000}
-games: 30
+optimizer: {population: 120, evaluations: 12000}
+games: 200
+fresh_games: 10000
+final_games: 40000
 seed: 1
