@@ -92,7 +92,7 @@ def evolved_bots(seeds: range) -> None:
 
 
 if __name__ == "__main__":
-    first = int(sys.argv[1]) if sys.argv[1:] else 201
+    first = int(sys.argv[1]) if sys.argv[1:] else 401
     seeds = range(first, first + SEEDS)
     sound_designs(seeds)
     real_effects(seeds, 40, 0.03)

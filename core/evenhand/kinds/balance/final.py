@@ -28,6 +28,7 @@ from evenhand.protocol.estimates import Estimate
 # What a change of rules counts as, in edits. One that the game proposes, such as turning a category
 # round, is small. An option changes how the game is played, so it comes after any fix that will do.
 PROPOSAL_AS_EDITS, OPTION_AS_EDITS = 2, 1000
+MORE, STRICT = 4, 0.01  # times the games, and the level, of a fix's second test
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,14 @@ class Picking:
         changes, options = len(case.footing.words), case.footing.options
         return self._edits(case) + PROPOSAL_AS_EDITS * changes + OPTION_AS_EDITS * options
 
+    def _helps_on_more_games(self, cases: Sequence[Candidate]) -> bool:
+        """A stricter test, so that a small gain is not missed, nor luck given two even chances."""
+        seed, games = self._brief.seed("again"), self._budget.by_goal(MORE * self._budget.careful)
+        own, fix = self._method.measurer.figures(
+            [replace(c, seed=seed, games=games) for c in cases]
+        )
+        return clearly_better(against(self._brief.goals, own), fix, own, STRICT)
+
     def _advice(self, fix: Finalist) -> Advice:
         """On games of its own, since both the pick and the pruning have flattered the fix."""
         if not (own := self._ground.own) or self._brief.variants.out_of_bounds:
@@ -90,8 +99,12 @@ class Picking:
         known, goals = found[0], self._brief.goals
         if not own.bots:  # the survey had the same bots, so their luck would count twice
             known = {label: pooled(known[label], self._ground.reference[label]) for label in goals}
+        if reason := why_no_fix(against(goals, known), known):
+            return reason
         helps = clearly_better(against(goals, found[0]), found[-1], found[0])
-        return why_no_fix(against(goals, known), known) or ("change" if helps else "no gain")
+        if not helps and cases[1:] and not own.bots:
+            helps = self._helps_on_more_games(cases)
+        return "change" if helps else "no gain"
 
     def _own_entry(self, entries: Sequence[_Entry]) -> _Entry:
         for entry in entries:
