@@ -81,9 +81,8 @@ class Picking:
     def _helps_on_more_games(self, cases: Sequence[Candidate]) -> bool:
         """A stricter test, so that a small gain is not missed, nor luck given two even chances."""
         seed, games = self._brief.seed("again"), self._budget.by_goal(MORE * self._budget.careful)
-        own, fix = self._method.measurer.figures(
-            [replace(c, seed=seed, games=games) for c in cases]
-        )
+        again = [replace(case, seed=seed, games=games) for case in cases]
+        own, fix = self._method.measurer.figures(again)
         return clearly_better(against(self._brief.goals, own), fix, own, STRICT)
 
     def _advice(self, fix: Finalist) -> Advice:
