@@ -1,7 +1,6 @@
 """The options that override how a table is read. Users give them as `--set read.KEY=VALUE`."""
 
 import codecs
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,6 +8,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from evenhand.errors import InputError, about, unknown
+from evenhand.shell import quoted
 from evenhand.sheets.numbers import readings
 
 PREFIX = "read."
@@ -40,7 +40,7 @@ class Options:
 
 def option(key: str, value: object) -> str:
     """An option as a user would type it."""
-    return f"--set {shlex.quote(f'{PREFIX}{key}={value}')}"
+    return f"--set {quoted(f'{PREFIX}{key}={value}')}"
 
 
 def _value(key: str, value: Any) -> Any:
