@@ -105,6 +105,9 @@ class Board:
     def empty_adjacent_nodes(self, node_id: int) -> bool:
         return all(self.nodes[other]["player"] == NOBODY for other in _ADJACENT[node_id])
 
+    # Their names in 2024.
+    is_it_a_coastal_node, adjacent_nodes_dont_have_towns = is_coastal_node, empty_adjacent_nodes
+
     def _is_site(self, node: int) -> bool:
         return self.nodes[node]["player"] == NOBODY and self.empty_adjacent_nodes(node)
 
@@ -156,7 +159,8 @@ class Board:
         self.nodes[node]["has_city"] = True
         return _result()
 
-    def build_road(self, player: int, start: int = -1, end: int = -1) -> Row:
+    def build_road(self, player: int, start: int = -1, end: int = -1, **ends: int) -> Row:
+        start, end = ends.get("starting_node", start), ends.get("finishing_node", end)
         node = self.nodes[start]
         reached = node["player"] == player or (
             node["player"] == NOBODY and start in self._road_ends(player)

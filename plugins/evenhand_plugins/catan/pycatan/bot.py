@@ -4,6 +4,7 @@ The agent gets copies of the board and of its hands, brought up to date before e
 PyCatan's protocol leaves to its engine, such as which cards to discard, is no fault here either.
 """
 
+import inspect
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -30,8 +31,10 @@ from evenhand_plugins.catan.triggers.answers import Illegal, unexpected, whole
 from evenhand_plugins.catan.triggers.bot import Triggers
 
 START_TRIES = 3
-_IMPORTS = re.compile(r"(?m)^\s*(from|import)\s+(Interfaces|Classes|Agents)\b")
-_AGENT = re.compile(r"(?m)^\s+def on_\w+\(|^class\s+\w+\s*\([^)]*Agent(Interface)?\s*\)")
+_IMPORTS = re.compile(r"(?m)^\s*(from|import)\s+[\w.]*\b(Interfaces|Classes|Agents|Bots)\b")
+_AGENT = re.compile(
+    r"(?m)^\s+def on_\w+\(|^class\s+\w+\s*\([^)]*(Agent|AgentInterface|BotInterface)\s*\)"
+)
 
 
 def _fields(answer: Any, *keys: str) -> list[Any]:
@@ -50,13 +53,15 @@ def _amounts(materials: Any) -> list[int]:
 
 
 @lru_cache(4096)
-def _held(cards: int) -> Materials:
-    return Materials(*counts(cards))
+def _held(cards: int) -> tuple[int, ...]:
+    return tuple(counts(cards))
 
 
-@lru_cache(4096)
-def _theirs(materials: triggers.Materials) -> Materials:
-    return Materials(*materials)
+@lru_cache(256)
+def _takes_only_the_offer(agent: type[AgentInterface]) -> bool:
+    """As in early 2024."""
+    parameters = inspect.signature(agent.on_trade_offer).parameters.values()
+    return len(parameters) == 2 and all(each.kind != each.VAR_POSITIONAL for each in parameters)
 
 
 @lru_cache(4096)
@@ -128,7 +133,8 @@ class PyCatan(Triggers):
         for kind, number in enumerate(counts(held)):
             alike = [card for card in self._cards if card.effect == kind]
             self._cards = [card for card in self._cards if card not in alike[number:]]
-            self._cards += [card_of(kind) for _ in range(number - len(alike))]
+            for _ in range(number - len(alike)):
+                self._cards.append(card_of(kind, self._cards))
 
     def _show(self, placed: int, robber: int, cards: int) -> None:
         if placed != self._shown[0]:
@@ -151,10 +157,8 @@ class PyCatan(Triggers):
         self, trigger: str, *arguments: Any, cards: list[DevelopmentCard] | None = None
     ) -> Any:
         agent = self._student
-        self._hand.resources, self._card_hand.hand = (
-            self._held,
-            self._cards[:] if cards is None else cards,
-        )
+        self._hand.resources = Materials(*self._held)
+        self._card_hand.hand = self._cards[:] if cards is None else cards
         agent.hand, agent.development_cards_hand = self._hand, self._card_hand
         return self.attempt(getattr(agent, trigger), *arguments)
 
@@ -219,8 +223,10 @@ class PyCatan(Triggers):
         return answer or None
 
     def on_trade_offer(self, offer: triggers.Offer, seat: int) -> Any:
-        terms = TradeOffer(_theirs(offer.gives), _theirs(offer.receives))
-        answer = self.call("on_trade_offer", self._board, terms, seat)
+        terms = TradeOffer(Materials(*offer.gives), Materials(*offer.receives))
+        agent: type = type(self._student)
+        arguments = [terms] if _takes_only_the_offer(agent) else [self._board, terms, seat]
+        answer = self.call("on_trade_offer", *arguments)
         if isinstance(answer, TradeOffer):
             return _offer(answer) if self._state.active != self.seat else None
         return bool(answer)

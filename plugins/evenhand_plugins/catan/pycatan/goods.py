@@ -1,12 +1,13 @@
-"""PyCatan's constants, materials, hands, offers and development cards."""
+"""PyCatan's constants, hands, offers and development cards."""
 
-import operator
 import random
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
 
-from evenhand_plugins.catan.rules import building
-from evenhand_plugins.catan.rules.bundles import KINDS, RESOURCES, counts
+from evenhand_plugins.catan.pycatan.materials import COSTS
+from evenhand_plugins.catan.pycatan.materials import Materials as Materials
+from evenhand_plugins.catan.rules.bundles import KINDS, counts
 from evenhand_plugins.catan.rules.state import FULL_DECK
 
 
@@ -37,91 +38,12 @@ class DevelopmentCardConstants:
     ) = range(5)
 
 
-BuildMaterialsConstants = {
-    BuildConstants.TOWN: tuple(counts(building.SETTLEMENT_COST)),
-    BuildConstants.CITY: tuple(counts(building.CITY_COST)),
-    BuildConstants.ROAD: tuple(counts(building.ROAD_COST)),
-    BuildConstants.CARD: tuple(counts(building.CARD_COST)),
-}
-
-
-class _Amounts(NamedTuple):
-    cereal: int
-    mineral: int
-    clay: int
-    wood: int
-    wool: int
-
-
-def _each(operation: Any) -> Any:
-    def compare(self: "Materials", other: Iterable[int]) -> Iterator[bool]:
-        return map(operation, self, other)
-
-    return compare
-
-
-def _pairwise(operation: Any) -> Any:
-    def combine(self: "Materials", other: Iterable[int]) -> "Materials":
-        return Materials(*map(operation, self, other))
-
-    return combine
-
-
-class Materials(_Amounts):
-    """Comparisons and arithmetic go resource by resource, as agents expect: `all(a <= b)`."""
-
-    __slots__ = ()
-    __eq__, __lt__, __le__ = _each(operator.eq), _each(operator.lt), _each(operator.le)
-    __gt__, __ge__ = _each(operator.gt), _each(operator.ge)
-    __add__, __sub__ = _pairwise(operator.add), _pairwise(operator.sub)
-    __mul__ = __rmul__ = _pairwise(operator.mul)
-
-    @classmethod
-    def from_ids(cls, ids: Any, amount: int = 1) -> "Materials":
-        named = list(ids) if hasattr(ids, "__iter__") else [ids]
-        return cls(*[named.count(kind) * amount for kind in range(KINDS)])
-
-    @classmethod
-    def from_iterable(cls, iterable: Iterable[int]) -> "Materials":
-        return cls(*iterable)
-
-    @classmethod
-    def from_building(cls, building: str) -> Any:
-        return building in BuildMaterialsConstants and cls(*BuildMaterialsConstants[building])
-
-    def replace_negative(self) -> "Materials":
-        return Materials(*[max(amount, 0) for amount in self])
-
-    def is_empty(self) -> bool:
-        return not any(self)
-
-    def check_negative(self) -> bool:
-        return min(self) < 0
-
-    def get_from_id(self, material_constant: int) -> int:
-        return self[material_constant]
-
-    def add_from_id(self, material_constant: Any, amount: int) -> "Materials":
-        return self + self.from_ids(material_constant, amount)
-
-    def remove_from_id(self, material_constant: Any, amount: int) -> "Materials":
-        return self - self.from_ids(material_constant, amount)
-
-    def has_more(self, materials: Any) -> bool:
-        """Whether it covers some materials, or the cost of a building by name."""
-        cost = BuildMaterialsConstants[materials] if isinstance(materials, str) else materials
-        return all(map(operator.ge, self, cost))
-
-    def __to_object__(self) -> dict[str, str]:
-        return dict(zip(RESOURCES, map(str, self), strict=True))
-
-
-NOTHING = Materials(0, 0, 0, 0, 0)
+BuildMaterialsConstants = COSTS
 
 
 class Hand:
     def __init__(self) -> None:
-        self.resources = NOTHING
+        self.resources = Materials()
 
     def add_material(self, resource_id: Any, amount: int) -> None:
         self.resources = (
@@ -142,8 +64,9 @@ class Hand:
 
 
 class TradeOffer:
-    def __init__(self, gives: Materials = NOTHING, receives: Materials = NOTHING) -> None:
-        self.gives, self.receives = gives, receives
+    def __init__(self, gives: Materials | None = None, receives: Materials | None = None) -> None:
+        self.gives = Materials() if gives is None else gives
+        self.receives = Materials() if receives is None else receives
 
     def __str__(self) -> str:
         return f"{self.gives} for {self.receives}"
@@ -155,8 +78,11 @@ class TradeOffer:
 class DevelopmentCard:
     """Its `effect` is the game's kind of card. Cards are told apart by identity."""
 
-    def __init__(self, type: Any = "", effect: int = 0) -> None:
-        self.type, self.effect = type, effect
+    def __init__(self, *given: int, type: int | str = "", effect: int = 0, id: int = 0) -> None:
+        """In 2024 its id came first."""
+        self.id, self.type, self.effect = id, type, effect
+        names = ("id", "type", "effect") if len(given) == 3 else ("type", "effect")
+        vars(self).update(zip(names, given, strict=False))
 
     def __str__(self) -> str:
         return f"DevelopmentCard(type={self.type}, effect={self.effect})"
@@ -165,15 +91,24 @@ class DevelopmentCard:
         return {"type": self.type, "effect": self.effect}
 
 
-def card_of(effect: int) -> DevelopmentCard:
-    return DevelopmentCard(min(effect, DevelopmentCardConstants.PROGRESS_CARD), effect)
+def card_of(effect: int, held: Iterable[DevelopmentCard] = ()) -> DevelopmentCard:
+    """Ids go through the deck kind by kind. It gets the first that none of those `held` has."""
+    taken = {card.id for card in held}
+    free = next(n for n in count(sum(counts(FULL_DECK)[:effect])) if n not in taken)
+    return DevelopmentCard(free, min(effect, DevelopmentCardConstants.PROGRESS_CARD), effect)
 
 
 class DevelopmentDeck:
     """A deck for an agent's own reckoning. It has nothing to do with the game's."""
 
     def __init__(self) -> None:
-        self.deck = [card_of(kind) for kind, n in enumerate(counts(FULL_DECK)) for _ in range(n)]
+        self.deck: list[DevelopmentCard] = []
+        for kind, number in enumerate(counts(FULL_DECK)):
+            for _ in range(number):
+                self.deck.append(card_of(kind, self.deck))
+        self.shuffle_deck()
+
+    def shuffle_deck(self) -> None:
         random.shuffle(self.deck)
 
     def draw_card(self) -> DevelopmentCard | None:
@@ -190,8 +125,18 @@ class DevelopmentCardsHand:
     def select_card(self, idx: int) -> DevelopmentCard:
         return self.hand[idx]
 
-    def delete_card(self, card: DevelopmentCard) -> None:
-        self.hand = [other for other in self.hand if other is not card]
+    def select_card_by_array_index(self, index: int) -> DevelopmentCard | None:
+        return self.hand[index] if self.hand else None
+
+    def select_card_by_id(self, id: int) -> DevelopmentCard | None:
+        return next((card for card in self.hand if card.id == id), None)
+
+    def check_hand(self) -> list[dict[str, int | str]]:
+        return [{"id": card.id, **card.__to_object__()} for card in self.hand]
+
+    def delete_card(self, card: DevelopmentCard | int) -> None:
+        """The card, or its id."""
+        self.hand = [other for other in self.hand if card not in (other, other.id)]
 
     def find_card_by_effect(self, effect: int) -> list[DevelopmentCard]:
         return [card for card in self.hand if card.effect == effect]

@@ -67,6 +67,13 @@ class AgentInterface:
         return None
 
 
+class BotInterface(AgentInterface):
+    """Its name until May 2024."""
+
+    def __init__(self, bot_id: int) -> None:
+        super().__init__(bot_id)
+
+
 class RandomAgent(AgentInterface):
     """Stands in for PyCatan's, for an agent that extends it and does not have it beside it."""
 
@@ -143,6 +150,8 @@ MODULES: dict[str, dict[str, Any]] = {
     "Classes.DevelopmentCards": _CARDS,
     "Classes.Utilities": _named(is_even),
     "Interfaces.AgentInterface": _AGENT,
+    "Interfaces.BotInterface": _AGENT | _named(BotInterface),
     "Managers.GameManager": _AGENT | _CONSTANTS | _named(GameManager, Materials),
     "Agents.RandomAgent": _AGENT | _CONSTANTS | _named(RandomAgent, Materials),
+    "Bots.RandomBot": _AGENT | _CONSTANTS | _named(Materials) | {"RandomBot": RandomAgent},
 }

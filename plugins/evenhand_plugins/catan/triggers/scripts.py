@@ -13,8 +13,9 @@ from typing import Any
 from evenhand import InputError
 
 MAX_BYTES = 10_000_000
-OWN_FOLDER = "Agents"
-"""The package by which PyCatan's agents name the folder that they are in."""
+OWN_FOLDERS = ("Agents", "Bots")
+"""The packages by which PyCatan's agents name the folder that they are in."""
+PROJECT = "pycatan"
 
 
 class Script:
@@ -28,6 +29,8 @@ class Script:
         self._prefix = f"catan_bot_{hashlib.sha256(bytes(self.path)).hexdigest()[:12]}"
         self._modules: dict[Path | str, ModuleType] = {}
         self._named: list[Path] | None = None
+        self._project = ModuleType(PROJECT)
+        """What holds the provided packages, as in `PyCatan.Classes` and `..Classes`."""
         self._builtins = vars(builtins) | {"__import__": self._import}
         try:
             self.module = self._load(self.path)
@@ -55,9 +58,9 @@ class Script:
         """The files that it imports, and any beside it that it names and so may read later."""
         loaded = [path for path in self._modules if isinstance(path, Path) and path.is_file()]
         if self._named is None:
-            text = " ".join(path.read_text(errors="replace") for path in loaded)
+            text = " ".join(path.read_text("utf-8", "replace") for path in loaded)
             imported = set(
-                re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s+(?:from|import) .*", text)))
+                re.findall(r"\w+", " ".join(re.findall(r"[ \t](?:from|import) .*", text)))
             )
             self._named = [
                 path
@@ -99,17 +102,29 @@ class Script:
 
     def _top(self, name: str) -> ModuleType | None:
         folder = self.path.parent
-        if name == OWN_FOLDER and self._provided:
+        if name in OWN_FOLDERS and self._provided:
             return self._load(folder)
         if name in sys.stdlib_module_names or name.startswith("evenhand"):
             return None
         found = self._given(name) or self._inside(folder, name)
-        return found or (self._inside(folder.parent, name) if folder.name == OWN_FOLDER else None)
+        return found or (self._inside(folder.parent, name) if folder.name in OWN_FOLDERS else None)
+
+    def _is_project(self, parts: Sequence[str]) -> bool:
+        """Whether a dotted name starts with that of a checkout, whatever it has been called."""
+        if not self._provided or parts[0] in sys.stdlib_module_names:
+            return False
+        packages = {name.partition(".")[0] for name in self._provided}
+        inner = parts[0] not in packages and not packages.isdisjoint(parts[1:2])
+        return inner or parts[0].lower() == PROJECT
 
     def _child(self, package: ModuleType, name: str) -> ModuleType | None:
         place, parent = vars(package).get("_place"), package.__name__
-        parent = OWN_FOLDER if place == self.path.parent else parent
-        found = (place and self._inside(place, name)) or self._given(f"{parent}.{name}")
+        parents = OWN_FOLDERS if place == self.path.parent else [parent]
+        if package is self._project:
+            found = self._top(name) or self._inside(self.path.parent.parent, name)
+        else:
+            given = (self._given(f"{each}.{name}") for each in parents)
+            found = (place and self._inside(place, name)) or next(filter(None, given), None)
         if found:
             setattr(package, name, found)
         return found
@@ -123,11 +138,14 @@ class Script:
         level: int = 0,
     ) -> ModuleType:
         parts = name.split(".") if name else []
-        top = (
-            self._load(Path(globals["__file__"]).parents[level - 1])
-            if level
-            else self._top(parts.pop(0))
-        )
+        top: ModuleType | None
+        if level:
+            folder = Path(globals["__file__"]).parents[level - 1]
+            above = self._provided and folder == self.path.parent.parent
+            top = self._project if above else self._load(folder)
+        else:
+            top = self._project if self._is_project(parts) else self._top(parts[0])
+            del parts[0]
         if top is None:
             return builtins.__import__(name, globals, locals, fromlist or (), level)
         module = top
