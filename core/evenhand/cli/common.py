@@ -1,11 +1,12 @@
 """The options that commands share, and their two ways of printing."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -65,8 +66,29 @@ def warn(warnings: Iterable[str]) -> None:
 @contextmanager
 def bots_at_play() -> Iterator[Notes]:
     """Take notes of play, and keep what bots print off standard output."""
-    with noting() as notes, redirect_stdout(sys.stderr):
+    with noting() as notes, redirect_stdout(sys.stderr), _no_silent_exit():
         yield notes
+
+
+@contextmanager
+def _no_silent_exit() -> Iterator[None]:
+    """`os._exit(0)` in a bot would look like a command that has gone well."""
+    leave, ours = os._exit, os.getpid()
+
+    def explained(status: int) -> NoReturn:
+        if os.getpid() == ours:
+            caller = sys._getframe(1)
+            place = caller.f_code.co_filename, f"line {caller.f_lineno}"
+            error = InputError("os._exit() ended the process", "Remove the call.", *place)
+            print(f"Error: {error}", file=sys.stderr, flush=True)
+            status = 2
+        leave(status)
+
+    os._exit = explained
+    try:
+        yield
+    finally:
+        os._exit = leave
 
 
 def warnings_in(notes: Notes, briefly: bool = False) -> list[str]:

@@ -20,14 +20,15 @@ from evenhand.cli.common import (
     warnings_in,
 )
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import CUT_SHORT, Meter, estimates, unfinished_warning
+from evenhand.engine.measuring import CUT_SHORT, estimates, unfinished_warning
 from evenhand.engine.simulation import simulation_summary
 from evenhand.engine.traces import write_traces
 from evenhand.errors import located
 from evenhand.kinds.balance.settings import Aim
+from evenhand.kinds.tournament.arena import Arena
 from evenhand.kinds.tournament.grids import head_to_head_grid, ratings_grid, winner
-from evenhand.kinds.tournament.round_robin import RoundRobin
-from evenhand.loading.entrants import load_entrants
+from evenhand.kinds.tournament.ring import Entries
+from evenhand.kinds.tournament.round_robin import CONTEST
 from evenhand.loading.plugins import load_lineup, load_objective
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.progress import Progress
@@ -35,7 +36,7 @@ from evenhand.protocol.bot import peeking_warnings
 from evenhand.protocol.game import Game, usual_objectives
 from evenhand.protocol.match import Match
 from evenhand.protocol.outcomes import declared_scoring
-from evenhand.protocol.specs import format_spec, parse_spec
+from evenhand.protocol.specs import format_spec, parse_settings, parse_spec
 from evenhand.protocol.wording import wording_of
 from evenhand.report.faults import faults_grid
 from evenhand.report.words import capital, counted, interval, percent, player, spaced
@@ -163,12 +164,14 @@ def tournament(
     """Play a round robin, with --games deals for every seating, and rate the bots."""
     loaded = game_from(game, design, rules)
     with located(place="--bot"), bots_at_play():
-        entrants = load_entrants(bots, loaded, time_limit=time_limit)
-        contest = RoundRobin(loaded, entrants.bots)
+        named = {"game": game, "design": design and str(design), "rules": parse_settings(rules)}
+        entries = named | {"bots": bots, "time_limit": time_limit}
+        arena = Arena(loaded, Entries.model_validate(entries))
+    entrants, contest = arena.entrants, arena.round_robin
     table, games = table_for(loaded), games or min(200, contest.default_rounds(loaded))
     with bots_at_play() as notes:
-        tally = Meter(table, {"": contest}).tallies(table, seed, 0, games, Progress("Playing"))[""]
-        elo = contest.elo(table, seed, games)
+        tally = arena.tallies(table, seed, 0, games, Progress("Playing"))[CONTEST]
+        elo = contest.elo(arena, table, seed, games)
     result = contest.results(contest.figures(table, tally), elo, games)
     result.faults, result.absent = notes.faults.counted(), entrants.absent
     result.warnings += entrants.warnings() + warnings_in(notes, briefly=True)

@@ -10,10 +10,11 @@ import numpy as np
 from evenhand.engine import compiled_loop
 from evenhand.engine.native import native
 from evenhand.engine.pointers import at
+from evenhand.errors import InputError
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game, fix_outcome
 from evenhand.protocol.kernels import is_kernel, kernel
-from evenhand.protocol.moves import Moves
+from evenhand.protocol.moves import MAX_MOVES, Moves
 from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
 from evenhand.protocol.rules import overrides
 
@@ -22,7 +23,7 @@ from evenhand.protocol.rules import overrides
 def _legal(game: Any, state: Any, moves: Moves) -> int:
     moves.clear()
     game.legal(state, moves)
-    return len(moves.listed())
+    return moves.count
 
 
 @kernel
@@ -90,7 +91,14 @@ def quick_rules(table: Game) -> tuple[Callable[..., None], Callable[..., None]]:
     applier: Any = cache(lambda kind: native(_apply, cls, cls.state, int, kind._plain).run)
 
     def legal(state: Any, moves: list[int]) -> None:
-        moves += items[: list_moves()((place, state._address, buffer_place))].tolist()
+        count = list_moves()((place, state._address, buffer_place))
+        if count > MAX_MOVES:
+            cause = (
+                f"legal() of {table.name} listed {count:,} actions, over the limit of {MAX_MOVES:,}"
+            )
+            fix = "List a sample of them, and have allows() accept the rest."
+            raise InputError(cause, fix, getattr(cls, "_file", None))
+        moves += items[:count].tolist()
 
     def apply(state: Any, action: int, chance: Any) -> None:
         if isinstance(chance, Packed):

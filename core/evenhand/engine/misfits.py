@@ -111,6 +111,11 @@ def looking_for(misfits: Misfits | None) -> Iterator[None]:
         _misfits.reset(token)
 
 
+def pass_on_misfits(others: Misfits) -> None:
+    if misfits := _misfits.get():
+        misfits.add(others)
+
+
 def note_withheld() -> None:
     """A move was kept from a bot, though the game has not called it secret."""
     if misfits := _misfits.get():

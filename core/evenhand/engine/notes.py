@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from evenhand.engine.misfits import Misfits, looking_for
-from evenhand.protocol.faults import FaultLog, collecting
+from evenhand.engine.misfits import Misfits, looking_for, pass_on_misfits
+from evenhand.protocol.faults import FaultLog, collecting, pass_on_faults
 
 
 @dataclass
@@ -20,6 +20,12 @@ def noting() -> Iterator[Notes]:
     notes = Notes()
     with collecting(notes.faults), looking_for(notes.misfits):
         yield notes
+
+
+def pass_on(notes: Notes) -> None:
+    """Those of play in another process, as if it had been here."""
+    pass_on_faults(notes.faults.counted())
+    pass_on_misfits(notes.misfits)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ It makes the same draws in the same order as the compiled driver, so both give t
 import reprlib
 import time
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from evenhand.engine import watching
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
 from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
-from evenhand.protocol.bot import Bot, fresh, listens, referee_of
+from evenhand.protocol.bot import Bot, fresh, listens, new_referee, referee_of, trusted
 from evenhand.protocol.clock import ticking
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
@@ -31,7 +31,15 @@ from evenhand.protocol.rows import (
     write_ending,
 )
 from evenhand.protocol.rules import OVER
-from evenhand.protocol.streams import FIRST_NAMED, INTERVENTION, Stream, chance_class, stream_keys
+from evenhand.protocol.seeding import borrowed_globals, seed_globals
+from evenhand.protocol.streams import (
+    FIRST_NAMED,
+    INTERVENTION,
+    Stream,
+    chance_class,
+    derive,
+    stream_keys,
+)
 
 Onlooker = Callable[[Any, int, list[int], int, Bot], None]
 """Called before each action is applied, with the state, seat, moves, action and bot."""
@@ -65,10 +73,16 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
     return renew
 
 
+def _watched_renewer(bot: Bot, referee: Referee, table: Game) -> Callable[[], Bot]:
+    if trusted(bot):
+        return _renewer(bot, table)
+    return partial(referee.made, referee.made(partial(_renewer, bot, table), type(bot)), type(bot))
+
+
 def _answer(table: Game, state: Any, moves: list[int], bot: Bot) -> Any:
     """What a bot chooses, or `_LOST`. Compiled bots are not timed, as they cannot be stopped."""
-    if not is_kernel(class_of(bot)):
-        return referee_of(bot).attempt(bot.choose, (table, state, moves), _LOST)
+    if not trusted(bot):
+        return referee_of(bot).shown(state, bot.choose, (table, state, moves[:]), _LOST)
     try:
         return bot.choose(table, state, moves)
     except Exception as error:
@@ -95,7 +109,7 @@ def _settled(
     table: Game, state: Any, action: Any, moves: list[int], bot: Bot, legal: Callable[..., None]
 ) -> int:
     """The action if it is legal; otherwise the bot loses its move to the game's neutral one."""
-    if not bot.hosts:  # listed again, as the bot may have changed its list
+    if is_kernel(class_of(bot)):  # listed again, as the bot may have changed its list
         moves.clear()
         legal(state, moves)
     if _allowed(table, state, action, moves):
@@ -142,6 +156,17 @@ def _stuck(table: Game, seat: int, number: int) -> InputError:
     return InputError(cause, f"Return a seat from 0 to {table.players - 1}, or OVER.")
 
 
+def _all_compiled(match: Match) -> bool:
+    return all(is_kernel(type(bot)) and trusted(bot) for bot in match.bots)
+
+
+def _tell(bot: Bot, method: Callable[..., None], table: Game, state: object, *news: int) -> None:
+    if trusted(bot):
+        referee_of(bot).attempt(method, (table, state, *news))
+    else:
+        referee_of(bot).shown(state, method, (table, state, *news))
+
+
 def play_games(
     table: Game,
     match: Match,
@@ -151,8 +176,9 @@ def play_games(
     onlooker: Onlooker | None = None,
 ) -> int:
     """Fill one row per game, starting with game number `first`. Counts the bots' faults."""
-    timed = not all(is_kernel(type(bot)) for bot in match.bots)
-    with ticking() if timed else nullcontext():
+    if _all_compiled(match):
+        return _play_games(table, match, seed, first, rows, onlooker)
+    with ticking(), borrowed_globals(0):
         return _play_games(table, match, seed, first, rows, onlooker)
 
 
@@ -167,9 +193,9 @@ def _play_games(
     named = [getattr(chance, name) for name in cls.streams]
     numbers = [*range(players), *range(FIRST_NAMED, FIRST_NAMED + len(named)), INTERVENTION]
     lineup = match.lineup(players)
-    renewers = [_renewer(bot, table) for bot in lineup]
-    referees = [Referee(str(bot), bot.time_limit) for bot in lineup]
-    trusted = [is_kernel(type(bot)) or bot.hosts for bot in lineup]
+    referees = [new_referee(bot) for bot in lineup]
+    renewers = [_watched_renewer(*each, table) for each in zip(lineup, referees, strict=True)]
+    unwatched, seeded = [trusted(bot) for bot in lineup], not _all_compiled(match)
     listening = [listens(type(bot)) for bot in lineup]
     any_listens = any(listening)
     bans = match.banned_action >= 0 or match.banned_part >= 0
@@ -182,10 +208,13 @@ def _play_games(
 
     for index, keys in enumerate(stream_keys(seed, first, len(rows), numbers)):
         shift = (first + index) % players if match.rotate else 0
+        if seeded:
+            seed_globals(derive(keys[0], "globals"))
         for seat in seats:
+            referees[seat - shift].begin(first + index)
             bots[seat] = bot = renewers[seat - shift]()
             bot.seat, bot.rng.state = seat, keys[seat]
-            bots[seat]._referee = referees[seat - shift].begin(first + index)
+            bots[seat]._referee = referees[seat - shift]
         for position, stream in enumerate(named, players):
             stream.state = keys[position]
         state = new_state(table) if packed else cls.state()
@@ -197,7 +226,7 @@ def _play_games(
         if any_listens:
             listeners = [bots[seat] for seat in seats if listening[seat - shift]]
             for bot in listeners:
-                bot._referee.attempt(bot.start, (table, state))
+                _tell(bot, bot.start, table, state)
         leaders: list[int] = []
         actions = 0
         while (seat := turn(state)) != OVER and actions < max_actions:
@@ -210,8 +239,8 @@ def _play_games(
                 action = _restricted(table, state, moves, bot, match)
             elif bot.deviation and bot.rng.uniform() < bot.deviation:
                 action = bot.rng.choice(moves)
-            elif not trusted[seat - shift]:
-                action = bot._referee.attempt(bot.choose, (table, state, moves), _LOST)
+            elif not unwatched[seat - shift]:
+                action = bot._referee.shown(state, bot.choose, (table, state, moves[:]), _LOST)
             else:
                 try:
                     action = bot.choose(table, state, moves)
@@ -232,9 +261,9 @@ def _play_games(
             if watched and table.running_score:
                 leaders.append(watching.sole_leader(table, state))
             for bot in hearing:
-                referee_of(bot).attempt(bot.hear, (table, state, seat, action))
+                _tell(bot, bot.hear, table, state, seat, action)
         for bot in listeners:
-            bot._referee.attempt(bot.end, (table, state))
+            _tell(bot, bot.end, table, state)
         if watched and table.running_score:
             watching.count_leads(leaders, rows[index])
         write_ending(table, state, seat == OVER, actions, rows[index])

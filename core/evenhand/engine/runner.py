@@ -10,7 +10,8 @@ from evenhand.engine.compiled_driver import CompiledDriver
 from evenhand.engine.misfits import look_at
 from evenhand.engine.python_driver import PythonDriver
 from evenhand.engine.secrecy import secrets_are_inferred
-from evenhand.protocol.bot import hears
+from evenhand.errors import InputError
+from evenhand.protocol.bot import hears, trusted
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
 from evenhand.protocol.kernels import is_kernel
@@ -31,7 +32,7 @@ def driver_for(game: Game, match: Match, compiled: bool) -> type[Driver]:
 
 def rules_driver(game: Game, match: Match, compiled: bool) -> type[Driver]:
     """The one that plays by the game's own methods."""
-    if not (compiled and all(is_kernel(type(bot)) for bot in match.bots)):
+    if not (compiled and all(is_kernel(type(bot)) and trusted(bot) for bot in match.bots)):
         return PythonDriver
     if any(hears(type(bot)) for bot in match.bots) and secrets_are_inferred(game):
         return PythonDriver
@@ -72,8 +73,20 @@ class Runner:
         self.seconds += self._driver.clock() - started
         players = game.players if self.match.rotate else 1
         played = Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
+        _refuse_no_number(played, first, count)
         look_at(played)
         return played
+
+
+def _refuse_no_number(played: Played, first: int, count: int) -> None:
+    """Such a score is neither ahead nor behind, and every figure would be silently wrong."""
+    if np.isnan(played.scores).any():
+        row, seat = np.argwhere(np.isnan(played.scores))[0]
+        cause = (
+            f"score() of {played.game.name} gave nan for seat {seat} in game {first + row % count}"
+        )
+        file = getattr(class_of(played.game), "_file", None)
+        raise InputError(cause, "Have it give a number.", file)
 
 
 @lru_cache(16)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.measuring import Meter
+from evenhand.errors import InputError
 from evenhand.progress import Report, silent
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
@@ -29,6 +30,11 @@ class _Everything(Objective):
     def per_game(self, game: Game, played: Sequence[Played]) -> Array:
         (games,) = played
         seats = [games.win_shares, games.scores, games.points]
+        columns = {"a score": games.scores} | dict(zip(game.metrics, games.metrics.T, strict=True))
+        for name, values in columns.items():
+            if len(wrong := values[~np.isfinite(values)]):
+                cause = f"{game.name} gave {wrong[0]} for {name}, which has no mean"
+                raise InputError(cause, "Have it give a finite number.")
         ends = [games.actions, games.draws, games.unfinished]
         return np.column_stack([*seats, *map(games.by_bot, seats), games.metrics, *ends])
 

@@ -1,25 +1,25 @@
 """From names, SPECs and files to games, bots, objectives and optimisers that are ready to use."""
 
-import hashlib
-import importlib.util
 import inspect
 import sys
-import traceback
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 from evenhand.errors import InputError, about, located
 from evenhand.files import read_bytes, read_versioned
+from evenhand.loading.reads import READS
 from evenhand.loading.registry import KINDS, registry
+from evenhand.loading.user_files import LOAD_SECONDS, TOO_SLOW, classes_in
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.clock import TimeUp, timed
 from evenhand.protocol.design import Design
 from evenhand.protocol.game import Game, check_class, seated
+from evenhand.protocol.homes import home_of
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import configured, declared, given, kind_of
 from evenhand.protocol.records import class_of
+from evenhand.protocol.seeding import borrowed_globals
 from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
 from evenhand.sheets.options_file import read_options
@@ -27,39 +27,18 @@ from evenhand.sheets.rules_file import read_rules, rules_path
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
-LOAD_SECONDS = 20
-_TOO_SLOW = f"was still loading after {LOAD_SECONDS} s"
 
 
 class NoSuchClass(InputError):
     """A Python file loads, but holds nothing of the kind that is wanted."""
 
 
-@cache
-def _classes_in(path: Path) -> list[Any]:
-    """Run a Python file of the user's, which may import the files beside it."""
-    source = read_bytes(path)
-    name = f"{path.stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.append(str(path.parent))
-    try:
-        timed(LOAD_SECONDS, exec, (compile(source, path, "exec"), vars(module)))
-    except (Exception, SystemExit, TimeUp) as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
-        cause = f"fails to load: {type(error).__name__}: {error}"
-        cause = _TOO_SLOW if isinstance(error, TimeUp) else cause
-        raise InputError(cause, "Correct the file.", path, f"line {line}") from None
-    return [v for v in vars(module).values() if isinstance(v, type) and v.__module__ == name]
-
-
 def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HERE) -> Any:
     """By registered name, by the path of a Python file, or from the game's own file."""
     if name.endswith(".py"):
         path = (folder / name).resolve()
-        classes = [cls for cls in _classes_in(path) if issubclass(cls, KINDS[kind])]
+        defined = classes_in(path, folder if kind == "bot" else None)
+        classes = [cls for cls in defined if issubclass(cls, KINDS[kind])]
         leaves: list[Any] = [
             c for c in classes if not any(o is not c and issubclass(o, c) for o in classes)
         ]
@@ -98,13 +77,21 @@ def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path
                 values[name] = start / str(value)
                 if not values[name].is_file():
                     raise InputError("the file does not exist", f"Correct {name}.", values[name])
-    built = configured(cls, values)
-    if isinstance(built, Bot):
+    return _made_bot(cls, values, game) if issubclass(cls, Bot) else configured(cls, values)
+
+
+def _made_bot(cls: type[Bot], values: dict[str, object], game: Game | None) -> Bot:
+    if cls.hosts:
+        READS.expect_users_code()
+    with home_of(cls), borrowed_globals(0):
+        bot = configured(cls, values)
         try:
-            timed(LOAD_SECONDS, built.prepare, (game,))
+            timed(LOAD_SECONDS, bot.prepare, (game,))
         except TimeUp:
-            raise InputError(_TOO_SLOW, "Look for an endless loop.", values.get("file")) from None
-    return built
+            raise InputError(
+                TOO_SLOW, "Look for an endless loop.", getattr(bot, "file", None)
+            ) from None
+    return bot
 
 
 def bot_in_file(name: str, values: Mapping[str, Any], game: Game, folder: Path = HERE) -> Bot:

@@ -8,6 +8,8 @@ from typing import Any
 import pluggy
 
 from evenhand.errors import InputError, unknown
+from evenhand.loading.provenance import is_built_in
+from evenhand.loading.reads import READS
 from evenhand.protocol import hookspecs
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game, check_class
@@ -49,6 +51,8 @@ class Registry:
     def discover(self) -> None:
         for point in sorted(entry_points(group="evenhand"), key=lambda point: point.value):
             package = point.dist.name if point.dist else point.module
+            if not is_built_in(point):
+                READS.expect_users_code()
             try:
                 self.add(point.load(), package)
             except (Exception, SystemExit) as error:

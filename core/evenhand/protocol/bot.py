@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from evenhand.protocol.game import Game
+from evenhand.protocol.homes import home_of
+from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.params import Plugin, configured, given, param, settings
-from evenhand.protocol.records import Record, layout, record_class
+from evenhand.protocol.records import Record, class_of, layout, record_class
 from evenhand.protocol.referee import Referee
 from evenhand.protocol.streams import Stream
 
@@ -96,8 +98,19 @@ assert layout(Seat).offsets == layout(Bot).offsets
 
 def referee_of(bot: Bot) -> Referee:
     if (referee := getattr(bot, "_referee", None)) is None:
-        referee = vars(bot)["_referee"] = Referee(str(bot), bot.time_limit)
+        referee = vars(bot)["_referee"] = new_referee(bot)
     return referee
+
+
+def new_referee(bot: Bot) -> Referee:
+    """Compiled code cannot be stopped, so it is not timed."""
+    limit = None if is_kernel(class_of(bot)) else bot.time_limit or 0.0
+    return Referee(str(bot), limit, home_of(class_of(bot)))
+
+
+def trusted(bot: Bot) -> bool:
+    """Whether it plays with no referee. No entrant from a folder does, whatever it says it is."""
+    return (is_kernel(class_of(bot)) or bot.hosts) and "_evenhand_entrant" not in vars(bot)
 
 
 def listens(bot: type) -> bool:

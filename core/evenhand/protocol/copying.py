@@ -29,14 +29,14 @@ def copied(value: Any, memo: dict[int, Any]) -> Any:
     cls: type = type(value)
     if cls in _ATOMS or (cls is tuple and _ATOMS.issuperset(map(type, value))):
         return value
-    if id(value) in memo:
-        return memo[id(value)]
+    if (identity := id(value)) in memo:
+        return memo[identity]
     if cls is list:
         twin: Any = []
-        memo[id(value)] = twin
+        memo[identity] = twin
         twin += value if _ATOMS.issuperset(map(type, value)) else [copied(v, memo) for v in value]
     elif _is_plain(cls):
-        twin = memo[id(value)] = object.__new__(cls)
+        twin = memo[identity] = object.__new__(cls)
         vars(twin).update({name: copied(item, memo) for name, item in vars(value).items()})
     else:
         twin = copy.deepcopy(value, memo)

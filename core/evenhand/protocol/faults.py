@@ -94,6 +94,11 @@ def collecting(log: FaultLog | None = None) -> Iterator[FaultLog]:
         _log.reset(token)
 
 
+def pass_on_faults(faults: Iterable[FaultCount]) -> None:
+    if log := _log.get():
+        log.extend(faults)
+
+
 def is_strict() -> bool:
     return (log := _log.get()) is not None and log.strict
 

@@ -3,14 +3,18 @@
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, TypeVar
 
+from evenhand.protocol.beacon import Running, Watched
 from evenhand.protocol.clock import TimeUp, clock, timed
 from evenhand.protocol.faults import EXCEPTION, ILLEGAL, TIME_LIMIT, Fault, is_strict, note
+from evenhand.protocol.keeping import Kept
 
+Made = TypeVar("Made")
 # Frames in these folders are never where a bot went wrong.
 _OURS = {Path(__file__).parent, Path(__file__).parents[1] / "engine"}
 
@@ -28,8 +32,12 @@ def _code_of(function: Any) -> CodeType | None:
 class Referee:
     """Watches one bot."""
 
-    def __init__(self, bot: str, limit: float | None) -> None:
+    def __init__(
+        self, bot: str, limit: float | None, home: AbstractContextManager[None] | None = None
+    ) -> None:
         self.bot, self.limit, self.game = bot, limit, 0
+        self._home = home or nullcontext()
+        self._signs: dict[str, bytes] = {}
         self.faults = 0
         self._hung: dict[str, Fault] = {}
         self._function: Any = None
@@ -47,9 +55,13 @@ class Referee:
         outer, profiled = clock.call, sys.getprofile()
         caught: list[FrameType] = []
         self._caught = caught
+        if beacon := Watched.beacon:
+            beacon.show(self._sign(function), self.game)
         try:
-            return timed(self.limit, function, arguments, None if profiled else self._catch)
+            with self._home:
+                return timed(self.limit, function, arguments, None if profiled else self._catch)
         except KeyboardInterrupt:
+            beacon = None  # it ends the process, so the bot stays on show
             raise
         except BaseException as error:
             clock.call = outer
@@ -57,6 +69,37 @@ class Referee:
             return otherwise
         finally:
             self._function, self._caught = function, caught
+            if beacon:
+                beacon.show()
+
+    def shown(
+        self, state: object, function: Callable[..., Any], arguments: Any, otherwise: Any = None
+    ) -> Any:
+        """An attempt that is shown the state. Changing that is a fault, and is undone."""
+        kept = Kept(state)
+        answer = self.attempt(function, arguments, otherwise)
+        if not kept.restore():
+            return answer
+        if answer is not otherwise or otherwise is None:  # or it has lost its move already
+            self.foul("it changed the state; try moves on copy.deepcopy(state)")
+        return otherwise
+
+    def made(self, make: Callable[[], Made], cls: type) -> Made:
+        """A bot for a new game, whose `__init__` is its own code too."""
+        if beacon := Watched.beacon:
+            beacon.show(self._sign(cls), self.game)
+        with self._home:
+            made = make()
+        if beacon:
+            beacon.show()
+        return made
+
+    def _sign(self, function: Callable[..., Any]) -> bytes:
+        name = getattr(function, "__name__", "choose")
+        if name not in self._signs:
+            running = Running(self.bot, name, *self._start_of(function), self.limit)
+            self._signs[name] = running.encoded()
+        return self._signs[name]
 
     def _catch(self, frame: FrameType, event: str, argument: Any) -> None:
         # A finished frame still knows its last line, which is where a bad move was returned.
@@ -79,7 +122,15 @@ class Referee:
             kind, cause = TIME_LIMIT, f"it was still running after {self.limit:g} s"
         else:
             kind, cause = EXCEPTION, traceback.format_exception_only(error)[-1].strip()
-        fault = Fault(self.bot, kind, function.__name__, file, line or 0, cause, self.game)
+        fault = Fault(
+            self.bot,
+            kind,
+            getattr(function, "__name__", "choose"),
+            file,
+            line or 0,
+            cause,
+            self.game,
+        )
         if kind == TIME_LIMIT:
             self._hung[fault.function] = fault
         self._note(fault)

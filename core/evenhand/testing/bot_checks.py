@@ -5,9 +5,12 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from evenhand.engine.secrecy import redealt
 from evenhand.protocol.bot import Bot, fresh, listens
 from evenhand.protocol.game import Game
+from evenhand.protocol.homes import home_of
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.match import Match
 from evenhand.protocol.params import param
@@ -43,16 +46,22 @@ class _Twins(Bot):
     def _both(self, method: str, game: Game, state: Any, *more: Any) -> list[Any]:
         self._calls += 1
         before, luck = snapshot(state), random.getstate()
-        results = [getattr(self._pair[0], method)(game, state, *copy.deepcopy(more))]
+        drawn = np.random.get_state()
+        results = [self._call(0, method, game, state, *more)]
         require(
             snapshot(state) == before,
             f"{self.bot} changed the state in {method}(). Work on a copy.",
         )
         if overrides(class_of(game), "redeal") and not self.bot.peeks:
             random.setstate(luck)  # a bot may seed the global stream, and draw from it
+            np.random.set_state(drawn)
             other = redealt(game, state, self.seat, self.rng.state, self._calls)
-            results.append(getattr(self._pair[1], method)(game, other, *copy.deepcopy(more)))
+            results.append(self._call(1, method, game, other, *more))
         return results
+
+    def _call(self, twin: int, method: str, game: Game, state: object, *more: object) -> object:
+        with home_of(type(self.bot)):
+            return getattr(self._pair[twin], method)(game, state, *copy.deepcopy(more))
 
     def choose(self, game: Game, state: Any, moves: Sequence[int]) -> int:
         choices = self._both("choose", game, state, moves)

@@ -18,6 +18,7 @@ from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
 from evenhand.testing import bot_checks, game_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
+from evenhand.testing.hangs import Hangs
 
 GAMES, ACTIONS = 20, 2000
 
@@ -66,7 +67,8 @@ def checks(
         bot = load_bot(spec, game)
         exempt = " (declares that it peeks)" if bot.peeks else ""
         named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
-    return named
+    hangs = Hangs(game)
+    return {name: partial(hangs.run, check) for name, check in named.items()}
 
 
 def problem_in(check: Callable[[], None]) -> str | None:

@@ -17,8 +17,10 @@ def winner(result: Standings) -> list[str]:
 
 
 def ratings_grid(result: Standings) -> Grid:
+    marks = {bot.name: " (peeks)" for bot in result.bots if bot.peeks}
+    marks |= dict.fromkeys(result.forfeits or (), " (forfeits)")
     rows = [
-        [f"{bot.name} (peeks)" if bot.peeks else bot.name, interval(bot.rating), f"{bot.elo:,.0f}"]
+        [bot.name + marks.get(bot.name, ""), interval(bot.rating), f"{bot.elo:,.0f}"]
         for bot in result.bots
     ]
     header = ["Bot", "Rating", "Elo"]

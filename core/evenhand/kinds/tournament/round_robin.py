@@ -23,6 +23,7 @@ from evenhand.protocol.played import Played, side_standings
 from evenhand.protocol.records import Array
 from evenhand.stats.ratings import Elo, bradley_terry
 
+CONTEST = "contest"  # the label of the one measure
 MAX_BOTS = 40
 MAX_GROUPS = 120
 ELO_ROUNDS, ELO_GAMES = 100, 200  # at most; the games are per bot
@@ -54,6 +55,8 @@ class RoundRobin(Survey):
         if twice := [name for name, count in Counter(self.names).items() if count > 1]:
             raise InputError(f"{twice[0]} is entered twice", "Name each bot once.")
         self._bots = bots
+        self.forfeits: dict[str, str] = {}
+        """Why each of some bots loses all its games."""
         self._sides = len(Teams.of(game).sides)
         self._solo = self._sides == 1  # sides with no rival are compared on the same deal
         groups = _groups(len(bots), self._sides)
@@ -93,7 +96,19 @@ class RoundRobin(Survey):
         unfinished = np.mean([games.unfinished for games in played], axis=0)
         return np.column_stack([points / self._meetings(), unfinished])
 
+    def _with_forfeits(self, tally: Tally) -> Tally:
+        """Also those of the games that a bot played before it crashed."""
+        sums, products = tally.sums.copy(), tally.products.copy()
+        for column, pair in enumerate(self._pairs):
+            one, other = (self.names[bot] in self.forfeits for bot in pair)
+            if one or other:
+                share = 0.5 if one and other else float(other)
+                sums[column] = share * tally.count
+                products[column] = products[:, column] = share * sums
+        return Tally(tally.count, sums, products)
+
     def figures(self, game: Game, tally: Tally) -> dict[str, Estimate]:
+        tally = self._with_forfeits(tally)
         pairs = Tally(tally.count, tally.sums[:-1], tally.products[:-1, :-1])
         ratings = bradley_terry(len(self.names), self._pairs, self._meetings(), pairs)
         found = {f"rating/{name}": rating for name, rating in zip(self.names, ratings, strict=True)}
@@ -103,16 +118,18 @@ class RoundRobin(Survey):
             ).clipped(0, 1)
         return found | {CUT_SHORT: tally.estimate(-1)}
 
-    def elo(self, table: Game, seed: int, rounds: int) -> list[float]:
+    def elo(self, meter: Meter, table: Game, seed: int, rounds: int) -> list[float]:
         """Elo after the first rounds. It forgets old games, so more would not make it surer."""
         each = len(self._seatings) * self._sides / len(self.names)
         rounds = min(rounds, ELO_ROUNDS, math.ceil(ELO_GAMES / each))
         with unnoted():  # these games' faults are counted when they are played for the tally
-            games = self._games(Meter(table, {"": self}).played([table], [seed], 0, rounds)[""])
+            games = self._games(meter.played([table], [seed], 0, rounds)[CONTEST])
         elo, rng = Elo.of(len(self.names)), np.random.default_rng(abs(seed))
         for number in range(rounds):
             for index in rng.permutation(len(games)):
-                elo.update(games[index][0], games[index][1][number].tolist())
+                bots, standings = games[index]
+                lost = [self.names[bot] in self.forfeits for bot in bots]
+                elo.update(bots, np.where(lost, -np.inf, standings[number]).tolist())
         return elo.ratings
 
     def results(self, figures: Estimates, elo: Sequence[float], rounds: int) -> Standings:
@@ -124,10 +141,12 @@ class RoundRobin(Survey):
         for one, other in combinations(self.names, 2):
             shares[one][other] = share = figures[f"share/{one} v {other}"]
             shares[other][one] = Estimate(1 - share.mean, 1 - share.high, 1 - share.low)
+        forfeits = [f"{name} forfeits: {why}." for name, why in sorted(self.forfeits.items())]
         return Standings(
             bots=sorted(bots, key=lambda bot: -bot.rating.mean),
             head_to_head=shares,
-            warnings=peeking_warnings(self._bots) + unfinished_warning(figures),
+            warnings=forfeits + peeking_warnings(self._bots) + unfinished_warning(figures),
+            forfeits=dict(sorted(self.forfeits.items())) or None,
             rounds=rounds,
             games=rounds * len(self._seatings),
         )

@@ -23,6 +23,8 @@ class Standings(Facts):
     warnings: list[str] = []
     faults: list[FaultCount] = []
     absent: dict[str, str] = {}
+    forfeits: IfAny[dict[str, str]] = None
+    """Why each bot that crashed or froze its process loses all its games."""
 
 
 class TournamentSummary(BuiltInSummary, Standings):

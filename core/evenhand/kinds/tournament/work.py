@@ -1,8 +1,9 @@
 """A tournament's keys and its work."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import Field, field_validator
 
@@ -10,10 +11,11 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import Meter
 from evenhand.errors import about
 from evenhand.kinds.common.batches import BATCHES
-from evenhand.kinds.common.staged import Case, Scores, Stage, Staged
-from evenhand.kinds.tournament.round_robin import RoundRobin
+from evenhand.kinds.common.staged import Case, Scores, Stage, Staged, Tallies
+from evenhand.kinds.tournament.arena import Arena
+from evenhand.kinds.tournament.ring import Entries
+from evenhand.kinds.tournament.round_robin import CONTEST
 from evenhand.kinds.tournament.summary import Standings, TournamentSummary
-from evenhand.loading.entrants import load_entrants
 from evenhand.pipeline.schema import Games, Study
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.match import Match, by_side
@@ -37,15 +39,29 @@ class TournamentStudy(Study):
         return [value] if isinstance(value, str) else value
 
 
+@dataclass(frozen=True, eq=False)
+class Rounds(Case):
+    forfeits: dict[str, str]
+    """Those of the first rounds, which every later piece starts from."""
+
+
 class Contest(Stage):
-    case: Case
+    case: Rounds
     elo: list[float]
 
     def cases(self) -> list[Case]:
         return [self.case]
 
 
-class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
+class Piece(Tallies):
+    forfeits: dict[str, str]
+
+
+class Outcome(Scores):
+    forfeits: dict[str, str]
+
+
+class Tournament(Staged[TournamentStudy, Rounds, TournamentSummary]):
     """A round robin between bots, with ratings."""
 
     settings_type = TournamentStudy
@@ -54,9 +70,11 @@ class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
     def prepare(self) -> None:
         game, study = self.loaded, self.study
         specs = study.bots or dict.fromkeys([*game.ladder, game.search_bot])
+        named = study.model_dump(mode="json", include={"game", "design", "rules", "time_limit"})
         with about("bots"):
-            self._entrants = load_entrants(list(specs), game, self._run.folder, study.time_limit)
-            self._round_robin = RoundRobin(game, self._entrants.bots)
+            entries = Entries(folder=self._run.folder, bots=list(specs), **named)
+            self._arena = Arena(game, entries)
+        self._entrants, self._round_robin = self._arena.entrants, self._arena.round_robin
         self._rounds = study.games or self._round_robin.default_rounds(game)
         # A folder's files give the bots their names, and some may be left out.
         facts = self._round_robin.names, self._entrants.warnings()
@@ -64,16 +82,31 @@ class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
 
     def tasks(self) -> dict[str, Task]:
         contest = Task(self.generate, seconds=0, step="generate")
-        seconds = Meter(self.loaded, {"": self._round_robin}).guess_seconds(self._rounds)
+        seconds = self._arena.guess_seconds(self._rounds)
         return {"contest": contest, "scores": self.scored(contest, seconds)}
 
     def generate(self) -> Contest:
         seed = self.seed("tournament")
-        elo = self._round_robin.elo(table_for(self.loaded), seed, self._rounds)
-        return Contest(case=Case("tournament", seed, {"contest": self._rounds}), elo=elo)
+        forfeits = self._round_robin.forfeits = {}
+        elo = self._round_robin.elo(self._arena, table_for(self.loaded), seed, self._rounds)
+        return Contest(case=Rounds("tournament", seed, {CONTEST: self._rounds}, forfeits), elo=elo)
 
     def measures(self, case: Case) -> Mapping[str, Objective]:
-        return {"contest": self._round_robin}
+        return {CONTEST: self._round_robin}
+
+    def meters(self, case: Case) -> list[tuple[int, Meter]]:
+        return [(self._rounds, self._arena)]
+
+    def simulate(self, case: Rounds, meter: Meter, games: int, span: tuple[int, int]) -> Piece:
+        # Not those that this process has met in other pieces: that would depend on the jobs.
+        forfeits = self._round_robin.forfeits = dict(case.forfeits)
+        return Piece(**dict(super().simulate(case, meter, games, span)), forfeits=forfeits)
+
+    def evaluate(self, stage: Stage, pieces: Mapping[str, Tallies]) -> Outcome:
+        latest_first = cast(Sequence[Piece], list(pieces.values()))[::-1]
+        forfeits = {name: why for piece in latest_first for name, why in piece.forfeits.items()}
+        self._round_robin.forfeits = forfeits
+        return Outcome(by_case=super().evaluate(stage, pieces).by_case, forfeits=forfeits)
 
     def batches(self, case: Case) -> int:
         """For a sweep's paired tests. Each holds a number for every two pairs of bots."""
@@ -84,7 +117,8 @@ class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
 
     def _standings(self, results: Mapping[str, Any]) -> Standings:
         contest: Contest = results["contest"]
-        scores: Scores = results["scores"]
+        scores: Outcome = results["scores"]
+        self._round_robin.forfeits = scores.forfeits
         return self._round_robin.results(scores.of(contest.case), contest.elo, self._rounds)
 
     def figures(self, results: Mapping[str, Any]) -> list[Figure]:
@@ -104,13 +138,17 @@ class Tournament(Staged[TournamentStudy, Case, TournamentSummary]):
             games=found.games,
             warnings=found.warnings + self._entrants.warnings(),
             absent=self._entrants.absent,
+            forfeits=found.forfeits,
             teams=team_seats(self.loaded),
         )
 
     def showcases(self, results: Mapping[str, Any]) -> Showcases:
         """The leaders, against one another."""
         bots, sides = {str(bot): bot for bot in self._entrants.bots}, Teams.of(self.loaded).sides
-        best = [bots[rated.name] for rated in self._standings(results).bots[: len(sides)]]
+        found = self._standings(results)
+        sound = [rated.name for rated in found.bots if rated.name not in (found.forfeits or ())]
+        if not (best := [bots[name] for name in sound[: len(sides)]]):
+            return {}
         if len(sides) == self.loaded.players:
             return {"": (self.loaded, Match(best))}
         return {"": (self.loaded, by_side(Match(best).lineup(len(sides)), self.loaded))}
