@@ -10,8 +10,8 @@ import time
 
 import pytest
 
-from evenhand.pipeline.claims import hold
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.locking import hold
 from helpers import (
     COIN_GAME,
     EVENHAND,

@@ -93,10 +93,11 @@ def balance(
     WORKERS.start(1)  # it loads while the design is read
 
     from evenhand.cli.drafting import basis, read_keys, run_drafts
+    from evenhand.cli.folders import folder_for_design
     from evenhand.pipeline.drafting import Options
     from evenhand.pipeline.headline import reported_in
 
-    loaded, folder = game_from(game, file, rules), out or Path("results", file.stem)
+    loaded, folder = game_from(game, file, rules), out or folder_for_design(file)
     others = read_keys(parse_settings(keys, "--with"))
     others |= {key: value for key, value in (("games", games), ("choose", choose)) if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)

@@ -1,7 +1,6 @@
 """The studies that `evenhand balance` writes from its options, and running them."""
 
 import hashlib
-import os
 import re
 import sys
 from collections.abc import Mapping
@@ -10,12 +9,14 @@ from typing import Any
 
 import yaml
 
+from evenhand.cli.folders import DRAFT
 from evenhand.cli.running import run_studies
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
-from evenhand.pipeline.claims import refuse_to_overwrite
+from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.drafting import Options, drafted
-from evenhand.pipeline.layout import COMMON_FILES, EARLIER, Results
+from evenhand.pipeline.layout import COMMON_FILES, EARLIER, REPLAYS, Results, path_from
+from evenhand.pipeline.locking import hold
 from evenhand.protocol.game import Game
 from evenhand.sheets.yaml_file import plain
 
@@ -74,7 +75,7 @@ def _moved(value: Any, folder: Path) -> Any:
 
 
 def _relative(name: str, folder: Path) -> str:
-    return os.path.relpath(Path(name).parent.resolve() / Path(name).name, folder.resolve())
+    return path_from(folder, Path(name).parent.resolve() / Path(name).name)
 
 
 def _save(path: Path, study: dict[str, Any]) -> None:
@@ -84,6 +85,7 @@ def _save(path: Path, study: dict[str, Any]) -> None:
         study, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=False
     )
     try:
+        hold(Results(path.parent))  # a live run's study must stay as it is
         write_bytes(path, _stamped(body).encode())
     except OSError as error:
         fix = "Choose another folder with --out."
@@ -99,16 +101,16 @@ def run_drafts(
     jobs: int | None,
 ) -> None:
     balance, files = drafted(game, {"kind": "balance", **keys, **game.default_study()}, options)
-    study, first, file = (
-        folder / "study.yaml",
-        folder / f"{EARLIER}.yaml",
-        Path(str(keys["design"])),
-    )
-    refuse_to_overwrite(Results(folder), [*COMMON_FILES, *files], {file.resolve()})
-    for path in (study, first) if playtest else (study,):
-        _check_ours(path)
-    _save(study, balance)
+    file = Path(str(keys["design"]))
+    studies = {folder / DRAFT: balance}
+    Claims(Results(folder)).check([*COMMON_FILES, REPLAYS, *files], {file.resolve()})
     if playtest:
-        _save(first, drafted(game, {"kind": EARLIER, **keys}, Options())[0])
+        first, files = drafted(game, {"kind": EARLIER, **keys}, Options())
+        studies[folder / f"{EARLIER}.yaml"] = first
+        Claims(Results(folder / EARLIER)).check([*COMMON_FILES, REPLAYS, *files], {file.resolve()})
+    for path in studies:
+        _check_ours(path)
+    for path, study in studies.items():
+        _save(path, study)
     print(f"Playing {file.name}. The first run of a game compiles it.", file=sys.stderr)
-    run_studies([study, first] if playtest else [study], folder, jobs)
+    run_studies(list(studies), folder, jobs)

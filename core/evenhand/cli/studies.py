@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from evenhand.cli.running import run_studies
+from evenhand.errors import InputError
 
 
 def run(
@@ -28,9 +29,10 @@ def run(
     ] = None,
 ) -> None:
     """Run a study. What is already in its cache is not run again."""
+    from evenhand.cli.folders import folder_for_study
     from evenhand.pipeline.headline import reported_in
 
-    folder = out or Path("results", study.stem)
+    folder = out or folder_for_study(study)
     run_studies([study], folder, jobs, profile, extra or ())
     if reported := reported_in(folder):
         print(f"{reported.headline.text()}\n\nReport: {folder / 'report.html'}".lstrip())
@@ -54,12 +56,15 @@ def prune(
         for folder in folders or [Path("results")]
         for found in pruning.studies_in(folder, bool(folders))
     ]
-    paths = [path for results in studies for path in pruning.unused(results)] + pruning.old_code(
-        days
-    )
-    size = sum(map(pruning.size_of, paths))
-    if not dry_run:
-        pruning.remove(paths)
+    try:
+        paths = [path for results in studies for path in pruning.unused(results)]
+        paths += pruning.old_code(days)
+        size = sum(map(pruning.size_of, paths))
+        if not dry_run:
+            pruning.remove(paths)
+    except OSError as error:
+        fix = "Make its folder writable, or name only other folders."
+        raise InputError(f"cannot be pruned ({error.strerror})", fix, error.filename) from None
     print(
         f"{'Would free' if dry_run else 'Freed'} {size / 1e6:.1f} MB in {len(paths)} cache entries."
     )

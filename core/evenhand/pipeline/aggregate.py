@@ -11,8 +11,8 @@ import polars as pl
 
 from evenhand.engine.notes import Notes, unnoted
 from evenhand.engine.traces import header
-from evenhand.files import atomic, write_json
-from evenhand.pipeline.claims import publish
+from evenhand.files import write_json
+from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.comparison import compare_settings
 from evenhand.pipeline.layout import REPLAYS, Results
 from evenhand.pipeline.run import Run
@@ -138,11 +138,11 @@ def aggregate(results: Results, write_showcases: WriteShowcases) -> None:
             showcases, seed = run.kind.showcases(first), run.seed("replays")
             common.replays, problems = write_showcases(showcases, seed, made / REPLAYS)
             common.warnings += problems
-        for file in results.plan.owned:
-            if (made / file).exists():
-                publish(made / file, results.folder / file)
-    if design := run.game.design:
-        common.warnings += design.warnings()
-    with atomic(results.folder / "results.parquet") as partial:
-        table.write_parquet(partial, metadata={"format_version": str(RESULTS_VERSION)})
-    write_json(results.folder / "summary.json", _joined(common, own))
+        if design := run.game.design:
+            common.warnings += design.warnings()
+        version = {"format_version": str(RESULTS_VERSION)}
+        table.write_parquet(made / "results.parquet", metadata=version)
+        write_json(made / "summary.json", _joined(common, own))
+        # The summary comes last, as it says that the rest are there.
+        files = sorted(results.plan.owned, key=lambda file: file == "summary.json")
+        Claims(results).publish({file: made / file for file in files if (made / file).exists()})

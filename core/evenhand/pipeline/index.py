@@ -4,11 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 from urllib.parse import quote
 
-from evenhand.files import write_bytes
 from evenhand.pipeline.headline import reported_in
 from evenhand.protocol.blocks import Links, Page, Section
+from evenhand.report.page_files import write_page
 from evenhand.report.rendering import render
 from evenhand.report.words import counted
+
+_OURS = "<title>Reports · Evenhand</title>".encode()
 
 
 def write_index(results: Path) -> None:
@@ -20,5 +22,5 @@ def write_index(results: Path) -> None:
     total = sum(map(len, games.values()))
     index = Page(f"{counted(total, 'report')} on {counted(len(games), 'game')}")
     index.sections = [Section(game, [Links(links)]) for game, links in games.items()]
-    write_bytes(results / "index.html", render(index).encode())
+    write_page(results / "index.html", render(index), _OURS, "an index of reports")
     print(f"Open {results / 'index.html'}, which links every report.")

@@ -11,6 +11,7 @@ from evenhand.pipeline.sources import Sources, core_sources, file_digest, plugin
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Design
 from evenhand.protocol.game import Game
+from evenhand.protocol.homes import home_of
 from evenhand.protocol.params import Plugin, settings
 from evenhand.protocol.records import class_of
 from evenhand.protocol.tasks import Round, Task
@@ -23,7 +24,8 @@ _UNKEYED = {"title", "design", "rules", "runs", "sweep", "replays"}
 def _class_sources(cls: type) -> list[Sources]:
     modules = dict.fromkeys(base.__module__ for base in cls.__mro__)
     others = ("builtins", "typing", "evenhand")
-    return [plugin_sources(name) for name in modules if name.split(".")[0] not in others]
+    with home_of(cls):
+        return [plugin_sources(name) for name in modules if name.split(".")[0] not in others]
 
 
 def _saved_in(plugin: Plugin) -> list[Path]:
@@ -54,6 +56,10 @@ def _identity(value: object) -> object:
 
 def _digest(facts: object) -> str:
     return hashlib.sha256(json.dumps(facts, default=_identity).encode()).hexdigest()[:24]
+
+
+def extended_key(key: str, facts: object) -> str:
+    return _digest([key, facts])
 
 
 class Inputs:

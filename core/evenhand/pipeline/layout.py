@@ -5,6 +5,7 @@ OUT/.evenhand/plan.json              the present study's settings and jobs
 OUT/.evenhand/STEP/BATCH.results     what one job found, named by a digest of its tasks
 """
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,14 @@ from evenhand.protocol.tasks import STEPS, Step
 REPLAYS, CHARTS = "replays", "charts"
 EARLIER = "playtest"  # the subfolder of a study that runs beside this one, and is quoted by it
 COMMON_FILES = ("report.html", "summary.json", "results.parquet", CHARTS)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    """Relative, so that the two can be moved together, or mounted elsewhere."""
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:  # they are on two drives
+        return str(path)
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,11 @@ class Results:
     def sources_file(self) -> Path:
         """The digest of each source file at planning time, and the study's folder."""
         return self.cache / "sources.json"
+
+    @property
+    def reads(self) -> Path:
+        """Jobs note here which files the game and the bots have read."""
+        return self.cache / "reads"
 
     @property
     def headline_file(self) -> Path:

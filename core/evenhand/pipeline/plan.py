@@ -7,7 +7,7 @@ from pydantic import BaseModel, JsonValue
 from evenhand.protocol.summary import Point
 from evenhand.protocol.tasks import Step
 
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 
 
 class Unit(NamedTuple):

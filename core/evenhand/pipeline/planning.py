@@ -1,9 +1,9 @@
 """From a study file to its runs, and to the plan that the DAG follows."""
 
 import hashlib
-import os
 import sys
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,11 @@ from evenhand.errors import InputError
 from evenhand.files import read_bytes, write_bytes, write_json
 from evenhand.pipeline import sweeps
 from evenhand.pipeline.batching import Wanted, batches, shares_of
-from evenhand.pipeline.claims import clear_outdated, hold, refuse_to_overwrite
-from evenhand.pipeline.keys import Inputs, task_keys
-from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results
+from evenhand.pipeline.claims import Claims
+from evenhand.pipeline.data_files import DataFiles
+from evenhand.pipeline.keys import Inputs, extended_key, task_keys
+from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results, path_from
+from evenhand.pipeline.locking import hold
 from evenhand.pipeline.lookup import chosen_kind
 from evenhand.pipeline.plan import Batch, Plan, Setting, Unit, unit_name
 from evenhand.pipeline.records import records
@@ -100,31 +102,60 @@ class Planner:
             data = read_bytes(self.path.parent / name)
             self._designs[name] = hashlib.sha256(data).hexdigest()[:20] + Path(name).suffix, data
 
+    @property
+    def _inputs(self) -> set[Path]:
+        named = {(self.path.parent / name).resolve() for name in (self.path.name, *self._designs)}
+        return named | set(self._sources)
+
+    def check(self, results: Results) -> None:
+        """Refuse a folder in which the study would overwrite a file of the user's."""
+        Claims(results).check(self._files, self._inputs)
+
     def commit(self, results: Results, cores: int | None = None) -> None:
         """Take the results folder for this process, and write what the DAG needs.
 
         Jobs are sized for so many local cores, or else for a cluster.
         """
-        inputs = {(self.path.parent / name).resolve() for name in (self.path.name, *self._designs)}
-        refuse_to_overwrite(results, self._files, inputs | set(self._sources))
+        self.check(results)
         if self._chosen.notice:
             print(f"Note: {self._chosen.notice}", file=sys.stderr)
         try:
             hold(results)
-            clear_outdated(results, self._files, inputs | set(self._sources))
+            Claims(results).take(self._files, self._inputs)
             for name, data in self._designs.values():
                 copy = results.design(name)
                 if not copy.exists() or copy.read_bytes() != data:
                     write_bytes(copy, data)
-            # Relative, so that the pair of folders can be moved, or mounted elsewhere.
-            folder = os.path.relpath(self.path.resolve().parent, results.folder.resolve())
+            folder = path_from(results.folder, self.path.resolve().parent)
             files = {str(path): digest for path, digest in self._sources.items()}
             drop_stale_bytecode(self._sources)
-            write_json(results.sources_file, {"folder": folder, "files": files})
+            reads = DataFiles(results, self.path.resolve().parent)
+            sources = {"folder": folder, "files": files, "reads": reads.digests}
+            write_json(results.sources_file, sources)
+            if changes := reads.changes():
+                self._key_by(changes)
             self._write_plan(results, cores)
         except OSError as error:
             fix = "Free some space, or choose another folder with --out."
             raise InputError(f"cannot be written ({error.strerror})", fix, results.folder) from None
+
+    def _key_by(self, facts: object) -> None:
+        """Have every task's key depend on these too."""
+
+        def renamed(name: str) -> str:
+            key, dot, share = name.partition(".")
+            return extended_key(key, facts) + dot + share
+
+        for setting in self.settings:
+            setting.keys = [list(map(renamed, keys)) for keys in setting.keys]
+        self.wanted = {
+            renamed(name): replace(
+                each,
+                unit=each.unit._replace(key=renamed(each.unit.key)),
+                needs=list(map(renamed, each.needs)),
+            )
+            for name, each in self.wanted.items()
+        }
 
     def _batches(
         self, results: Results, before: Plan | None, cores: int | None

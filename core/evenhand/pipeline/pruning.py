@@ -1,5 +1,6 @@
 """Finding and removing what the caches no longer need."""
 
+import re
 import shutil
 import time
 from collections.abc import Iterable
@@ -7,8 +8,11 @@ from pathlib import Path
 
 from evenhand.engine.native import cache_folder
 from evenhand.errors import InputError
-from evenhand.pipeline.claims import hold
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.locking import hold
+
+_CUT_OFF = re.compile(r"\.partial-[0-9a-f]{12}(\.\w+)?")  # as `files.atomic` names them
+_KEPT_WHOLE = ("logs", "reads")
 
 
 def studies_in(folder: Path, required: bool) -> list[Results]:
@@ -31,9 +35,10 @@ def unused(results: Results) -> list[Path]:
         unfinished = [name for name in plan.batches if not results.batch(name).exists()]
         keep |= {results.journal(name) for name in unfinished}
         keep |= {results.checkpoint(u.key) for name in unfinished for u in plan.batches[name].units}
-    folders = [path for path in results.cache.iterdir() if path.is_dir() and path.name != "logs"]
-    stored = [path for folder in folders for path in folder.iterdir()]
-    return [path for path in stored if path not in keep] + [*results.folder.glob(".partial-*")]
+    folders = [path for path in results.cache.iterdir() if path.is_dir()]
+    stored = [path for each in folders if each.name not in _KEPT_WHOLE for path in each.iterdir()]
+    cut_off = [path for path in results.folder.iterdir() if _CUT_OFF.fullmatch(path.name)]
+    return [path for path in stored if path not in keep] + cut_off
 
 
 def old_code(days: float) -> list[Path]:

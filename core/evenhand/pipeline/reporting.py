@@ -6,7 +6,7 @@ from pathlib import Path
 from altair.utils.schemapi import debug_mode
 
 from evenhand.files import read_versioned, write_bytes
-from evenhand.pipeline.claims import publish
+from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.headline import Headline, reported_in
 from evenhand.pipeline.layout import CHARTS, Results
 from evenhand.pipeline.workspace import Workspace
@@ -48,10 +48,11 @@ def page_of(folder: Path) -> tuple[Page, Summary]:
 
 def write_report(folder: Path) -> None:
     page, summary = page_of(folder)
-    with tempfile.TemporaryDirectory() as made:
-        images = draw_charts(page, Path(made))
-        publish(Path(made), folder / CHARTS)
     details = [line for each in page.sections if isinstance(each, Leading) for line in each.lines]
     headline = Headline(verdict=page.verdict, findings=list(page.findings), details=details)
     write_bytes(Results(folder).headline_file, headline.model_dump_json().encode())
-    write_bytes(folder / "report.html", render(page, summary, images).encode())
+    with tempfile.TemporaryDirectory() as name:
+        charts, report = Path(name, CHARTS), Path(name, "report.html")
+        charts.mkdir()
+        report.write_bytes(render(page, summary, draw_charts(page, charts)).encode())
+        Claims(Results(folder)).publish({path.name: path for path in (charts, report)})

@@ -90,9 +90,8 @@ def _imports(path: Path, package: str) -> list[str]:
     return names
 
 
-@cache
 def _roots(top: str) -> list[Path]:
-    """The folders from which a top-level module or package is imported."""
+    """The folders from which a top-level module or package is imported just now."""
     try:
         spec = find_spec(top)
     except (ImportError, ValueError):

@@ -128,9 +128,10 @@ class Helping:
         try:
             if folder not in self._workspaces:
                 self._workspaces[folder] = Workspace(Results(Path(folder)))
+            workspace = self._workspaces[folder]
             with unnoted():
-                return (
-                    self._workspaces[folder].planned(setting, repeat).run.crew.answer(name, share)
-                )
+                answer = workspace.planned(setting, repeat).run.crew.answer(name, share)
+            workspace.note_reads()
+            return answer
         except Exception:
             return b""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.pipeline.data_files import note_reads
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import file_digest
@@ -24,6 +25,7 @@ class Workspace:
         sources = json.loads(results.sources_file.read_bytes())
         self._folder = (results.folder.resolve() / sources["folder"]).resolve()
         self._files: dict[str, str] = sources["files"]
+        self._reads: dict[str, str] = sources["reads"]
         self._last: dict[tuple[int, int], PlannedRun] = {}
 
     def planned(self, setting: int, repeat: int) -> "PlannedRun":
@@ -41,8 +43,12 @@ class Workspace:
             runs = [self.planned(setting, repeat) for repeat in range(self.plan.runs)]
             yield Repeats(setting + 1, planned.point, runs)
 
+    def note_reads(self) -> None:
+        note_reads(self.results, self._folder, self._reads, self._files)
+
     def check_sources(self) -> None:
         """A result made by edited code must not be stored under the old code's key."""
+        self.note_reads()
         for path, digest in self._files.items():
             if file_digest(Path(path)) != digest:
                 cause = "changed while the study was running"

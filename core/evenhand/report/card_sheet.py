@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.errors import InputError
-from evenhand.files import write_bytes
 from evenhand.protocol.pictures import Picture
+from evenhand.report.page_files import write_page
 from evenhand.report.rendering import fill
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
@@ -19,17 +19,8 @@ def write_sheet(path: Path, title: str, cards: Sequence[Picture], paper: str) ->
         raise InputError(
             "the sheet is a web page", "Name a .html file; a browser saves it as PDF.", path
         )
-    if path.exists() and not (path.is_file() and _OURS in path.read_bytes()[:1000]):
-        raise InputError(
-            "is not a card sheet, and would be overwritten", "Choose another --out.", path
-        )
     each = ACROSS * DOWN
     pages = [[card.svg() for card in cards[at : at + each]] for at in range(0, len(cards), each)]
     layout = {"paper": PAPERS[paper], "card": CARD, "across": ACROSS, "down": DOWN}
-    try:
-        write_bytes(path, fill("cards.html", title=title, pages=pages, **layout).encode())
-    except OSError as error:
-        raise InputError(
-            f"cannot be written ({error.strerror})", "Choose another --out.", path
-        ) from None
+    write_page(path, fill("cards.html", title=title, pages=pages, **layout), _OURS, "a card sheet")
     return len(pages)
