@@ -158,3 +158,10 @@ def test_a_bot_that_ends_a_simulation_is_named(coin, here):
     bot_file(here / "bot.py", "os._exit(0)")
     done = evenhand("simulate", "game/coin.py", "--bot", "bot.py", cwd=here, check=False)
     assert done.returncode == 2 and "bot.py, line 7: os._exit() ended" in done.stderr
+
+
+def test_a_lone_folder_may_be_named_as_a_bot_is(coin, here):
+    for name in "ab":
+        bot_file(here / f"random/{name}.py", "return 0")
+    assert list(map(str, load_entrants(["random"], coin).bots)) == ["a.py", "b.py"]
+    assert str(load_entrants(["random", "mcts"], coin).bots[0]) == "random"

@@ -80,14 +80,15 @@ class Entrants:
         self.helpers = [name for name in self.helpers if name not in imported]
 
 
-def _is_folder(spec: str, game: Game, folder: Path) -> bool:
-    named = {entry.cls.name for entry in registry().available("bot", game.name)}
+def _is_folder(spec: str, specs: Sequence[str], game: Game, folder: Path) -> bool:
+    """A bot of that name comes first, unless it would have nobody to play."""
+    named = {entry.cls.name for entry in registry().available("bot", game.name) if len(specs) > 1}
     # Unlike Path's, this test takes a SPEC that is too long to be a path.
     return spec not in named and os.path.isdir(folder / spec)  # noqa: PTH112
 
 
 def runs_users_code(specs: Sequence[str], game: Game, folder: Path) -> bool:
-    return any(".py" in spec or _is_folder(spec, game, folder) for spec in specs)
+    return any(".py" in spec or _is_folder(spec, specs, game, folder) for spec in specs)
 
 
 def load_entrants(
@@ -100,7 +101,7 @@ def load_entrants(
     """`time_limit` is for every bot whose SPEC sets none."""
     entrants = Entrants(crashers or {})
     for spec in specs:
-        if _is_folder(spec, game, folder):
+        if _is_folder(spec, specs, game, folder):
             limit = FOLDER_TIME_LIMIT if time_limit is None else time_limit
             entrants.add_folder(folder / spec, game, limit)
             continue

@@ -4,12 +4,11 @@ The bot gets the state itself: a copy would be slower, and its cards would not b
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection
+from collections.abc import Iterable
 from enum import Enum
 from functools import cache
-from operator import is_
-from types import FunctionType, MethodType, ModuleType
-from typing import Any
+from types import FunctionType, MemberDescriptorType, MethodType, ModuleType
+from typing import Literal, cast
 
 import numpy as np
 
@@ -19,127 +18,119 @@ from evenhand.protocol.records import Array, Packed
 _ATOMS = frozenset({int, float, bool, str, bytes, type(None), range})
 _NO_PART = (type, ModuleType, FunctionType, MethodType, Enum, Plugin, np.generic)
 _UNSET = object()
+Container = list[object] | deque[object] | set[object] | dict[object, object]
+Shape = Literal["items", "entries", "fixed", "array", "packed", "object", "no part"]
+_SHAPES: dict[Shape, tuple[type, ...]] = {
+    "items": (list, deque, set),
+    "entries": (dict,),
+    "fixed": (tuple, frozenset),
+    "array": (np.ndarray, bytearray),
+    "no part": _NO_PART,
+    "packed": (Packed,),
+}
 
 
-def _same(now: Collection[object], before: Collection[object]) -> bool:
-    return len(now) == len(before) and all(map(is_, now, before))
+@cache
+def _shape(cls: type) -> Shape:
+    return next((shape for shape, kinds in _SHAPES.items() if issubclass(cls, kinds)), "object")
+
+
+@cache
+def _slots(cls: type) -> list[str]:
+    members = (item for base in cls.__mro__ for item in vars(base).items())
+    return [name for name, value in members if isinstance(value, MemberDescriptorType)]
 
 
 def _differs(now: object, before: object) -> bool:
     """A move that is tried and taken back may leave an equal number that is another object."""
     try:
         return now is not before and bool(now != before)
-    except ValueError:  # arrays
+    except ValueError:  # an array has been replaced
         return True
 
 
-@cache
-def _slots(cls: type) -> list[str]:
-    members = (item for base in cls.__mro__ for item in vars(base).items())
-    return [name for name, value in members if type(value).__name__ == "member_descriptor"]
-
-
-def _undo_items(items: list[object] | deque[object], before: list[object]) -> bool:
-    if _same(items, before):
-        return False
-    changed = _differs(list(items), before)
-    items.clear()
-    items.extend(before)
-    return changed
-
-
-def _undo_set(items: set[object], before: set[object]) -> bool:
-    if changed := items != before:
-        items.clear()
-        items.update(before)
-    return changed
-
-
-def _undo_entries(entries: dict[object, object], before: dict[object, object]) -> bool:
-    if _same(entries.values(), before.values()) and _same(entries, before):
-        return False
-    grown = len(entries) != len(before) and not isinstance(entries, defaultdict)  # by a look
-    changed = grown or any(_differs(entries.get(k, _UNSET), v) for k, v in before.items())
-    entries.clear()
-    for key, value in before.items():  # a Counter's own `update` would add
-        entries[key] = value
-    return changed
-
-
-def _undo_attributes(attributes: dict[str, object], before: dict[str, object]) -> bool:
-    """New and private ones may be what the game has worked out, and are no fault."""
-    if _same(attributes.values(), before.values()):
-        return False
-    changed = any(_differs(attributes.get(k, _UNSET), v) for k, v in before.items() if k[0] != "_")
-    attributes.clear()
-    attributes.update(before)
-    return changed
-
-
-def _undo_slots(thing: object, before: dict[str, object]) -> bool:
-    changed = False
-    for name, value in before.items():
-        if (now := getattr(thing, name, _UNSET)) is not value:
-            changed |= name[0] != "_" and _differs(now, value)
-            object.__setattr__(thing, name, value)
-    return changed
-
-
-def _undo_array(array: Array, before: Array) -> bool:
-    if changed := array.tobytes() != before.tobytes():
-        array[...] = before
-    return changed
+def _refill(container: Container, before: Container) -> None:
+    container.clear()
+    if isinstance(container, dict) and isinstance(before, dict):
+        for key, value in before.items():  # a Counter's own `update` would add
+            container[key] = value
+    elif isinstance(container, set):
+        container.update(before)
+    elif not isinstance(container, dict):
+        container.extend(before)
 
 
 class Kept:
     """The contents of every container in a state, as they are now."""
 
     def __init__(self, state: object) -> None:
-        self._parts: list[tuple[Callable[[Any, Any], bool], object, object, bool]] = []
-        self._seen: set[int] = set()
-        self._waiting = [(state._bytes if isinstance(state, Packed) else state, True)]
-        while self._waiting:
-            self._keep(*self._waiting.pop())
+        self._containers: list[Container] = []
+        self._copies: list[Container] = []
+        self._arrays: list[tuple[Array, Array]] = []
+        self._slotted: list[tuple[object, str, object]] = []
+        self._attributes: list[dict[str, object]] = []
+        waiting, seen = [state], set()
+        for thing in waiting:  # it grows on the way
+            if (identity := id(thing)) not in seen:
+                seen.add(identity)
+                waiting += [each for each in self._keep(thing) if type(each) not in _ATOMS]
 
-    def _keep(self, thing: object, public: bool) -> None:
-        if (identity := id(thing)) in self._seen:
-            return
-        self._seen.add(identity)
-        inside: Collection[object] = ()
-        if isinstance(thing, list | deque):
-            self._parts.append((_undo_items, thing, inside := list(thing), public))
-        elif isinstance(thing, dict):
-            self._parts.append((_undo_entries, thing, dict(thing), public))
-            inside = thing.values()
-        elif isinstance(thing, set):
-            self._parts.append((_undo_set, thing, inside := set(thing), public))
-        elif isinstance(thing, tuple | frozenset):
-            inside = thing
-        elif isinstance(thing, np.ndarray | bytearray):
-            array = np.asarray(thing) if isinstance(thing, bytearray) else thing
-            self._parts.append((_undo_array, array, array.copy(), public))
-            inside = array.ravel() if array.dtype.hasobject else ()
-        elif not isinstance(thing, _NO_PART):
-            self._keep_object(thing, public)
-        if not _ATOMS.issuperset(map(type, inside)):
-            self._waiting += [(each, public) for each in inside if type(each) not in _ATOMS]
-
-    def _keep_object(self, thing: object, public: bool) -> None:
-        members = dict(getattr(thing, "__dict__", ()))
-        if hasattr(thing, "__dict__"):
-            self._parts.append((_undo_attributes, vars(thing), members, public))
+    def _keep(self, thing: object) -> Iterable[object]:
+        """Gives what it holds."""
         cls: type = type(thing)
-        if names := _slots(cls):
-            slots = {name: getattr(thing, name) for name in names if hasattr(thing, name)}
-            self._parts.append((_undo_slots, thing, slots, public))
-            members = members | slots
-        for name, each in members.items():
-            if type(each) not in _ATOMS:
-                self._waiting.append((each, public and name[0] != "_"))
+        shape = _shape(cls)
+        if shape == "object":
+            return self._keep_object(thing, _slots(cls))
+        if shape == "items" or shape == "entries":
+            container = cast(Container, thing)
+            self._containers.append(container)
+            self._copies.append(container.copy())
+            return container.values() if isinstance(container, dict) else container
+        if shape == "array" or shape == "packed":
+            array = np.asarray(thing._bytes if isinstance(thing, Packed) else thing)
+            self._arrays.append((array, array.copy()))
+            return array.ravel() if array.dtype.hasobject else ()
+        return cast(Iterable[object], thing) if shape == "fixed" else ()
+
+    def _keep_object(self, thing: object, slots: list[str]) -> list[object]:
+        attributes = getattr(thing, "__dict__", {})
+        self._containers.append(attributes)
+        self._copies.append(attributes.copy())
+        self._attributes.append(attributes)
+        held = [*attributes.values()]
+        for name in slots:
+            if (value := getattr(thing, name, _UNSET)) is not _UNSET:
+                self._slotted.append((thing, name, value))
+                held.append(value)
+        return held
 
     def restore(self) -> bool:
         """Put all back, in place. Gives whether the state had been changed."""
-        changed = False
-        for undo, thing, before, public in self._parts:
-            changed |= undo(thing, before) and public
-        return changed
+        arrays = [pair for pair in self._arrays if pair[0].tobytes() != pair[1].tobytes()]
+        slots = [n for thing, n, old in self._slotted if _differs(getattr(thing, n, _UNSET), old)]
+        if not (arrays or slots or _differs(self._containers, self._copies)):  # as nearly always
+            return False
+        pairs = list(zip(self._containers, self._copies, strict=True))
+        changed = any(_differs(*pair) and self._matters(*pair) for pair in pairs)
+        # All of them, since one may hold an equal copy of another that has changed.
+        for container, before in pairs:
+            _refill(container, before)
+        for array, copy in arrays:
+            array[...] = copy
+        for thing, name, value in self._slotted:
+            object.__setattr__(thing, name, value)
+        return changed or bool(arrays) or any(not name.startswith("_") for name in slots)
+
+    def _matters(self, container: Container, before: Container) -> bool:
+        """New and private attributes may hold what the game works out when it is asked."""
+        private = (v for each in self._attributes for k, v in each.items() if k.startswith("_"))
+        if any(container is value for value in private):
+            return False
+        if not (isinstance(container, dict) and isinstance(before, dict)):
+            return True
+        names = list(before)
+        if any(container is attributes for attributes in self._attributes):
+            names = [name for name in names if not str(name).startswith("_")]
+        elif not isinstance(container, defaultdict):  # which grows by a look
+            return True
+        return any(_differs(container.get(name, _UNSET), before[name]) for name in names)
