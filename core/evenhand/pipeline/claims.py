@@ -143,20 +143,15 @@ class Claims:
         new = dict(each for name, path in made.items() for each in _contents(path, name))
         self._refuse_if_theirs(new)  # again, as the study has taken time
         self._remove([name for name in self._under(made) if name not in new])
-        digests = {
-            name: [] if data is None else [hashlib.sha256(data).hexdigest()]
-            for name, data in new.items()
-        }
-        # Until all are in place, a crash may leave the old or the new.
-        self._digests |= {name: self._digests.get(name, []) + own for name, own in digests.items()}
+        for name, data in new.items():  # a crash may leave the old or the new, so both count
+            old = [file_digest(path)] if (path := self._folder / name).is_file() else []
+            self._digests[name] = [] if data is None else [*old, hashlib.sha256(data).hexdigest()]
         self._save()
         for name, data in new.items():
             if data is None:
                 (self._folder / name).mkdir(exist_ok=True)
             else:
                 write_bytes(self._folder / name, data)
-        self._digests |= digests
-        self._save()
 
 
 def numbered(path: Path) -> Iterator[Path]:
