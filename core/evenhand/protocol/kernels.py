@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import os
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -33,6 +34,14 @@ def is_kernel(target: Any) -> bool:
         if any(isinstance(value, FunctionType) for value in vars(cls).values()):
             return False
     return False
+
+
+def can_compile() -> bool:
+    """Numba's own switch, read as Numba reads it: text that is no number leaves it off."""
+    try:
+        return not int(os.environ.get("NUMBA_DISABLE_JIT", "0"))
+    except ValueError:
+        return True
 
 
 def members(cls: type) -> dict[str, Any]:
