@@ -16,17 +16,16 @@ from evenhand.cli.common import (
 )
 from evenhand.errors import located
 from evenhand.pipeline.schema import MAX_GAMES
+from evenhand.shell import quoted
 
 
 def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write a working plugin package to start from: a game, a bot, an objective, a study, tests."""
-    from shlex import quote
-
     from evenhand.scaffold import write_plugin
 
     name = write_plugin(folder)
-    print(f"Wrote the game {name}. Next:\n\n  pip install -e {quote(str(folder.resolve()))}")
-    print(f"  evenhand verify {name}\n  evenhand run {quote(str(folder / 'playtest.yaml'))}")
+    print(f"Wrote the game {name}. Next:\n\n  pip install -e {quoted(str(folder.resolve()))}")
+    print(f"  evenhand verify {name}\n  evenhand run {quoted(str(folder / 'playtest.yaml'))}")
 
 
 def verify(

@@ -1,9 +1,8 @@
 """The report of one level."""
 
-import shlex
 from collections.abc import Callable
 
-from evenhand import Charts, Estimate, Grid, Marked, Page, Pictures, Section, words
+from evenhand import Charts, Estimate, Grid, Marked, Page, Pictures, Section, quoted, words
 from evenhand_plugins.match3.report import curves
 from evenhand_plugins.match3.report.findings import findings
 from evenhand_plugins.match3.studies.playtest_summary import PlaytestSummary, RatedLevel
@@ -88,7 +87,8 @@ def _replay_command(summary: PlaytestSummary, level: RatedLevel) -> str:
     if summary.extra_moves:
         command += ["--set", f"extra_moves={summary.extra_moves}"]
     command += ["--bot", level.bot, "--seed", str(summary.seeds["runs"])]
-    return shlex.join([*command, "--first", "RUN", "--games", "1", "--traces", "traces"])
+    command += ["--first", "RUN", "--games", "1", "--traces", "traces"]
+    return " ".join(map(quoted, command))
 
 
 def _runs(summary: PlaytestSummary, level: RatedLevel) -> Section:

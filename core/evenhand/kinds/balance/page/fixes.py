@@ -1,10 +1,9 @@
 """The part of a balance report that sets the fixes side by side."""
 
-from shlex import quote
-
 from evenhand.kinds.balance.page.wording import aimed_at, aims, baseline_name, shown, size
 from evenhand.kinds.balance.summary import BalanceSummary, Fix, Offer
 from evenhand.protocol.blocks import Grid, Leading, Marked, Section
+from evenhand.shell import quoted
 
 MAX_LISTED = 40
 
@@ -74,7 +73,7 @@ def _one_rule(summary: BalanceSummary) -> list[Section]:
             f"{k}={','.join(map(str, v)) if isinstance(v, list) else v}"
             for k, v in each.rules.items()
         )
-        title = Marked(each.words, note=" ".join(f"--set {quote(option)}" for option in typed))
+        title = Marked(each.words, note=" ".join(f"--set {quoted(option)}" for option in typed))
         rows.append(_row(summary, title, each))
     text = "Each of these changes one rule and no value. To search on top of one, give its option."
     folded = bool(summary.rule_changes)
@@ -94,6 +93,10 @@ def other_fixes(summary: BalanceSummary) -> list[Section]:
     return [*found, *_one_rule(summary)]
 
 
+def _target(label: str) -> str:
+    return f"--target {quoted(f'{label}=90%')}"
+
+
 def steering(summary: BalanceSummary) -> list[Section]:
     rows = [
         ["Keep a value, a row or a column as it is", "--lock NAME", "locked"],
@@ -102,7 +105,7 @@ def steering(summary: BalanceSummary) -> list[Section]:
         ["Allow larger edits", "--with plausible=0.5", "plausible"],
     ]
     rows += [
-        [f"Another target: {facts.wording.title}", f"--target {label}=90%", f"objectives.{label}"]
+        [f"Another target: {facts.wording.title}", _target(label), f"objectives.{label}"]
         for label, facts in aims(summary).items()
     ]
     grid = Grid(["To", "Give evenhand balance", "Or set in a study"], rows, 3)
