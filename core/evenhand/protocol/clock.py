@@ -1,10 +1,9 @@
 """Stopping Python code that runs for too long.
 
-A timer looks in a few times a second, so starting and ending a call costs next to nothing. Where
-there are no signals (in other threads, and on Windows) a trace function looks at every line.
+A timer looks in a few times a second, so starting and ending a call costs next to nothing. Signals
+reach only the main thread, so in any other a trace function looks at every line.
 """
 
-import signal
 import sys
 import threading
 import time
@@ -12,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
+
+from evenhand.protocol.timer import timer
 
 TICK = 0.02
 WAITING = 5
@@ -25,16 +26,25 @@ class TimeUp(BaseException):
 class Call:
     """A call that is being timed, from the first look at it."""
 
-    __slots__ = ("caller", "limit", "overdue", "started")
+    __slots__ = ("caller", "limit", "overdue", "seen", "started")
 
     def __init__(self, limit: float, caller: FrameType) -> None:
         self.limit, self.caller, self.overdue = limit, caller, False
-        self.started: tuple[float, float] | None = None
+        self.started: float | None = None
+        """In the CPU time of its thread."""
+        self.seen: float | None = None
+        """On the wall's clock."""
+
+    def has_waited(self) -> bool:
+        now = time.monotonic()
+        seen = self.seen = self.seen or now
+        return now - seen > WAITING * self.limit
 
     def is_late(self) -> bool:
-        cpu, wall = time.thread_time(), time.monotonic()
-        self.started = self.started or (cpu, wall)
-        return cpu - self.started[0] > self.limit or wall - self.started[1] > WAITING * self.limit
+        cpu = time.thread_time()
+        if self.started is None:
+            self.started = cpu
+        return self.has_waited() or cpu - self.started > self.limit
 
 
 class _Clock(threading.local):
@@ -68,7 +78,7 @@ def _look_at_line(frame: FrameType, event: str, argument: Any) -> Any:
 
 
 def has_timer() -> bool:
-    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+    return threading.current_thread() is threading.main_thread()
 
 
 @contextmanager
@@ -77,15 +87,13 @@ def ticking() -> Iterator[None]:
     if clock.running or not has_timer():
         yield
         return
-    handler = signal.signal(signal.SIGALRM, _look)
-    timer, clock.running = signal.setitimer(signal.ITIMER_REAL, TICK, TICK), True
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL if handler is None else handler)
-        signal.setitimer(signal.ITIMER_REAL, *timer)
-        clock.running = False
+    own = vars(clock)  # this thread's, for another to read
+    with timer(TICK, _look, lambda: bool((call := own.get("call")) and call.has_waited())):
+        clock.running = True
+        try:
+            yield
+        finally:
+            clock.running = False
 
 
 def timed(limit: float | None, function: Any, arguments: Any, profiler: Any = None) -> Any:
@@ -109,4 +117,4 @@ def timed(limit: float | None, function: Any, arguments: Any, profiler: Any = No
         if sys.gettrace() is not tracer:
             sys.settrace(tracer)
         if outer:  # it is not charged for a call that had a limit of its own
-            outer.started, clock.call = None, outer
+            outer.started, outer.seen, clock.call = None, None, outer
