@@ -1,4 +1,4 @@
-"""Teaching Numba about records and kernels. Only this file, `linking` and `native` import it."""
+"""Teaching Numba about records and kernels. This file uses none of its private names."""
 
 from collections.abc import Callable
 from functools import cache, wraps
@@ -19,7 +19,7 @@ from numba.extending import (
     type_callable,
 )
 
-from evenhand.engine import linking, pointers
+from evenhand.engine import hints, pointers
 from evenhand.protocol import search_bot
 from evenhand.protocol.kernels import Reach, members
 from evenhand.protocol.records import layout, overwrite
@@ -39,7 +39,7 @@ class _Flags(types.NestedArray):
     size = 1
 
     def __init__(self, dtype: Any, shape: tuple[int, ...]) -> None:
-        self._shape = shape
+        super().__init__(types.int8, shape)
         types.Array.__init__(self, dtype, len(shape), "C", name=f"flags{shape}")
 
 
@@ -58,7 +58,7 @@ def renamed(function: Any, suffix: str, **names: Any) -> FunctionType:
 
 def _always(implementation: Any) -> Callable[..., Any]:
     if len(implementation.__code__.co_code) >= _INLINE_BELOW:
-        linking.NOT_INLINED.add(implementation.__qualname__)
+        hints.NOT_INLINED.add(implementation.__qualname__)
     return wraps(implementation)(lambda *args, **kwargs: implementation)
 
 
@@ -111,9 +111,9 @@ def caster(wanted: tuple[Any, ...]) -> Any:
                     values[index] = builder.inttoptr(values[index], context.get_value_type(kind))
                 elif isinstance(kind, types.Array):
                     # The caller keeps it alive, so its rows need no locked reference counts.
-                    borrowed = context.make_array(kind)(context, builder, value=values[index])
-                    borrowed.meminfo = cgutils.get_null_value(borrowed.meminfo.type)
-                    values[index] = borrowed._getvalue()
+                    model, array = context.data_model_manager[kind], values[index]
+                    nobody = cgutils.get_null_value(model.get(builder, array, "meminfo").type)
+                    values[index] = model.set(builder, array, nobody, "meminfo")
             return context.make_tuple(builder, signature.return_type, values)
 
         return types.BaseTuple.from_types(wanted)(given), generate

@@ -1,12 +1,11 @@
 """Compiling a kernel for given argument types, once per machine."""
 
 import gc
-import inspect
 import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -20,6 +19,7 @@ from evenhand.errors import InputError
 from evenhand.protocol.kernels import Reach
 from evenhand.protocol.records import Record
 
+LONGEST_WAIT = 300  # seconds; without flock, a job that was killed may have left its lock behind
 _SELF_CONTAINED = "self-contained"
 _BASIC_SYMBOL = re.compile(
     r"llvm\..*|NRT_\w+|numba_\w+|Py\w+|_Py_(None|True|False)Struct|mem\w+|log|exp|pow"
@@ -39,6 +39,24 @@ def cache_folder() -> Path:
     return Path(os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand")) / "compiled"
 
 
+@cache
+def _glue_source() -> tuple[str, ...]:
+    names = ("library.py", "linking.py", "lowering.py")
+    return tuple(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+@cache
+def _processor() -> str:
+    """With a folder for each, Numba has one file to write there, and a race cannot mix two up."""
+    from llvmlite import binding
+    from numba import config
+
+    features = ""
+    with suppress(RuntimeError):  # LLVM cannot tell them on every processor
+        features = binding.get_host_cpu_features().flatten()
+    return f"{binding.get_host_cpu_name()} {features} {config.CPU_NAME} {config.CPU_FEATURES}"
+
+
 def _is_record(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, Record)
 
@@ -52,10 +70,10 @@ class Native:
     def __init__(self, function: FunctionType, kinds: tuple[Any, ...], short_loops: bool) -> None:
         import numba
 
-        from evenhand.engine import linking, lowering
+        from evenhand.engine import hints, lowering
 
         plain = [numba.int64 if k is int or _is_record(k) else numba.typeof(k) for k in kinds]
-        glue = (inspect.getsource(lowering), inspect.getsource(linking), short_loops)
+        glue = (_glue_source(), _processor(), short_loops)
         flags = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, str(numba.config.OPT))
         reach = Reach(function, tuple(filter(_is_record, kinds)), str(plain), glue, flags)
         for helper in reach.functions:
@@ -71,7 +89,7 @@ class Native:
             _cast=lowering.caster(wanted),
         )
         if short_loops:
-            linking.SHORT_LOOPS.add(entry.__qualname__)
+            hints.SHORT_LOOPS.add(entry.__qualname__)
         signature = (numba.types.BaseTuple.from_types(plain),)
         try:
             self._compiled = compiled = _load_or_compile(
@@ -83,6 +101,15 @@ class Native:
         self.address: int = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
+@contextmanager
+def _turn_to_compile(folder: Path) -> Iterator[None]:
+    """Parallel jobs wait for one compile. Where files cannot be locked, each does its own."""
+    with ExitStack() as stack:
+        with suppress(NotImplementedError, OSError):
+            stack.enter_context(FileLock(folder / "lock", timeout=LONGEST_WAIT))
+        yield
+
+
 def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
     import numba
 
@@ -92,7 +119,7 @@ def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)  # pruning goes by last use
-        with FileLock(folder / "lock"):  # parallel jobs wait for one compile
+        with _turn_to_compile(folder):
             if (folder / _SELF_CONTAINED).exists() and (found := _load_quickly(entry, signature)):
                 return found
             with helpers_left_unassembled():
