@@ -3,6 +3,8 @@
 
 from pathlib import Path
 
+from snakemake.logging import logger
+
 from evenhand.jobs.workers import WORKERS
 from evenhand.pipeline.workflow import Studies
 
@@ -11,6 +13,7 @@ configfile: workflow.source_path("config/config.yaml")
 
 
 studies = Studies(config, workflow)
+logger.addFilter(studies.allocations)
 OUT = studies.prefix
 CACHE = OUT + ".evenhand/"
 
@@ -56,6 +59,8 @@ rule generate:
         CACHE + "generate/{batch}.results",
     log:
         CACHE + "logs/generate.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("generate", wildcards, log, threads)
 
@@ -68,6 +73,8 @@ rule simulate:
         CACHE + "simulate/{batch}.results",
     log:
         CACHE + "logs/simulate.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("simulate", wildcards, log, threads)
 
@@ -82,6 +89,8 @@ rule evaluate:
         CACHE + "logs/evaluate.{batch}.log",
     group:
         studies.group
+    resources:
+        **studies.resources,
     run:
         job("evaluate", wildcards, log, threads)
 
@@ -94,6 +103,8 @@ rule optimise:
         CACHE + "optimise/{batch}.results",
     log:
         CACHE + "logs/optimise.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("optimise", wildcards, log, threads)
 
@@ -108,6 +119,8 @@ rule pick:
         CACHE + "logs/pick.{batch}.log",
     group:
         studies.group
+    resources:
+        **studies.resources,
     run:
         job("pick", wildcards, log, threads)
 
@@ -120,6 +133,8 @@ rule work:
         CACHE + "work/{batch}.results",
     log:
         CACHE + "logs/work.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("work", wildcards, log, threads)
 
@@ -127,14 +142,16 @@ rule work:
 rule aggregate:
     input:
         studies.all_batches,
-        lambda w: studies.of(w).plan_file,
+        studies.plan_file,
     output:
         OUT + "summary.json",
         OUT + "results.parquet",
     log:
         CACHE + "logs/aggregate.log",
     group:
-        "summarise"
+        studies.group
+    resources:
+        **studies.resources,
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:
@@ -151,7 +168,9 @@ rule report:
     log:
         CACHE + "logs/report.log",
     group:
-        "summarise"
+        studies.group
+    resources:
+        **studies.resources,
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:

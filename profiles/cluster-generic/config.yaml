@@ -4,12 +4,13 @@ cluster-generic-submit-cmd: >-
   sbatch --parsable --cpus-per-task={threads} --mem={resources.mem_mb} --time={resources.runtime}
   --output=.snakemake/job-%j.log
 cluster-generic-cancel-cmd: scancel
+jobscript: jobscript.sh
 jobs: 100
 latency-wait: 60
+# Only a job that was cut off is tried again, with more time.
+retries: 3
 default-resources:
-  mem_mb: 2000
-  runtime: 60
-set-resources:
-  optimise: {runtime: 720}
-  simulate: {runtime: 240}
-  aggregate: {mem_mb: 4000}
+  # The jobs that have no batch write the summary, and read every result.
+  mem_mb: 2000 if hasattr(wildcards, 'batch') else 4000
+  # The most minutes that a job may ask for. The plan says how many it needs.
+  runtime: 720

@@ -5,10 +5,10 @@ latency-wait: 60
 # Without accounting, the default (sacct) never notices that a job has finished.
 slurm-status-command: squeue
 slurm-no-account: true
+# Only a job that was cut off is tried again, with more time.
+retries: 3
 default-resources:
-  mem_mb: 2000
-  runtime: 60
-set-resources:
-  optimise: {runtime: 720}
-  simulate: {runtime: 240}
-  aggregate: {mem_mb: 4000}
+  # The jobs that have no batch write the summary, and read every result.
+  mem_mb: 2000 if hasattr(wildcards, 'batch') else 4000
+  # The most minutes that a job may ask for. The plan says how many it needs.
+  runtime: 720

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from evenhand.cli import authoring, catalogue, designing, playing, studies, watching
+from evenhand.console import is_closed_pipe, print_any_text
 from evenhand.errors import InputError
 
 app = typer.Typer(
@@ -32,10 +33,13 @@ app.command()(authoring.verify)
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and little garbage
+    print_any_text()
     try:
         app()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    except BrokenPipeError:  # as under `| head`
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

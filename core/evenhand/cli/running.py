@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evenhand.errors import InputError, unknown
 from evenhand.jobs.workers import WORKERS
+from evenhand.pipeline.allocations import CUT_OFF
 from evenhand.pipeline.layout import EARLIER, Results
 from evenhand.pipeline.sources import CORE
 from evenhand.pipeline.workflow import usable_cores
@@ -15,6 +16,10 @@ from evenhand.pipeline.workflow import usable_cores
 EARLY_WORKERS = 2  # more would be wasted on a small study
 LAST_LINES = 25
 INTERRUPTED = 130  # the exit code that a shell gives for Ctrl-C
+MORE_TIME = (
+    "If the scheduler cut it off, give the same command again to go on from here, or raise"
+    " runtime or mem_mb in --default-resources."
+)
 
 
 def workflow_folder() -> Path:
@@ -80,17 +85,21 @@ def run_studies(
     finally:
         WORKERS.stop()
     if not done:
-        _explain_failure(planned)
+        _explain_failure(planned, on_cluster=bool(profile))
         sys.exit(1)
 
 
-def _explain_failure(planned: Sequence[Results]) -> None:
+def _explain_failure(planned: Sequence[Results], on_cluster: bool) -> None:
     """By a job's own log, or else by the end of Snakemake's."""
-    for log in (log for results in planned for log in results.cache.glob("logs/*.log")):
-        if message := log.read_text().strip():
-            if message.startswith("Bad input: "):
-                raise InputError(message.removeprefix("Bad input: ").removesuffix("."))
-            print(f"The study failed in {log.stem}:\n{message}", file=sys.stderr)
-            return
-    lines = planned[0].log_file.read_text("utf-8").splitlines()[-LAST_LINES:]
-    print(f"The study stopped. {planned[0].log_file} ends:", *lines, sep="\n", file=sys.stderr)
+    logs = [log for results in planned for log in results.cache.glob("logs/*.log")]
+    said = [(log.stem, text) for log in logs if (text := log.read_text("utf-8")).strip()]
+    job, message = min(said, key=lambda each: each[1] == CUT_OFF, default=("", ""))
+    if message.startswith("Bad input: "):
+        raise InputError(message.strip().removeprefix("Bad input: ").removesuffix("."))
+    if message:
+        print(f"The study failed in {job}:\n{message.strip()}", file=sys.stderr)
+    else:
+        lines = planned[0].log_file.read_text("utf-8").splitlines()[-LAST_LINES:]
+        print(f"The study stopped. {planned[0].log_file} ends:", *lines, sep="\n", file=sys.stderr)
+    if on_cluster and message in ("", CUT_OFF):
+        print(MORE_TIME, file=sys.stderr)

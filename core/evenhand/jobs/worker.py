@@ -3,8 +3,6 @@
 import gc
 import json
 import os
-import select
-import signal
 import sys
 import threading
 import traceback
@@ -13,9 +11,11 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
+from evenhand.console import is_closed_pipe, print_any_text
 from evenhand.engine.runner import close_drivers
 from evenhand.errors import InputError
 from evenhand.jobs.channel import Channel, Message
+from evenhand.jobs.signals import let_ctrl_c_in, wait_for_end
 from evenhand.loading.registry import registry
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.work import Helping, work
@@ -62,7 +62,7 @@ def _job(request: bytes, channel: Channel) -> bool:
     here, log, step, folder, batch, may_borrow = json.loads(request)
     try:
         os.chdir(here)
-        Path(log).write_text("")
+        Path(log).write_bytes(b"")
         _do(step, Path(folder), batch, _Helpers(channel) if may_borrow else None)
     except InputError as error:
         message = f"Bad input: {error}\n"
@@ -76,7 +76,7 @@ def _job(request: bytes, channel: Channel) -> bool:
         close_drivers()
         sys.stdout.flush()
     try:
-        Path(log).write_text(message)
+        Path(log).write_text(message, "utf-8", "backslashreplace")
     except OSError:  # a full disk has no room for the log either
         with suppress(OSError):
             print(message, end="", file=sys.stderr)
@@ -88,22 +88,21 @@ def _own_pipes() -> Channel:
     channel = Channel(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    sys.stdout = sys.stderr  # a console on Windows takes text, not the bytes of a pipe
     return channel
 
 
 def _end_with_parent(channel: Channel) -> None:
     """In the middle of a job too: the results folder is unlocked, and a new run may take it."""
-    watch = select.poll()
-    watch.register(channel.incoming, select.POLLHUP)
-    watch.poll()
+    wait_for_end(int(sys.argv[1]), channel.incoming)
     os._exit(1)
 
 
 def main() -> None:
     channel, helping = _own_pipes(), Helping()
-    if sys.platform != "win32":
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-        threading.Thread(target=_end_with_parent, args=[channel], daemon=True).start()
+    print_any_text()
+    let_ctrl_c_in()
+    threading.Thread(target=_end_with_parent, args=[channel], daemon=True).start()
     registry()
     import_module("numba")  # now, while the study is still being planned
     gc.freeze()  # imports make many objects and little garbage
@@ -117,7 +116,11 @@ def main() -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(100_000)
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        main()
+    try:
+        with suppress(EOFError, KeyboardInterrupt):
+            main()
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
     close_drivers()
     os._exit(0)  # all is on disk, and tearing Numba down takes a third of a second

@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from evenhand.jobs.channel import Channel, Message
+from evenhand.jobs.signals import at_once_on_ctrl_c, holding_back_ctrl_c
+from evenhand.pipeline.allocations import CUT_OFF
 
 LONG_SECONDS = 2  # a job that has run for so long repays starting more workers to help it
 GRACE_SECONDS = 1  # after Ctrl-C, for a job to save its journal and close its drivers
@@ -23,30 +25,18 @@ class JobFailed(Exception):
     """Its log says why."""
 
 
-@contextmanager
-def _holding_back_ctrl_c() -> Iterator[None]:
-    """A new process inherits this until its imports are done, where it would print a traceback."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 class _Worker:
     def __init__(self, code: str = "") -> None:
         self.code = code
         """Whose Python files it may load. Those of two studies may have the same names."""
-        with _holding_back_ctrl_c():
+        with holding_back_ctrl_c() as flags:
             # -P keeps the working folder, which may hold anything, off the import path.
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "evenhand.jobs.worker"],
+                [sys.executable, "-P", "-m", "evenhand.jobs.worker", str(os.getpid())],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | dict.fromkeys(_ONE_THREAD, "1"),
+                creationflags=flags,
             )
         assert self.process.stdout and self.process.stdin
         self.channel = Channel(self.process.stdout, self.process.stdin)
@@ -83,17 +73,21 @@ class Workers:
     def interruptible(self) -> Iterator[None]:
         """Ctrl-C ends the jobs, and leaves the block as KeyboardInterrupt whoever has caught it."""
 
-        def interrupt(*_: object) -> None:
-            if not self._interrupted:
+        def end_jobs() -> None:
+            if first_time.acquire(blocking=False):
                 self._interrupted = True
                 deadline.start()
+
+        def interrupt(*_: object) -> None:
+            end_jobs()
             raise KeyboardInterrupt
 
-        deadline = threading.Timer(GRACE_SECONDS, self._kill_busy)
+        deadline, first_time = threading.Timer(GRACE_SECONDS, self._kill_busy), threading.Lock()
         if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
             signal.signal(signal.SIGINT, interrupt)
         try:
-            yield
+            with at_once_on_ctrl_c(end_jobs):
+                yield
         finally:
             signal.signal(signal.SIGINT, usual)
             deadline.cancel()
@@ -162,8 +156,7 @@ class Workers:
                     answer = self._answer(message, cores, code, time.monotonic() - started)
                     worker.channel.send(Message("answers", answer))
         except (EOFError, OSError):
-            cause = "A process ended in the middle of its job"
-            Path(log).write_text(f"{cause}. It was stopped, or a game or bot crashed it.\n")
+            Path(log).write_text(CUT_OFF, "utf-8")
             raise JobFailed from None
         if message.parts:
             raise JobFailed

@@ -3,19 +3,22 @@
 import os
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
 from evenhand.errors import InputError
+from evenhand.pipeline.allocations import Allocations, Settings
 from evenhand.pipeline.headline import reported_in
 from evenhand.pipeline.layout import EARLIER, Results
+from evenhand.pipeline.plan import Batch
 
 QUIET_SECONDS = 10
 Wildcards = Mapping[str, str]
 
 
-class Workflow(Protocol):
+class Workflow(Settings, Protocol):
     """As much of Snakemake's as is read here."""
 
     is_main_process: bool
@@ -25,6 +28,17 @@ class Workflow(Protocol):
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _for_rules(path: Path) -> str:
+    """Snakemake matches a path to the rules' outputs as text, and those have forward slashes."""
+    return path.as_posix()
+
+
+def _group_of(batch: Batch) -> str | None:
+    """A `pick` shares a cluster's allocation with the `evaluate` just before it."""
+    depths = {"evaluate": batch.depth, "pick": batch.depth - 1}
+    return f"judge_{depths[batch.step]}" if batch.step in depths else None
 
 
 class Studies:
@@ -42,6 +56,8 @@ class Studies:
         self._announced = time.monotonic()
         self.prefix = "{study}" if self.single else "results/{study}/"
         self.names = f"(?:{EARLIER}/)?" if self.single else "[^/]+"
+        self.allocations = Allocations(workflow)
+        self._group_sizes: dict[str, Counter[str | None]] = {}
 
     @property
     def _cores(self) -> int | None:
@@ -74,7 +90,7 @@ class Studies:
     def reports(self, group: str) -> Callable[[Wildcards], list[str]]:
         def planned(wildcards: Wildcards) -> list[str]:
             names = self._planned or [Path(p).stem for p in self._groups.get(group, [])]
-            return [str(self._results(name).folder / "report.html") for name in names]
+            return [_for_rules(self._results(name).folder / "report.html") for name in names]
 
         return planned
 
@@ -86,9 +102,10 @@ class Studies:
         earlier = [] if wildcards["study"] else self._planned[1:]
         return [f"{folder}report.html" for folder in earlier]
 
-    def batches_before(self, wildcards: Wildcards) -> list[Path]:
+    def batches_before(self, wildcards: Wildcards) -> list[str]:
         results = self.of(wildcards)
-        return [results.batch(name) for name in results.plan.batches[wildcards["batch"]].needs]
+        needs = results.plan.batches[wildcards["batch"]].needs
+        return [_for_rules(results.batch(name)) for name in needs]
 
     def cores(self, threads: int) -> int:
         """How many may work at once in this process. A cluster's job has only its own."""
@@ -117,11 +134,39 @@ class Studies:
             if 0.01 < done < 0.95:  # the summary and the report are not in the guess
                 print(f"About {done:.0%} done.", file=sys.__stderr__, flush=True)
 
-    def group(self, wildcards: Wildcards) -> str:
-        """A `pick` shares a cluster's allocation with the `evaluate` just before it."""
-        batch = self.of(wildcards).plan.batches[wildcards["batch"]]
-        return f"judge_{batch.depth - 1 if batch.step == 'pick' else batch.depth}"
-
-    def all_batches(self, wildcards: Wildcards) -> list[Path]:
+    def all_batches(self, wildcards: Wildcards) -> list[str]:
         results = self.of(wildcards)
-        return [results.batch(name) for name in results.plan.batches]
+        return [_for_rules(results.batch(name)) for name in results.plan.batches]
+
+    def plan_file(self, wildcards: Wildcards) -> str:
+        return _for_rules(self.of(wildcards).plan_file)
+
+    def _batch(self, wildcards: Wildcards) -> Batch | None:
+        """The summary and the report have none."""
+        name = wildcards.get("batch")
+        return self.of(wildcards).plan.batches[name] if name else None
+
+    def _sharing(self, wildcards: Wildcards) -> tuple[str | None, int]:
+        """A job's group on a cluster, and the most jobs that can be in it."""
+        if batch := self._batch(wildcards):
+            if (study := wildcards["study"]) not in self._group_sizes:
+                batches = self.of(wildcards).plan.batches.values()
+                self._group_sizes[study] = Counter(map(_group_of, batches))
+            group = _group_of(batch)
+            size = self._group_sizes[study][group]
+        else:
+            group, size = "summarise", 2 * (len(self._planned) or 1)
+        return (group, size) if group and self.allocations.can_share(size) else (None, 1)
+
+    def group(self, wildcards: Wildcards) -> str | None:
+        return self._sharing(wildcards)[0]
+
+    def _runtime(self, wildcards: Wildcards, attempt: int) -> int | None:
+        batch = self._batch(wildcards)
+        seconds = batch.seconds if batch else 0
+        return self.allocations.minutes(seconds, attempt, self._sharing(wildcards)[1])
+
+    @property
+    def resources(self) -> dict[str, Callable[[Wildcards, int], int | None]]:
+        """Of every rule that a cluster runs."""
+        return {} if self.allocations.left_to_user else {"runtime": self._runtime}

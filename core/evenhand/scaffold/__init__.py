@@ -41,7 +41,8 @@ def write_plugin(folder: Path) -> str:
             target = str(source.relative_to(TEMPLATE).with_suffix("")).replace(
                 "PACKAGE", names["package"]
             )
-            write_bytes(folder / target, Template(source.read_text()).substitute(names).encode())
+            text = Template(source.read_text("utf-8")).substitute(names)
+            write_bytes(folder / target, text.encode())
     except OSError as error:
         raise InputError(
             f"cannot be written ({error.strerror})", "Choose another folder.", folder

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from evenhand.console import print_any_text
 from evenhand.engine.bridge import interpreted, table_for
 from evenhand.engine.secrecy import hearers
 from evenhand.engine.stepping import Play
@@ -87,9 +88,12 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
     if hasattr(os, "nice"):
         os.nice(5)  # on a busy machine, moves and pictures come before searches
-    source, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    source = os.fdopen(os.dup(0), encoding="utf-8")
+    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # a bot may print
+    sys.stdout = sys.stderr
+    print_any_text()
     jobs: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_listen, args=(source, jobs), daemon=True).start()
     games: dict[str, Follower] = {}
