@@ -1,13 +1,24 @@
+import ast
+import errno
 import gc
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
 
 import numba
 import numpy as np
 import pytest
-from numba.core import event, registry
+from numba.core import codegen, event
 
-from evenhand import kernel
-from evenhand.engine import linking, lowering
+from evenhand import kernel, load_game
+from evenhand.engine import library, linking, lowering
 from evenhand.engine.native import native
+from helpers import ROOT, evenhand, play
+
+USUAL_CACHE = os.environ["EVENHAND_CACHE"]
 
 
 @pytest.fixture(autouse=True)
@@ -15,14 +26,83 @@ def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("EVENHAND_CACHE", str(tmp_path))
 
 
-def test_this_numba_has_every_private_name_that_linking_relies_on():
-    assert linking.is_understood(registry.cpu_target.target_context.codegen())
+def test_this_numba_is_understood():
+    assert linking.is_understood()
 
 
-def test_a_numba_that_lacks_one_still_compiles(monkeypatch):
-    monkeypatch.setattr(linking, "_OF_LIBRARY", ("_renamed_since",))
+def test_every_private_name_in_use_is_looked_for_first():
+    used = {
+        node.attr if isinstance(node, ast.Attribute) else node.name
+        for module in (library, lowering)
+        for node in ast.walk(ast.parse(inspect.getsource(module)))
+        if isinstance(node, ast.Attribute)
+        or (module is library and isinstance(node, ast.FunctionDef))
+    }
+    private = {name for name in used if re.match("_[a-z]", name)}
+    own = {"_finalize_as_helper", "_is_helper", "_callees_first"}
+    assert private - own <= {*linking._OF_CODEGEN, *linking._OF_LIBRARY}
+
+
+# Numba as a later release might be: the edit is made to its source as it is imported.
+EDITED_NUMBA = """
+import sys
+from importlib.machinery import SourceFileLoader as Loader
+
+old, new = sys.argv[1:]
+usual = Loader.get_code
+
+def get_code(self, name):
+    if name.startswith("numba.") and old in (source := self.get_source(name)):
+        return compile(source.replace(old, new), self.path, "exec")
+    return usual(self, name)
+
+Loader.get_code = get_code
+from evenhand import load_game
+from evenhand.engine import linking
+from helpers import play
+
+print(play(load_game("pig"), "random", games=50).rows.tolist(), linking.is_understood())
+"""
+
+
+def test_a_numba_that_has_renamed_a_private_method_plays_the_same_games():
+    command = [sys.executable, "-c", EDITED_NUMBA, "_get_module_for_linking", "_module_to_link"]
+    done = subprocess.run(command, cwd=ROOT / "tests", text=True, capture_output=True)
+    uncompiled = play(load_game("pig"), "random", games=50, compiled=False)
+    assert done.stdout == f"{uncompiled.rows.tolist()} False\n", done.stderr
+
+
+def test_a_numba_whose_private_method_takes_other_arguments_is_not_understood(monkeypatch):
+    usual = codegen.JITCPUCodegen._module_pass_manager
+
+    def changed(self, **options):
+        if sys._getframe(1).f_globals is vars(library):  # Numba's own calls changed with it
+            raise TypeError("unexpected keyword argument")
+        return usual(self, **options)
+
+    monkeypatch.setattr(codegen.JITCPUCodegen, "_module_pass_manager", changed)
+    monkeypatch.setattr(linking, "is_understood", linking.is_understood.__wrapped__)
+    assert not linking.is_understood()
     assert native(kernel(lambda number: number + 17), int).run((1,)) == 18
-    assert gc.isenabled()
+
+
+def test_numbas_own_switch_plays_the_same_games_uncompiled(tmp_path):
+    command = ["simulate", "top_trumps", "--bot", "rank", "--bot", "lookahead", "--games", 20]
+    done = evenhand(*command, "--json", env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert not any(tmp_path.iterdir())
+    compiled = evenhand(*command, "--json", env=os.environ | {"EVENHAND_CACHE": USUAL_CACHE})
+    assert json.loads(done.stdout)["seats"] == json.loads(compiled.stdout)["seats"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock")
+@pytest.mark.parametrize("refusal", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_machine_code_is_kept_where_files_cannot_be_locked(refusal, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise OSError(refusal, os.strerror(refusal))
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    assert native(kernel(lambda number: number + refusal), int).run((0,)) == refusal
+    assert len(list(tmp_path.rglob("*.nbc"))) == 1 and gc.isenabled()
 
 
 @kernel

@@ -4,6 +4,7 @@ import gc
 import os
 import re
 import shutil
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -105,7 +106,7 @@ class Native:
 def _turn_to_compile(folder: Path) -> Iterator[None]:
     """Parallel jobs wait for one compile. Where files cannot be locked, each does its own."""
     with ExitStack() as stack:
-        with suppress(NotImplementedError, OSError):
+        with suppress(NotImplementedError, OSError), warnings.catch_warnings(action="ignore"):
             stack.enter_context(FileLock(folder / "lock", timeout=LONGEST_WAIT))
         yield
 
