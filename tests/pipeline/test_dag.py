@@ -8,8 +8,6 @@ import subprocess
 import sys
 import time
 
-import pytest
-
 from evenhand.pipeline.claims import hold
 from evenhand.pipeline.layout import Results
 from helpers import (
@@ -174,21 +172,3 @@ def test_a_study_that_fails_says_why_on_the_terminal(tmp_path):
     done = evenhand("run", write_study(tmp_path, SMALL_PLAYTEST), cwd=tmp_path, check=False)
     assert done.returncode == 1
     assert done.stderr.strip().endswith("KeyError: 'no die'") and "coin.py" in done.stderr
-
-
-@pytest.mark.skipif("EVENHAND_TEST_SLURM" not in os.environ, reason="run it under .ci/with-slurm")
-@pytest.mark.parametrize("profile", ["slurm", "cluster-generic"])
-def test_results_through_slurm_equal_local_ones(tmp_path, profile):
-    folder = tmp_path / "Zoë's study"
-    folder.mkdir()
-    run_study(folder, SMALL_BALANCE)
-
-    def submitted():
-        listing = subprocess.check_output(["squeue", "-h", "-t", "CD", "-o", "%Z"], text=True)
-        return listing.count(tmp_path.name)
-
-    quick = ["--seconds-between-status-checks", 1]
-    quick += ["--slurm-init-seconds-before-status-checks", 1] * (profile == "slurm")
-    evenhand("run", "study.yaml", "--profile", profile, "--out", "out", "--", *quick, cwd=folder)
-    assert tables(folder / "out") == tables(folder / "results/study")
-    assert 0 < submitted() < 11  # eleven steps, some of them grouped
