@@ -5,10 +5,11 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
+import psutil
 import pytest
 
 from evenhand.jobs.channel import Channel, Message
@@ -37,7 +38,16 @@ STUDY = {"kind": "tournament", "game": "coin.py", "bots": ["random", "lookahead"
 STUDY |= {"replays": False}
 HANG = "time.sleep(600)"
 DEAFEN = "signal.signal(signal.SIGINT, signal.SIG_IGN)"  # as compiled code is
-PATIENCE = 60  # seconds; it runs out only in a test that fails
+# Windows sends Ctrl-C to all that share a console, so this joins the run's.
+PRESS_CTRL_C = """
+import ctypes, sys
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+assert windows.AttachConsole(int(sys.argv[1]))
+windows.SetConsoleCtrlHandler(None, True)
+assert windows.GenerateConsoleCtrlEvent(0, 0)
+"""
+PATIENCE = 120  # seconds; it runs out only in a test that fails
 
 
 def wait_until(holds):
@@ -47,15 +57,25 @@ def wait_until(holds):
         time.sleep(0.02)
 
 
-def living(group):
-    """The ids of a process group's members, other than those that only wait to be reaped."""
+def living(processes):
+    """Their ids, other than of those that only wait to be reaped."""
     found = []
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            state, _, own_group = path.read_text().rpartition(")")[2].split()[:3]
-            if int(own_group) == group and state != "Z":
-                found.append(int(path.parent.name))
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process.pid)
     return found
+
+
+def workers_of(run):
+    return [each for each in run.children(recursive=True) if "python" in each.name()]
+
+
+def press_ctrl_c(run):
+    if sys.platform == "win32":
+        subprocess.run([sys.executable, "-c", PRESS_CTRL_C, str(run.pid)], check=True)
+    else:
+        os.killpg(run.pid, signal.SIGINT)
 
 
 def set_trap(folder, action):
@@ -66,25 +86,26 @@ def set_trap(folder, action):
 
 @pytest.fixture
 def start(here):
-    """Starts `evenhand run` as a shell would, in a process group of its own."""
+    """Starts `evenhand run` as a shell would, in a process group or a console of its own."""
     started = []
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NO_WINDOW}
+    else:
+        apart = {"start_new_session": True}
+        apart["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     def started_run():
-        process = subprocess.Popen(
-            [*EVENHAND, "run", "study.yaml", "-j", "2"],
-            stderr=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        started.append(process)
-        return process
+        command = [*EVENHAND, "run", "study.yaml", "-j", "2"]
+        started.append(psutil.Popen(command, stderr=subprocess.PIPE, text=True, **apart))
+        return started[-1]
 
     yield started_run
-    for process in started:
-        if living(process.pid):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
+    for run in started:
+        with suppress(psutil.NoSuchProcess):
+            for process in [*workers_of(run), run]:
+                process.kill()
+        run.stderr.close()
+        run.wait()
 
 
 def assert_goes_on_to_the_usual_results(folder):
@@ -100,9 +121,10 @@ def test_no_worker_outlives_a_run_that_is_killed(here, start):
     set_trap(here, HANG)
     process = start()
     wait_until((here / "trap").read_text)
-    assert int((here / "trap").read_text()) in living(process.pid)
+    workers = workers_of(process)
+    assert int((here / "trap").read_text()) in living(workers)
     process.kill()
-    wait_until(lambda: not living(process.pid))
+    wait_until(lambda: not living(workers))
     assert_goes_on_to_the_usual_results(here)
 
 
@@ -111,23 +133,24 @@ def test_ctrl_c_stops_every_job_and_says_how_to_go_on(here, start, first):
     set_trap(here, f"{first}; TRAP.with_name('ready').touch(); {HANG}")
     process = start()
     wait_until((here / "ready").exists)
-    os.killpg(process.pid, signal.SIGINT)
+    workers = workers_of(process)
+    press_ctrl_c(process)
     errors = process.communicate(timeout=PATIENCE)[1]
     assert errors == "Stopped. Give the same command again to go on from here.\n"
-    assert process.returncode == 130 and not living(process.pid)
+    assert process.returncode == 130 and workers and not living(workers)
 
 
 def test_ctrl_c_while_the_workers_load_gives_no_traceback(here, start):
     set_trap(here, HANG)
     process = start()
-    wait_until(lambda: len(living(process.pid)) > 2)
-    os.killpg(process.pid, signal.SIGINT)
+    wait_until(lambda: len(workers_of(process)) > 1)
+    press_ctrl_c(process)
     assert "Traceback" not in process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == 130
 
 
 def test_a_worker_that_crashes_gives_one_message(here):
-    set_trap(here, "os.kill(os.getpid(), signal.SIGKILL)")
+    set_trap(here, "os._exit(9)")
     done = evenhand("run", "study.yaml", "-j", 2, check=False)
     where, why = done.stderr.splitlines()
     assert done.returncode == 1 and where.startswith("The study failed in ")
