@@ -8,8 +8,8 @@ import subprocess
 import sys
 import time
 
-from evenhand.pipeline.claims import hold
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.locking import hold
 from helpers import (
     COIN_GAME,
     EVENHAND,
