@@ -4,7 +4,6 @@ import gc
 import os
 import re
 import shutil
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -20,7 +19,6 @@ from evenhand.errors import InputError
 from evenhand.protocol.kernels import Reach
 from evenhand.protocol.records import Record
 
-LONGEST_WAIT = 300  # seconds; without flock, a job that was killed may have left its lock behind
 _SELF_CONTAINED = "self-contained"
 _BASIC_SYMBOL = re.compile(
     r"llvm\..*|NRT_\w+|numba_\w+|Py\w+|_Py_(None|True|False)Struct|mem\w+|log|exp|pow"
@@ -106,8 +104,8 @@ class Native:
 def _turn_to_compile(folder: Path) -> Iterator[None]:
     """Parallel jobs wait for one compile. Where files cannot be locked, each does its own."""
     with ExitStack() as stack:
-        with suppress(NotImplementedError, OSError), warnings.catch_warnings(action="ignore"):
-            stack.enter_context(FileLock(folder / "lock", timeout=LONGEST_WAIT))
+        with suppress(OSError):  # a marker file in its place would outlive a job that is killed
+            stack.enter_context(FileLock(folder / "lock", fallback_to_soft=False))
         yield
 
 
