@@ -37,6 +37,7 @@ from evenhand.protocol.wording import Noun, WordedObjective, Wording
 from evenhand.report import words
 from evenhand.sheets.table import Table
 from evenhand.sheets.yaml_file import YamlFile
+from evenhand.shell import quoted
 
 if TYPE_CHECKING:
     from evenhand.kinds.balance import balancing
@@ -97,6 +98,7 @@ __all__ = [
     "kernel",
     "load_game",
     "param",
+    "quoted",
     "read_text",
     "side_of",
     "simulate",

@@ -70,7 +70,9 @@ def test_the_manuals_example_keeps_to_its_time_and_gives_the_local_results(tmp_p
 @pytest.mark.parametrize("profile", PROFILES)
 def test_a_job_that_is_cut_off_is_submitted_again_with_more_time(tmp_path, profile):
     own_slurm = {"SLURM_CONF": os.environ["SLURM_CONF"]}  # Snakemake's plugin drops it
-    cancel = f"subprocess.run(['scancel', os.environ['SLURM_JOB_ID']], env=os.environ | {own_slurm})"
+    cancel = (
+        f"subprocess.run(['scancel', os.environ['SLURM_JOB_ID']], env=os.environ | {own_slurm})"
+    )
     set_trap(tmp_path, f"{cancel}; time.sleep(600)")
     submit(tmp_path, profile, "--until", "generate")
     (state, minutes), again = jobs_of(tmp_path)

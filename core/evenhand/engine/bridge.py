@@ -13,7 +13,7 @@ from evenhand.engine.pointers import at
 from evenhand.errors import InputError
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game, fix_outcome
-from evenhand.protocol.kernels import is_kernel, kernel
+from evenhand.protocol.kernels import can_compile, is_kernel, kernel
 from evenhand.protocol.moves import MAX_MOVES, Moves
 from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
 from evenhand.protocol.rules import overrides
@@ -50,7 +50,7 @@ def load_values(tables: Sequence[Game], values: Array) -> None:
 def blank_table(game: Game, compiled: bool = True) -> Game:
     """A copy of a prepared game to play at, which `load_values` has yet to fill."""
     fix_outcome(game)  # for one that was made by hand, and never seated
-    packed = compiled and is_kernel(class_of(game))
+    packed = compiled and is_kernel(class_of(game)) and can_compile()
     table = pack(game) if packed else copy.deepcopy(game, {id(game.design): game.design})
     vars(table)["_loaded"] = True
     return table

@@ -16,6 +16,7 @@ from evenhand.engine.runner import close_drivers
 from evenhand.errors import InputError
 from evenhand.jobs.channel import Channel, Message
 from evenhand.jobs.signals import let_ctrl_c_in, wait_for_end
+from evenhand.loading.reads import READS
 from evenhand.loading.registry import registry
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.work import Helping, work
@@ -103,6 +104,7 @@ def main() -> None:
     print_any_text()
     let_ctrl_c_in()
     threading.Thread(target=_end_with_parent, args=[channel], daemon=True).start()
+    READS.wanted = True
     registry()
     import_module("numba")  # now, while the study is still being planned
     gc.freeze()  # imports make many objects and little garbage

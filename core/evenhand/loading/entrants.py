@@ -56,7 +56,8 @@ class Entrants:
             path.relative_to(folder) for way in ("*.py", "*/*.py") for path in folder.glob(way)
         ]
         paths = sorted(
-            p for p in found if not any(part.startswith((".", "__")) for part in p.parts)
+            (p for p in found if not any(part.startswith((".", "__")) for part in p.parts)),
+            key=lambda p: p.parts,
         )
         if not 0 < len(paths) <= MAX_FILES:
             fix = f"Name a folder with 1 to {MAX_FILES} of them."

@@ -13,7 +13,7 @@ from evenhand.loading.registry import registry
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game, SecretGame
-from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
 from evenhand.testing import bot_checks, game_checks, secret_checks
@@ -58,7 +58,7 @@ def checks(
         found["secret moves"] = secret_checks.secret_moves
     if overrides(type(game), "draw"):
         found["pictures"] = game_checks.pictures
-    if is_kernel(type(game)):
+    if is_kernel(type(game)) and can_compile():
         found["compiled against uncompiled"] = game_checks.compiled_play
     named: dict[str, Callable[[], None]] = {
         name: partial(check, trial) for name, check in found.items()

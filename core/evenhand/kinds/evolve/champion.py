@@ -1,11 +1,11 @@
 """champion.json: an evolved bot, saved so that other studies can name it."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from evenhand.files import write_json
 from evenhand.loading.plugins import SAVED_BOT
+from evenhand.pipeline.layout import path_from
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.params import given
 
@@ -19,7 +19,7 @@ def write_champion(
 
     def portable(value: object) -> object:
         if isinstance(value, Path):
-            return os.path.relpath(value.resolve(), home.resolve())
+            return path_from(home, value.resolve())
         return value if isinstance(value, int | float | list | None) else str(value)
 
     saved: dict[str, object] = {

@@ -104,6 +104,12 @@ def serve(connection: Connection, memory: Array[c_char], note_reads: bool) -> No
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # so any KeyboardInterrupt is a bot's own
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.dup2(2, 1)  # a bot may print
+    import sys
+
+    from evenhand.console import print_any_text
+
+    sys.stdout = sys.stderr
+    print_any_text()
     beacon = Watched.beacon = Beacon(memoryview(memory))
     READS.wanted = note_reads
     try:
