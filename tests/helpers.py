@@ -122,7 +122,7 @@ def run_study(folder, study, name="study"):
 
 def evenhand(*arguments, cwd=None, env=None, check=True):
     command = [*EVENHAND, *map(str, arguments)]
-    done = subprocess.run(command, cwd=cwd, env=env, text=True, capture_output=True)
+    done = subprocess.run(command, cwd=cwd, env=env, encoding="utf-8", capture_output=True)
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
 

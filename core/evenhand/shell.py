@@ -8,7 +8,7 @@ import sys
 _PLAIN = re.compile(r"(?!-.*[.:])[\w+=:./\\-]+")  # PowerShell splits -a.b in two
 _SINGLE_QUOTES = re.compile("['\u2018-\u201b]")  # PowerShell takes curly ones for straight ones
 _READ_BY_POWERSHELL = re.compile('[`"\u201c-\u201e]|\\$[\\w({?^$:]')  # even in double quotes
-_VARIABLE_OF_CMD = re.compile(r"%(?=[^\W\d][\w()]*[%:])")
+_VARIABLE_OF_CMD = re.compile(r"%([^\W\d])(?=[\w()]*[%:])")
 
 
 def quoted(word: str) -> str:
@@ -25,4 +25,4 @@ def quoted_on_windows(word: str, in_cmd: bool) -> str:
         return "'" + _SINGLE_QUOTES.sub(r"\g<0>\g<0>", word) + "'"
     # A program reads a backslash before a quote as an escape, and two quotes as one.
     inside = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
-    return '"' + _VARIABLE_OF_CMD.sub('%""', inside) + '"'
+    return '"' + _VARIABLE_OF_CMD.sub(r'%"\1"', inside) + '"'  # no variable has quotes in its name

@@ -68,7 +68,12 @@ def living(processes):
 
 
 def workers_of(run):
-    return [each for each in run.children(recursive=True) if "python" in each.name()]
+    found = []
+    for child in run.children(recursive=True):
+        with suppress(psutil.Error, OSError):  # it is only just starting
+            if "evenhand.jobs.worker" in child.cmdline():
+                found.append(child)
+    return found
 
 
 def press_ctrl_c(run):
