@@ -67,6 +67,13 @@ def test_a_late_crash_in_a_study_forfeits_every_game(room, monkeypatch):
     assert {bot for game in summary["replays"] for bot in game["bots"]} == {"high.py", "low.py"}
 
 
+def test_replays_do_not_wait_for_hundreds_of_games_of_a_bot_that_hangs(room):
+    enter(room, "low.py", "while True: pass")
+    study = {"kind": "tournament", "game": "coin.py", "bots": "class", "games": 2}
+    summary = run_study(room, study | {"time_limit": 0.01})
+    assert {game["among"] for game in summary["replays"]} == {2}
+
+
 def test_a_game_that_crashes_is_not_blamed_on_a_bot(room, cli):
     (room / "coin.py").write_text(COIN_GAME.replace("state.moves += 1", "__import__('os').abort()"))
     code, _, errors = cli("tournament", "coin.py", "--bot", "class", "--games", 2)

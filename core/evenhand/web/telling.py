@@ -12,6 +12,8 @@ from evenhand.engine.bridge import interpreted, table_for
 from evenhand.engine.runner import Runner, seconds_per_game
 from evenhand.engine.traces import Trace, record, replay
 from evenhand.files import write_bytes
+from evenhand.protocol.bot import trusted
+from evenhand.protocol.faults import TIME_LIMIT, collecting
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
@@ -26,6 +28,7 @@ from evenhand.web.replay import replay_page
 from evenhand.web.views import who_won
 
 SECONDS, FEWEST, MOST = 0.3, 10, 1000  # for the games to choose from
+MOST_IN_PYTHON = 100
 STEPS_SEARCHED = 2000  # a near miss is looked for by recording games, which is slow
 STEPS_SHOWN = 2500  # in all, as is drawing them; the typical game is shown however long
 
@@ -134,10 +137,20 @@ def _outcome(game: Game, trace: Trace, near_miss: bool) -> str:
     return f"{text} in {length}{late}."
 
 
+def _games_to_choose_from(game: Game, match: Match, seed: int) -> int:
+    games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
+    if all(map(trusted, match.bots)):
+        return games
+    with collecting() as faults:  # no guess says how long a Python bot thinks, or if it hangs
+        _Sample(game, match, seed, game.players)
+    hangs = any(fault.kind == TIME_LIMIT for fault in faults.counted())
+    return game.players if hangs else min(games, MOST_IN_PYTHON)
+
+
 def _telling_games(
     game: Game, match: Match, seed: int, folder: Path, label: str, prefix: str
 ) -> Iterator[TellingGame]:
-    games = int(np.clip(SECONDS / seconds_per_game(game, match), FEWEST, MOST))
+    games = _games_to_choose_from(game, match, seed)
     sample = _Sample(game, match, seed, games)
     for title, number in sample.chosen().items():
         trace, heading = sample.trace(number), f"{label}: {title.lower()}" if label else title
