@@ -142,7 +142,7 @@ rule work:
 rule aggregate:
     input:
         studies.all_batches,
-        studies.plan_file,
+        plan=studies.plan_file,
     output:
         OUT + "summary.json",
         OUT + "results.parquet",

@@ -10,7 +10,7 @@ latency-wait: 60
 # Only a job that was cut off is tried again, with more time.
 retries: 3
 default-resources:
-  # The jobs that have no batch write the summary, and read every result.
-  mem_mb: 2000 if hasattr(wildcards, 'batch') else 4000
+  # Only aggregate has the plan as an input, and it reads every result.
+  mem_mb: 4000 if 'plan' in input.keys() else 2000
   # The most minutes that a job may ask for. The plan says how many it needs.
   runtime: 720

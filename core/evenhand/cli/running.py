@@ -96,10 +96,11 @@ def _explain_failure(planned: Sequence[Results], on_cluster: bool) -> None:
     job, message = min(said, key=lambda each: each[1] == CUT_OFF, default=("", ""))
     if message.startswith("Bad input: "):
         raise InputError(message.strip().removeprefix("Bad input: ").removesuffix("."))
+    lines = planned[0].log_file.read_text("utf-8").splitlines()
     if message:
         print(f"The study failed in {job}:\n{message.strip()}", file=sys.stderr)
     else:
-        lines = planned[0].log_file.read_text("utf-8").splitlines()[-LAST_LINES:]
-        print(f"The study stopped. {planned[0].log_file} ends:", *lines, sep="\n", file=sys.stderr)
-    if on_cluster and message in ("", CUT_OFF):
+        heading = f"The study stopped. {planned[0].log_file} ends:"
+        print(heading, *lines[-LAST_LINES:], sep="\n", file=sys.stderr)
+    if on_cluster and message in ("", CUT_OFF) and any("Error in rule" in line for line in lines):
         print(MORE_TIME, file=sys.stderr)
