@@ -1,8 +1,12 @@
 PYTHON ?= python3
 BIN = .venv/bin
-INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
+PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile
+INSTALL = $(PIP) --editable
 # On every core, where pip would use one. Some libraries ship files that are not meant to compile.
 COMPILE = $(BIN)/python -m compileall -qq -j 0 .venv/lib core plugins || true
+
+# The first studies byte-compile the few modules that they use.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: all full paper test lint benchmarks clean
 
@@ -30,8 +34,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/base: pyproject.toml | $(BIN)/python
-	$(INSTALL) .
-	$(COMPILE)
+	$(PIP) uv
+	@# uv takes a fifth of pip's time, but does not read pip's settings, such as a mirror.
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable . || $(INSTALL) .
 	touch $@
 
 .venv/dev: pyproject.toml | $(BIN)/python

@@ -16,6 +16,7 @@ studies = Studies(config, workflow)
 logger.addFilter(studies.allocations)
 OUT = studies.prefix
 CACHE = OUT + ".evenhand/"
+WORKERS.start(studies.early_workers())
 
 
 def job(step, wildcards, log, threads):

@@ -1,5 +1,6 @@
 """The `evenhand` command. Each command imports what it needs, so that the rest start quickly."""
 
+import atexit
 import gc
 import os
 import sys
@@ -33,6 +34,7 @@ app.command()(authoring.verify)
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and little garbage
+    atexit.register(gc.freeze)  # or Python would spend most of a second on them as it ends
     print_any_text()
     try:
         app()

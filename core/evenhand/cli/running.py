@@ -11,9 +11,8 @@ from evenhand.jobs.workers import WORKERS
 from evenhand.pipeline.allocations import CUT_OFF
 from evenhand.pipeline.layout import EARLIER, Results
 from evenhand.pipeline.sources import CORE
-from evenhand.pipeline.workflow import usable_cores
+from evenhand.pipeline.workflow import EARLY_WORKERS, usable_cores
 
-EARLY_WORKERS = 2  # more would be wasted on a small study
 LAST_LINES = 25
 INTERRUPTED = 130  # the exit code that a shell gives for Ctrl-C
 MORE_TIME = (

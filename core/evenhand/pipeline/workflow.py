@@ -15,6 +15,7 @@ from evenhand.pipeline.layout import EARLIER, Results
 from evenhand.pipeline.plan import Batch
 
 QUIET_SECONDS = 10
+EARLY_WORKERS = 2  # more would be wasted on a small study
 Wildcards = Mapping[str, str]
 
 
@@ -64,6 +65,10 @@ class Studies:
         """None on a cluster."""
         local = self._workflow.is_main_process and self._workflow.local_exec
         return min(self._workflow.cores, usable_cores()) if local else None
+
+    def early_workers(self) -> int:
+        """How many should load while the studies of config.yaml are planned."""
+        return 0 if self.single else min(self._cores or 0, EARLY_WORKERS)
 
     def _path(self, name: str) -> Path:
         listed = [Path(path) for group in self._groups.values() for path in group]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from evenhand import InputError, Space, load_game
+from evenhand.kinds.common.tuning import tunable
 from evenhand_plugins.catan.design import SAMPLE, Island, touching_reds
 
 FIXED = SAMPLE.read_text()
@@ -27,6 +28,11 @@ def test_the_sample_is_the_fixed_map():
         (50, 51): 4,
         **dict.fromkeys([(7, 17), (26, 37), (45, 46), (47, 48)], 5),
     }
+
+
+def test_throwing_the_board_away_is_never_advised():
+    options = tunable(type(load_game("catan")))
+    assert "player_trades" in options and "shuffled" not in options
 
 
 def test_other_words_and_orders_read_the_same(tmp_path):

@@ -77,7 +77,10 @@ class Catan(SecretGame[State]):
     discard_limit: int = param(7, 1, 95, "a larger hand loses half on a 7", tunable=False)
     player_trades: bool = param(True, help="whether players may trade with one another")
     trade_after_building: bool = param(False, help="whether trading may follow building in a turn")
-    shuffled: bool = param(False, help="lay the board's pieces at random for every game")
+    # Never advised: it would mend a board by throwing it away.
+    shuffled: bool = param(
+        False, help="lay the board's pieces at random for every game", tunable=False
+    )
     max_rounds: int = param(500, 1, 10_000, "a longer game counts as unfinished", tunable=False)
 
     board: Board

@@ -39,6 +39,7 @@ class Match3(Game[State]):
     streams = ("deal", "spawns", "threats")
     effort = 60.0
     short_loops = True
+    slim_loop = False
     default_bot = "tactics"
     ladder = ("random", "tactics:deviation=0.2", "tactics")
     players: int = 1
