@@ -7,7 +7,6 @@ import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +15,7 @@ from evenhand.errors import InputError
 MAX_BYTES = 10_000_000
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """Characters that no SVG, page or workbook may hold."""
-_BIG_ENDIAN = "utf-16-be-sig"  # Python has no codec that writes its mark
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, _BIG_ENDIAN),
-)
+_MISTAKEN = ("cp1250", "cp1257", "cp1258", "big5")  # what short Western tables get taken for
 
 
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
@@ -47,35 +40,32 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> tuple[str, str]:
 
 
 def decoded(data: bytes, path: Path, named: str = "") -> tuple[str, str]:
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ([named] if named else _likely_encodings(data)):
-        try:
-            text = data.decode(encoding.replace(_BIG_ENDIAN, "utf-16"))
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text, encoding
-    cause = f"is not text in {named}" if named else "is not a text file"
-    raise InputError(cause, "Save it as text (a table as CSV) in UTF-8.", path)
+    """`named` is the user's word for the encoding. A file that states its own outranks it."""
+    from chardet import EncodingEra, detect  # slow to load, and a game may read no file
+
+    found = detect(
+        data,
+        encoding_era=EncodingEra.MODERN_WEB,
+        exclude_encodings=_MISTAKEN,
+        max_bytes=len(data) + 1,
+    )["encoding"]
+    try:
+        stated = found in ("UTF-8-SIG", "UTF-16", "UTF-32")
+        encoding = codecs.lookup(named if named and not stated else found or "").name
+        text = data.decode(encoding)
+    except (LookupError, UnicodeError):
+        text = "\0"
+    if "\0" in text:
+        cause = f"is not text in {named}" if named else "is not a text file"
+        raise InputError(cause, "Save it as text (a table as CSV) in UTF-8.", path)
+    return text, "utf-8" if encoding == "ascii" else encoding  # an edit may bring an accent
 
 
-def encoded(text: str, encoding: str) -> bytes:
-    if encoding == _BIG_ENDIAN:
-        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+def encoded(text: str, encoding: str, like: bytes = b"") -> bytes:
+    """`like` is the file that this is a copy of, whose byte order Python's codec would not keep."""
+    if like.startswith(codecs.BOM_UTF16_BE):
+        return f"\ufeff{text}".encode("utf-16-be")
     return text.encode(encoding, "replace")
-
-
-def _likely_encodings(data: bytes) -> Iterator[str]:
-    yield "utf-8"
-    # Detection guesses badly among Latin code pages, so Western text is recognised first:
-    # its accented letters stand alone, where other scripts come in runs.
-    high = [byte >= 0x80 for byte in data[:100_000]]
-    if sum(a and b for a, b in pairwise(high)) <= 0.4 * sum(high):
-        yield "cp1252"
-    from charset_normalizer import from_bytes
-
-    if best := from_bytes(data).best():
-        yield best.encoding
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import re
 import numpy as np
 import pytest
 
-from evenhand import InputError, Space, load_game
+from evenhand import InputError, Space, load_game, read_text
 from evenhand.sheets.numbers import readings, spelled
 from evenhand.sheets.options_file import read_options, write_options
 
@@ -159,3 +159,31 @@ def test_a_title_of_two_cells_and_names_that_are_numbers(tmp_path):
 def test_rules_options_read_back(tmp_path):
     write_options(tmp_path / "o.csv", {"lower_wins": ["a", "b"], "rounds": None, "window": 2})
     assert read_options(tmp_path / "o.csv") == {"lower_wins": "a,b", "window": "2"}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("utf-8", "Ant Bee Cat"),
+        ("utf-8-sig", "Ant Bee Żubr"),
+        ("utf-16-be", "\ufeffAnt Bee Żubr"),
+        ("utf-16-le", "\ufeffAnt Bee Żubr"),
+        ("utf-32", "Ant Bee Żubr"),
+        ("cp1252", "Caffè Più £ion"),
+        ("cp1251", "Волк Медведь Лиса"),
+        ("cp932", "山の狼 白いきつね 炎のドラゴン"),
+    ],
+)
+def test_the_copy_keeps_the_encoding_and_a_guess_at_it_is_shown(tmp_path, encoding, names):
+    text = "{},1,200\r\n{},3,500\r\n{},2,900\r\n".format(*names.split())
+    (path := tmp_path / "deck.csv").write_bytes(text.encode(encoding))
+    found = deck(path)
+    assert found.names == names.lstrip("\ufeff").split()
+    assert ("was read as cp" in " ".join(found.warnings())) == encoding.startswith("cp")
+    found.with_values([1, 200, 3, 750, 2, 900]).write(copy := tmp_path / "copy.csv")
+    assert copy.read_bytes() == text.replace("500", "750").encode(encoding)
+
+
+def test_plain_ascii_is_written_back_as_utf_8(tmp_path):
+    (path := tmp_path / "notes.txt").write_text("plain")
+    assert read_text(path) == ("plain", "utf-8")

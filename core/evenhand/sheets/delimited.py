@@ -108,7 +108,7 @@ class Delimited(Sheet):
         starts = [self._line_start(row[0][1]) for row in self.fields]
         spans = enumerate(pairwise([*starts, len(self.text)]))
         lines = [self.text[start:end] for row, (start, end) in spans if row not in rows]
-        return encoded(self.text[: starts[0]] + "".join(lines), self.encoding)
+        return encoded(self.text[: starts[0]] + "".join(lines), self.encoding, self.data)
 
     def edited(self, cells: Mapping[Place, str]) -> bytes:
         pieces, at, widths = [], 0, {row: column + 1 for row, column in sorted(cells)}
@@ -124,7 +124,7 @@ class Delimited(Sheet):
                 new = self._written(guarded(cells.get((number, column), "")), False)
                 pieces += [self.text[at : row[-1][2]], self.separator, new]
                 at = row[-1][2]
-        return encoded("".join(pieces) + self.text[at:], self.encoding)
+        return encoded("".join(pieces) + self.text[at:], self.encoding, self.data)
 
 
 def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:

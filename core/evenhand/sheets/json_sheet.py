@@ -39,7 +39,7 @@ class JsonSheet(Sheet):
         gap = self.text[spans[0][1] : spans[1][0]] if len(spans) > 1 else ""
         kept = [self.text[slice(*span)] for row, span in self.entries.items() if row not in rows]
         text = self.text[: spans[0][0]] + gap.join(kept) + self.text[spans[-1][1] :]
-        return encoded(text, self.encoding)
+        return encoded(text, self.encoding, self.data)
 
     def row_name(self, row: int) -> str:
         starts = [leaf.span[0] for leaf in self.leaves[row] if leaf.span]
@@ -61,7 +61,7 @@ class JsonSheet(Sheet):
         for start, end, new in sorted(changes):
             pieces += [self.text[at:start], new]
             at = end
-        return encoded("".join(pieces) + self.text[at:], self.encoding)
+        return encoded("".join(pieces) + self.text[at:], self.encoding, self.data)
 
 
 def _value_in(node: Any) -> Leaf | None:

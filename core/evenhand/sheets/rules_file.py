@@ -1,11 +1,12 @@
 """The rules options that go with a design: `best-rules.yaml`, beside `best.csv`."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from evenhand.errors import InputError
-from evenhand.files import write_bytes
+from evenhand.files import read_text, write_bytes
 from evenhand.sheets.yaml_file import YamlFile
 
 FORMAT, VERSION = "rules", 1
@@ -19,7 +20,7 @@ def read_rules(design: Path) -> dict[str, object]:
     """Empty if there is no such file, or if the one of that name is about something else."""
     if not design.name or not (path := rules_path(design)).is_file():
         return {}
-    if f"format: {FORMAT}".encode() not in path.read_bytes():
+    if not re.search(rf"""format["']?\s*:\s*["']?{FORMAT}""", read_text(path)[0]):
         return {}
     data = YamlFile(path).data
     if not isinstance(data, dict) or data.get("format_version") != VERSION:

@@ -52,6 +52,8 @@ class Sheet:
     units: dict[str, str] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)
     formulas: set[Place] = field(default_factory=set)
+    data: bytes = b""
+    """The file itself."""
 
     @property
     def drops_rows(self) -> bool:

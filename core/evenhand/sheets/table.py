@@ -26,6 +26,17 @@ MAX_WARNINGS = 12
 Edits = Mapping[tuple[int, int], str | float]
 
 
+def _encoding_doubt(data: bytes, text: str, encoding: str) -> str:
+    """A short table is little evidence of its code page, so the guess is shown with a sample."""
+    word = re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)
+    fix = "save the file as UTF-8"
+    other = "cp1250" if encoding == "cp1252" else "cp1252"
+    if "\ufffd" not in data.decode(other, "replace"):
+        fix += f", or name its encoding, as in {option('encoding', other)}"
+    sample = f", which gives '{word[0]}'" if word else ""
+    return f"The text was read as {encoding}{sample}. If that looks wrong, {fix}."
+
+
 def _read_sheet(path: Path, data: bytes, options: Options) -> Sheet:
     """The content decides the type, as names often mislead."""
     if data.startswith((ZIP, OLD_OFFICE)):
@@ -36,11 +47,9 @@ def _read_sheet(path: Path, data: bytes, options: Options) -> Sheet:
         sheet: Sheet = read_json(path, text, encoding, options)
     else:
         sheet = read_delimited(path, text, encoding, options)
-    if not (options.encoding or encoding.startswith("utf") or encoding == "cp1252"):
-        sheet.doubts.append(
-            f"The text was read as {encoding}. If names look wrong, give"
-            f" {option('encoding', 'NAME')}."
-        )
+    sheet.data = data
+    if not (options.encoding or encoding.startswith("utf")):
+        sheet.doubts.append(_encoding_doubt(data, text, encoding))
     return sheet
 
 

@@ -57,7 +57,6 @@ def edited_grids(path: Path, data: bytes, edits: Mapping[str, Mapping[Place, str
 
 @dataclass
 class Workbook(Sheet):
-    data: bytes = b""
     title: str = ""
 
     def row_name(self, row: int) -> str:
