@@ -8,8 +8,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from evenhand.errors import InputError, about, unknown
-from evenhand.shell import quoted
 from evenhand.sheets.numbers import readings
+from evenhand.shell import quoted
 
 PREFIX = "read."
 _CHOICES = {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from evenhand.errors import InputError
 
@@ -31,6 +32,17 @@ def check_size(path: Path, rows: int, columns: int, cells: int) -> None:
         raise InputError(f"is over the limit of {limit}", "Remove what is not needed.", path)
 
 
+class Merge(NamedTuple):
+    """Cells that are shown as one, with the value of the first."""
+
+    rows: range
+    columns: range
+
+    @property
+    def corner(self) -> Place:
+        return self.rows.start, self.columns.start
+
+
 class Unworked(str):
     """A formula for which the file stores no value."""
 
@@ -52,6 +64,7 @@ class Sheet:
     units: dict[str, str] = field(default_factory=dict)
     labels: set[str] = field(default_factory=set)
     formulas: set[Place] = field(default_factory=set)
+    merged: list[Merge] = field(default_factory=list)
     data: bytes = b""
     """The file itself."""
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from evenhand.errors import InputError, located
 from evenhand.files import decoded, read_bytes, write_bytes
+from evenhand.sheets.books.package import OLD_OFFICE, ZIP
 from evenhand.sheets.columns import Column
 from evenhand.sheets.delimited import new_csv, read_delimited
 from evenhand.sheets.excerpt import Excerpt
@@ -17,7 +18,6 @@ from evenhand.sheets.json_sheet import read_json
 from evenhand.sheets.layout import Layout
 from evenhand.sheets.numbers import CLOCK, FEET, Exact, Number, quantity, spelled
 from evenhand.sheets.options import Options, option, requested
-from evenhand.sheets.package import OLD_OFFICE, ZIP
 from evenhand.sheets.roles import Roles
 from evenhand.sheets.sheet import Sheet, Unworked
 from evenhand.sheets.workbook import edited_grids, read_grids, read_workbook

@@ -18,7 +18,7 @@ class TableView:
         self.played = [c for c in table.columns if c.index in {*table._figures, *table._asked_for}]
         """The columns that a design has asked for by name, or as numbers."""
         cells = [self.address(row, column) for row in range(len(table)) for column in table.columns]
-        self.book = read_formulas(sheet.path, sheet.data, cells)
+        self.book = read_formulas(sheet.path, sheet.xlsx, cells)
 
     @classmethod
     def of(cls, table: Table | None) -> "TableView | None":

@@ -22,6 +22,10 @@ LABEL = _any(
     r" .*[\W_]id id[\W_].* .*(?-i:[a-z]I[dD]) unnamed:\s?\d+ pk key uuid sku isbn ean"
 )
 TOTAL = _any(r"((grand\s|sub)?totals?|sum(me)?|gesamt|average|avg|mean|median|durchschnitt):?")
+PIVOT = _any(
+    r"(row|column)\slabels zeilenbeschriftungen étiquettes\sde\slignes etiquetas\sde\sfila"
+    r" (sum|average|counta?|max|min)\s(of|-)\s.+ (summe|mittelwert|anzahl)\s(von|-)\s.+"
+)
 REMARK = _any(r"(units?|einheit(en)?|unit[eé]s?|unidad(e|es)?|description|labels?|notes?):?")
 MISSING = _any(r"[-\u2013\u2014?]* n/?a n\.a\. \#n/a nan null none unk(nown)? tb[acd] k\.\s?a\.")
 VALUES = _any(r"stats? statistics values attributes attrs properties categories ratings werte")

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from openpyxl.utils.datetime import to_excel
 
+from evenhand.sheets.books import ods_edits, xlsx_edits
+from evenhand.sheets.books.package import filled_cells, opened, refusing_damage, suffix_of
+from evenhand.sheets.books.tab import Changes
 from evenhand.sheets.formulas.calculator import DAY, Results
 from evenhand.sheets.formulas.reading import holds_formulas, read_formulas
 from evenhand.sheets.formulas.tree import Address
 from evenhand.sheets.numbers import CLOCK, Exact, quantity
-from evenhand.sheets.package import filled_cells, opened
 from evenhand.sheets.sheet import Place
-from evenhand.sheets.workbook_edits import Changes, patched
 
 
 def _as_stored(text: str, old: object, epoch: datetime) -> float | str:
@@ -29,7 +30,10 @@ def _as_stored(text: str, old: object, epoch: datetime) -> float | str:
     return text
 
 
-def copied(path: Path, data: bytes, edits: Mapping[str, Mapping[Place, str]]) -> bytes:
+def copied(
+    path: Path, original: bytes, data: bytes, edits: Mapping[str, Mapping[Place, str]]
+) -> bytes:
+    """`data` is the original as .xlsx. An .xls file cannot be written, so its copy is that."""
     values: dict[Address, float | str] = {}
     with opened(path, data) as book:
         parts = {sheet.title: sheet._worksheet_path for sheet in book.worksheets}
@@ -48,6 +52,7 @@ def copied(path: Path, data: bytes, edits: Mapping[str, Mapping[Place, str]]) ->
         changes[address[0]].results[address[1:]] = value
     for address in results.unknown:
         changes[address[0]].stale.add(address[1:])
-    for title in sorted(changes):
-        data = patched(data, parts[title], changes[title])
-    return data
+    with refusing_damage(path):
+        if suffix_of(path, original) == ".ods":
+            return ods_edits.patched(original, changes)
+        return xlsx_edits.patched(data, {parts[title]: changes[title] for title in sorted(changes)})

@@ -12,11 +12,11 @@ from typing import Any
 from defusedxml.ElementTree import fromstring
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 
+from evenhand.sheets.books.package import filled_cells, opened
 from evenhand.sheets.formulas.calculator import Calculator, Stored
 from evenhand.sheets.formulas.references import NamedTable, References, area_of
 from evenhand.sheets.formulas.syntax import parsed
 from evenhand.sheets.formulas.tree import Address, Formula
-from evenhand.sheets.package import filled_cells, opened
 from evenhand.sheets.sheet import check_size
 
 

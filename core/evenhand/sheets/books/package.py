@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.errors import InputError
-from evenhand.sheets.sheet import MAX_CELLS, Place, check_size
+from evenhand.sheets.sheet import MAX_CELLS, Merge, Place, check_size
 
 MAX_UNPACKED = 30_000_000
 MAX_PARTS = 5_000
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 RESAVE = "Open it in your spreadsheet program, and save it as .xlsx or CSV with no password."
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 _SET_ASIDE = re.compile(rb"<!--evenhand: (<[^-]*>)-->")
 
 
@@ -44,7 +45,7 @@ def _with_old_values(data: bytes) -> io.BytesIO:
     return out
 
 
-def _check_package(path: Path, data: bytes) -> None:
+def check_package(path: Path, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as package:
         parts = package.infolist()
         if len(parts) > MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED:
@@ -61,19 +62,47 @@ def _check_package(path: Path, data: bytes) -> None:
 
 
 @contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of features that only saving would lose
+            yield
+    except InputError:
+        raise
+    except Exception as error:  # libraries raise whatever a damaged part leads to
+        cause = "is not an .xlsx workbook, nor .ods or .xls; or it is damaged, or has a password"
+        raise InputError(cause, RESAVE, path) from error
+
+
+def suffix_of(path: Path, data: bytes) -> str:
+    """The type of a workbook, by its content."""
+    if data.startswith(OLD_OFFICE):
+        return ".xls"
+    with refusing_damage(path), zipfile.ZipFile(io.BytesIO(data)) as package:
+        return ".ods" if "content.xml" in package.namelist() else ".xlsx"
+
+
+@contextmanager
 def opened(path: Path, data: bytes, values: bool = True) -> Iterator[Any]:
     import openpyxl
 
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of features that only saving would lose
-            _check_package(path, data)
-            yield openpyxl.load_workbook(
-                _with_old_values(data), read_only=True, data_only=values, keep_links=False
-            )
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl raises whatever a damaged part leads to
-        raise InputError("is not an .xlsx workbook, or is damaged", RESAVE, path) from error
+    with refusing_damage(path):
+        check_package(path, data)
+        yield openpyxl.load_workbook(
+            _with_old_values(data), read_only=True, data_only=values, keep_links=False
+        )
+
+
+def merge_of(cells: str) -> Merge:
+    from openpyxl.worksheet.cell_range import CellRange
+
+    area = CellRange(cells)
+    return Merge(range(area.min_row - 1, area.max_row), range(area.min_col - 1, area.max_col))
+
+
+def merges(data: bytes, part: str) -> list[Merge]:
+    """openpyxl gives them only if it loads every cell, the empty ones too."""
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        return [merge_of(cells.decode()) for cells in _MERGE.findall(package.read(part))]
 
 
 def filled_cells(path: Path, sheet: Any) -> Iterator[tuple[Place, Any]]:
