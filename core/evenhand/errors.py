@@ -1,9 +1,12 @@
 """The one error that users see: where it is, what is wrong and how to fix it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import groupby
 from pathlib import Path
+
+MOST_LISTED = 40
 
 
 class InputError(Exception):
@@ -16,10 +19,36 @@ class InputError(Exception):
         self.cause, self.fix, self.file, self.place = cause, fix, file, place
         self.keys: tuple[str | int, ...] = ()
         """The path to the setting at fault, outermost first."""
+        self._parts: list[InputError] = []
+
+    @staticmethod
+    def together(errors: Sequence["InputError"]) -> "InputError":
+        """One error for all of a file's faults. Neighbours with the same fix give it once."""
+        parts = list({str(p): p for error in errors for p in error._parts or [error]}.values())
+        if len(parts) == 1:
+            return parts[0]
+        more = f", of which these are the first {MOST_LISTED}" if len(parts) > MOST_LISTED else ""
+        lines = [f"has {len(parts)} faults{more}:"]
+        for fix, alike in groupby(parts[:MOST_LISTED], lambda part: part.fix):
+            lines += [f"- {p.place + ': ' if p.place else ''}{p.cause}." for p in alike]
+            lines.append(f"  {fix}")
+        error = InputError("\n".join(lines[:-1]).removesuffix("."), fix, parts[0].file)
+        error.keys, error._parts = parts[0].keys, parts
+        return error
+
+    @staticmethod
+    @contextmanager
+    def noted(faults: list["InputError"]) -> Iterator[None]:
+        """An error joins `faults`, and the checking goes on after the block."""
+        try:
+            yield
+        except InputError as error:
+            faults.append(error)
 
     def __str__(self) -> str:
         where = ", ".join(str(part) for part in (self.file, self.place) if part)
-        return f"{where + ': ' if where else ''}{self.cause}. {self.fix}".strip()
+        gap = "\n  " if self._parts else " "
+        return f"{where + ': ' if where else ''}{self.cause}.{gap}{self.fix}".strip()
 
 
 @contextmanager

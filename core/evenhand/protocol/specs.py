@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evenhand.errors import InputError
+from evenhand.sheets.options import LISTS
 
 _FORM = "Write NAME or NAME:key=value,key=value, with nested ones in brackets."
 
@@ -41,12 +42,13 @@ def _split(text: str, spec: str) -> list[str]:
 
 
 def parse_settings(settings: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
-    rules = {}
+    rules: dict[str, str] = {}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"'{setting}' has no value", "Write KEY=VALUE.", place=flag)
-        rules[key.strip()] = value.strip()
+        key, value = key.strip(), value.strip()
+        rules[key] = f"{rules[key]},{value}" if key in LISTS and key in rules and value else value
     return rules
 
 

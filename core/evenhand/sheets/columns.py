@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.sheets import units, vocabulary
+from evenhand.sheets.cells import average, quantities
 from evenhand.sheets.numbers import quantity
 from evenhand.sheets.sheet import Unworked
 
@@ -24,6 +25,8 @@ class Column:
     """Whether it holds numbers that only identify rows, such as ids."""
     lower_wins: bool = False
     """Whether the file says that the lower value is the better."""
+    copies: bool = False
+    """Whether its numbers seem to say how many there are of each item."""
 
 
 def holds_numbers(texts: Sequence[str]) -> bool:
@@ -31,7 +34,7 @@ def holds_numbers(texts: Sequence[str]) -> bool:
     known = [text for text in texts if not vocabulary.MISSING.fullmatch(text)]
     if 2 * sum(isinstance(text, Unworked) for text in known) > len(known):
         return True
-    cells = [cell for cell in map(quantity, known) if cell]
+    cells = list(quantities(known).values())
     endings = Counter(units.key(cell.unit) for cell in cells)
     bare = endings.pop("", 0)
     if 2 * len(cells) < max(len(known), 1):
@@ -48,8 +51,15 @@ def partly_numbers(name: str, texts: Sequence[str]) -> bool:
     """Whether a column of text may have been meant as quantities."""
     if vocabulary.NAME.fullmatch(name) or vocabulary.LABEL.fullmatch(name):
         return False
-    digits = sum(bool(re.match(r"\W{0,2}\d", text)) for text in texts)
+    texts = [text for text in texts if not vocabulary.MISSING.fullmatch(text)]
+    digits = sum(bool(re.match(r"\W{0,2}\d", text) or average(text)) for text in texts)
     return 2 * digits > len(texts) or 4 * sum(map(bool, map(quantity, texts))) > len(texts)
+
+
+def are_whole(texts: Sequence[str]) -> bool:
+    """Whether each filled cell is a small whole number, as copies and card numbers are."""
+    known = (text for text in texts if not vocabulary.MISSING.fullmatch(text))
+    return all(re.fullmatch(r"\d{1,3}(\.0| ?[x\u00d7])?", text) for text in known)
 
 
 def counts_rows(texts: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, pairwise
@@ -140,25 +141,42 @@ def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:
     return joined
 
 
+def _unpadded(text: str) -> str:
+    """A spreadsheet that takes whole lines for cells pads them with its own separator."""
+    lines = [line for line in text[:65_536].splitlines()[:200] if line.strip(",;\t ")]
+    for pad in ";,\t":
+        cells = [line.rstrip(pad) for line in lines if line.endswith(pad)]
+        whole = [c for c in cells if pad not in c and any(other in c for other in _NAMES)]
+        if lines and len(whole) >= 0.8 * len(lines):
+            # Spaces keep each cell's place, and are no part of it.
+            return re.sub(rf"(?<!{pad}){pad}++(?![^\r\n])", lambda run: " " * len(run[0]), text)
+    return text
+
+
+def _unclosed(path: Path, text: str, separator: str, row: int) -> InputError:
+    fix = 'Close each quote, and write a quote inside a quoted cell twice ("").'
+    for other, name in _NAMES.items():
+        with suppress(_Unclosed):
+            if other != separator and all(len(cells) > 1 for cells in _rows(text.strip(), other)):
+                word = "tab" if other == "\t" else other
+                fix += f" If {name} separate the cells, give {option('separator', word)}."
+    return InputError("cannot be split into cells", fix, path, f"row {row}")
+
+
 def read_delimited(path: Path, text: str, encoding: str, options: Options) -> Delimited:
     declared = re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text, re.IGNORECASE)
     start = declared.end() if declared else 0
-    separator = options.separator or (declared[1] if declared else _separator(text[:65_536]))
+    bare = _unpadded(text)
+    separator = options.separator or (declared[1] if declared else _separator(bare[:65_536]))
     fields: list[list[Field]] = []
     cells = 0
     try:
-        for row in _rows(text, separator, start, path):
+        for row in _rows(bare, separator, start, path):
             fields.append(row)
             cells += len(row)
             check_size(path, len(fields), len(row), cells)
     except _Unclosed:
-        fix = (
-            'Close each quote, and write a quote inside a quoted cell twice (""). If the separator'
-            f" is not '{separator}', give {option('separator', 'X')}."
-        )
-        raise InputError(
-            "cannot be split into cells", fix, path, f"row {len(fields) + 1}"
-        ) from None
+        raise _unclosed(path, text[:65_536], separator, len(fields) + 1) from None
     if separator == " ":
         fields = _with_names_whole(fields, text)
     grid = [[unguarded(cell) for cell, *_ in row] for row in fields]

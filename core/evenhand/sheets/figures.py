@@ -2,63 +2,83 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
-from evenhand.errors import InputError
 from evenhand.sheets import units, vocabulary
+from evenhand.sheets.cells import HALVES, average, quantities
+from evenhand.sheets.faults import Fault, Kind
 from evenhand.sheets.numbers import (
     CLOCK,
     FEET,
     Exact,
     Number,
     Quantity,
+    legible,
     places,
-    quantity,
     readings,
     spelled,
 )
-from evenhand.sheets.options import Options, option
+from evenhand.sheets.options import Options
 from evenhand.sheets.sheet import Unworked
 
-Blame = Callable[[int, str, str], InputError]
-"""An error from a row, a cause and a fix."""
-_EITHER_MARK = f"Give {option('decimal', 'point')} or {option('decimal', 'comma')}."
+_SIGNS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
+_SIGNS |= {"1/8": "⅛", "3/8": "⅜", "5/8": "⅝", "7/8": "⅞"}
 
 
 class Figures:
+    """`numbers` is empty if there are `faults`."""
+
     def __init__(
-        self, name: str, texts: Sequence[str], options: Options, usual_mark: str, blame: Blame
+        self,
+        texts: Sequence[str],
+        options: Options,
+        usual_mark: str,
+        averages: bool = False,
+        merged: Collection[int] = (),
     ) -> None:
-        self._name, self._texts, self._options, self._blame = name, texts, options, blame
-        self._cells = {row: cell for row, text in enumerate(texts) if (cell := quantity(text))}
-        self.missing = [row for row in range(len(texts)) if row not in self._cells]
-        for row in self.missing:
-            self._check_missing(row)
+        self._texts, self._options, self._words = texts, options, dict(options.words)
+        self._cells = {
+            row: cell
+            for row, cell in quantities(texts, averages).items()
+            if texts[row].casefold() not in self._words
+        }
+        self.faults: list[Fault] = []
+        self.stand_ins: list[str] = []
+        """The words that got the value which is meant for empty cells."""
+        for row, text in enumerate(texts):
+            if row not in self._cells and text.casefold() not in self._words:
+                self._check_missing(row, text)
         self._mark = self._decimal_mark(usual_mark)
         self.unit, self._worth = self._common_unit()
-        self.numbers = [self._number(row) for row in range(len(texts))]
+        self.numbers = [] if self.faults else [self._number(row) for row in range(len(texts))]
+        for row in merged if self.numbers else ():
+            self.numbers[row] = replace(self.numbers[row], given=False)
 
-    def _check_missing(self, row: int) -> None:
-        text = self._texts[row]
-        aside = f"leave the column out with {option('ignore', self._name)}"
+    def _fault(self, row: int, cause: str, kind: Kind) -> None:
+        self.faults.append(Fault(row, cause, kind))
+
+    def _check_missing(self, row: int, text: str) -> None:
+        empty = vocabulary.MISSING.fullmatch(text)
         if isinstance(text, Unworked):
-            fix = "Open the file in a spreadsheet program and save it again."
-            raise self._blame(row, f"the formula {text[:60]} has no stored value", fix)
-        if not vocabulary.MISSING.fullmatch(text):
-            raise self._blame(row, f"'{text[:60]}' is not a number", f"Write a number, or {aside}.")
-        if self._options.missing is None:
-            cause = f"'{text}' is not a number" if text else "the cell is empty"
-            fix = f"Write a number, give such cells one with {option('missing', 0)}, or {aside}."
-            raise self._blame(row, cause, fix)
+            self._fault(row, f"the formula {text[:60]} has no stored value", Kind.UNWORKED)
+        elif self._options.missing is None:
+            cause = f"'{text[:60]}' is not a number" if text else "the cell is empty"
+            self._fault(
+                row, cause, Kind.EMPTY if empty else Kind.SPREAD if average(text) else Kind.WORD
+            )
+        elif not empty:
+            self.stand_ins.append(text)
 
     def _decimal_mark(self, usual: str) -> str:
         """The column's own cells decide, then the option, then the rest of the file."""
         marks = {".", ","}
         for row, cell in self._cells.items():
-            if not marks & cell.readings.keys():
+            if marks & cell.readings.keys():
+                marks &= cell.readings.keys()
+            else:
                 cause = f"'{self._texts[row]}' has another decimal mark than the cells above it"
-                raise self._blame(row, cause, "Use one decimal mark throughout.")
-            marks &= cell.readings.keys()
+                self._fault(row, cause, Kind.BOTH_MARKS)
         if len(marks) == 1 or self._options.decimal:
             return marks.pop() if len(marks) == 1 else self._options.decimal
         ragged = usual and any(usual not in cell.digits for cell in self._cells.values())
@@ -67,30 +87,32 @@ class Figures:
             # Beside whole numbers, 1.500 is unlikely to be one and a half, whatever the rest says.
             odd = ragged and usual in cell.digits and cell.digits.endswith("0")
             if point != comma and (odd or not usual):
-                raise self._blame(
-                    row, f"'{self._texts[row]}' could be {point} or {comma}", _EITHER_MARK
-                )
+                cause = f"'{self._texts[row]}' could be {point} or {comma}"
+                self._fault(row, cause, Kind.EITHER_MARK)
         return usual or "."
 
     def _common_unit(self) -> tuple[str, dict[str, float]]:
         cells = list(self._cells.values())
-        if self._options.units == "ignore":
-            return "", {cell.unit: 1.0 for cell in cells}
-        if found := units.factors(cells):
-            return found
-        forms = {row: (c.before.strip(), units.key(c.unit)) for row, c in self._cells.items()}
-        (usual, _), *_, (odd, _) = Counter(forms.values()).most_common()
-        first, other = (next(row for row in forms if forms[row] == form) for form in (usual, odd))
-        cause = f"'{self._texts[other]}' is in another unit than '{self._texts[first]}'"
-        fix = f"Use one unit, or take the numbers as they stand with {option('units', 'ignore')}."
-        raise self._blame(other, cause, fix)
+        if cells and self._options.units != "ignore":
+            if found := units.factors(cells):
+                return found
+            forms = {row: (c.before.strip(), units.key(c.unit)) for row, c in self._cells.items()}
+            usual = Counter(forms.values()).most_common(1)[0][0]
+            model = self._texts[next(row for row in forms if forms[row] == usual)]
+            for row in (row for row in forms if forms[row] != usual):
+                cause = f"'{self._texts[row]}' is in another unit than '{model}'"
+                self._fault(row, cause, Kind.UNITS)
+        return "", {cell.unit: 1.0 for cell in cells}
 
     def _number(self, row: int) -> Number:
         if not (cell := self._cells.get(row)):
-            return Number(self._options.missing or 0.0, 0, given=False)
+            value = self._words.get(self._texts[row].casefold(), self._options.missing or 0.0)
+            return Number(value, 0, given=False)
         number, worth = cell.readings[self._mark], self._worth[cell.unit]
+        if worth == 1:
+            return number
         value = float(f"{number.value * worth:.12g}")
-        return number if worth == 1 else Number(value, min(places(value), number.decimals + 3))
+        return Number(value, min(places(value), number.decimals + 3), number.given)
 
     def _model(self, row: int, value: float) -> Quantity:
         """The cell whose unit and style a new value takes: its own, if that can hold it."""
@@ -125,9 +147,25 @@ class Figures:
         if units.key(after) in ("st", "nd", "rd", "th"):
             endings = {} if value % 100 // 10 == 1 else {1.0: "st", 2.0: "nd", 3.0: "rd"}
             after = endings.get(value % 10, "th")
-        return "-" * (value < 0) + like.before + self._digits(abs(value), like.digits) + after
+        digits = self._fraction(abs(value)) or self._digits(abs(value), like.digits)
+        return "-" * (value < 0) + like.before + digits + after
+
+    def _fraction(self, value: float) -> str:
+        """Empty unless the column has fractions, and the value is a simple one."""
+        models = [t for t, n in zip(self._texts, self.numbers, strict=True) if n.denominator > 1]
+        whole, rest = divmod(value, 1)
+        for under in HALVES if models and rest else ():
+            over = round(rest * under)
+            if round(whole + over / under, 9) == value:
+                part, start = f"{over}/{under}", f"{whole:.0f}" if whole else ""
+                if part in _SIGNS and "/" not in models[0]:
+                    return start + _SIGNS[part]
+                return f"{start} {part}".strip()
+        return ""
 
     def _digits(self, value: float, like: str) -> str:
+        if "e" in (short := legible(spelled(value))):
+            return short.replace(".", self._mark)
         whole, _, fraction = spelled(value).partition(".")
         typed = [c.digits for r, c in self._cells.items() if not isinstance(self._texts[r], Exact)]
         shown = {len(digits.partition(self._mark)[2]) for digits in typed}

@@ -2,9 +2,11 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from evenhand.errors import InputError, unknown
 from evenhand.files import encoded
 from evenhand.sheets import vocabulary
 from evenhand.sheets.json_text import Items, Leaf, parsed
-from evenhand.sheets.numbers import Exact, quantity
+from evenhand.sheets.numbers import Exact, legible, quantity
 from evenhand.sheets.options import Options, option
 from evenhand.sheets.sheet import Place, Sheet, check_size
 
@@ -42,11 +44,12 @@ class JsonSheet(Sheet):
         return encoded(text, self.encoding, self.data)
 
     def row_name(self, row: int) -> str:
-        starts = [leaf.span[0] for leaf in self.leaves[row] if leaf.span]
-        return (
-            f"item {row + (not self.keyed)} (line"
-            f" {self.text.count(chr(10), 0, min(starts, default=0)) + 1})"
-        )
+        start = min((leaf.span[0] for leaf in self.leaves[row] if leaf.span), default=0)
+        return f"item {row + (not self.keyed)} (line {bisect_left(self._line_ends, start) + 1})"
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self.text)]
 
     def edited(self, cells: Mapping[Place, str]) -> bytes:
         changes = []
@@ -56,7 +59,9 @@ class JsonSheet(Sheet):
                 cause = f"has no '{self.grid[0][column]}' to change"
                 raise InputError(cause, "Add it.", self.path, self.row_name(row))
             bare = isinstance(new, Exact) and not leaf.quoted
-            changes.append((*leaf.span, new if bare else json.dumps(new, ensure_ascii=False)))
+            changes.append(
+                (*leaf.span, legible(new) if bare else json.dumps(new, ensure_ascii=False))
+            )
         pieces, at = [], 0
         for start, end, new in sorted(changes):
             pieces += [self.text[at:start], new]

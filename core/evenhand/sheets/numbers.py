@@ -16,7 +16,7 @@ _FORMS = {
     )
     for mark, other in (".,", ",.")
 }
-_LOOKALIKES = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u201d": '"'})
+_LOOKALIKES = str.maketrans("\u2212\u2013\u2019\u2032\u201d\u201c", "--''\"\"")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class Number:
     value: float
     decimals: int
     given: bool = True
-    """False where the cell is empty, and an option supplied the value."""
+    """False where the cell holds no number of its own: it is empty, merged, or dice."""
+    denominator: int = 1
+    """4 where the cell says 3/4."""
 
 
 def readings(text: str) -> dict[str, Number]:
@@ -45,6 +47,11 @@ def spelled(value: float, mark: str = ".") -> str:
     return format(Decimal(repr(float(value) + 0.0)).normalize(), "f").replace(".", mark)
 
 
+def legible(digits: str) -> str:
+    """With an exponent, if `readings` would find it too long."""
+    return digits if len(digits) < 30 else repr(float(digits))
+
+
 def places(value: float) -> int:
     return len(spelled(value).partition(".")[2])
 
@@ -58,7 +65,11 @@ _QUANTITY = re.compile(
     r"(?: ?/ ?\d+ ?[a-z]{0,3})?)(?P<remark>\*{0,3}|\[\w{1,3}\])"
 )
 _CLOCK = re.compile(r"\d{1,3}(:[0-5]\d){1,2}(\.\d{1,3})?", re.ASCII)
-_FEET = re.compile(r"(\d{1,3}) ?(?:'|ft\.?) ?(\d{1,2}(?:\.\d)?) ?(?:\"|''|in\.?)?", re.ASCII)
+_FEET = re.compile(r"(\d{1,3}) ?(?:'|ft\.?) ?(\d{1,2}(?:\.\d)?) ?(?:\"|in\.?)?", re.ASCII)
+_FRACTION = re.compile(
+    r"(?P<sign>-?)(?:(?P<whole>\d{1,9}) )?(?P<over>\d{1,3}) ?[/\u2044] ?(?P<under>\d{1,3})"
+    r"(?P<unit>[^\d/\u2044]*)"
+)
 CLOCK, FEET = "(clock)", "(feet and inches)"
 
 
@@ -96,9 +107,28 @@ def quantity(text: str) -> Quantity | None:
     return Quantity(_sure(float(digits), decimals), digits, after=text[len(digits) :])
 
 
+def _plain(text: str) -> str:
+    spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞⁰¹²³⁴-⁹])", " ", text)  # or 1½ would become 11/2
+    plain = unicodedata.normalize("NFKC", spaced).translate(_LOOKALIKES).strip()
+    return plain.removeprefix("'").replace("''", '"')
+
+
+def fraction(text: str) -> Quantity | None:
+    """`3/4`, `1 1/2` or `1½`, with any unit."""
+    parts = _FRACTION.fullmatch(_plain(text))
+    if not parts or not int(parts["under"]) or not (like := _typed(f"1{parts['unit']}")):
+        return None
+    value = round(int(parts["whole"] or 0) + int(parts["over"]) / int(parts["under"]), 9)
+    number = Number(-value if parts["sign"] else value, places(value), True, int(parts["under"]))
+    return Quantity(dict.fromkeys(".,", number), after=like.after)
+
+
 @lru_cache(100_000)
 def _typed(text: str) -> Quantity | None:
-    plain = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).strip().removeprefix("'")
+    plain = _plain(text)
+    # A lone 3/4 may be a score, so it is left to its column.
+    if re.search(r"\u2044|^-?\d+ \d+/\d|^\d+/\d+ ?[\"']", plain):
+        return fraction(text)
     if _CLOCK.fullmatch(plain):
         seconds = sum(float(part) * 60**n for n, part in enumerate(reversed(plain.split(":"))))
         return Quantity(_sure(round(seconds, 3), len(plain.partition(".")[2])), plain, after=CLOCK)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from evenhand.errors import InputError, about, unknown
-from evenhand.sheets.numbers import readings
+from evenhand.sheets.numbers import readings, spelled
 from evenhand.shell import quoted
 
 PREFIX = "read."
@@ -17,6 +17,8 @@ _CHOICES = {
     "layout": {"rows": "rows", "columns": "columns"},
     "units": {"convert": "convert", "ignore": "ignore"},
 }
+LISTS = tuple(PREFIX + key for key in ("numbers", "ignore", "skip"))
+"""The options that add up when they are given twice."""
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -36,6 +38,16 @@ class Options:
     skip: tuple[int, ...] = ()
     missing: float | None = None
     units: str = "convert"
+    words: tuple[tuple[str, float], ...] = ()
+    """The part of `missing` that gives some texts values of their own."""
+
+    def also(self, key: str, *more: object) -> str:
+        """An option that lists things, with more of them than it has now."""
+        if key == "missing":
+            now = [f"{word}={spelled(value)}" for word, value in self.words]
+        else:
+            now = getattr(self, key)
+        return option(key, ",".join(dict.fromkeys(map(str, [*now, *more]))))
 
 
 def option(key: str, value: object) -> str:
@@ -70,24 +82,38 @@ def _value(key: str, value: Any) -> Any:
         if all(item.isdecimal() for item in items):
             return tuple(int(item[:9]) for item in items)
         wanted = "the numbers of rows, with commas between"
-    elif key == "missing":
-        if found := readings(text):
-            return next(iter(found.values())).value
-        wanted = "a number"
     else:
         return text
     raise InputError(f"{PREFIX}{key} cannot be '{text}'", f"Give {wanted}.")
 
 
+def _missing(value: object) -> dict[str, object]:
+    """`0`, or `0,X=3,melee=1`."""
+    if isinstance(value, Mapping):
+        value = [f"{word}={number}" for word, number in value.items()]
+    text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    values: dict[str | None, float] = {}
+    for item in [text] if readings(text) else text.split(","):
+        word, equals, number = item.rpartition("=")
+        key = word.strip().casefold() if equals else None
+        if key in values or not (found := readings(number)):
+            fix = "Give a number; or one for each word and one for the rest, as in X=3,melee=1,0."
+            raise InputError(f"{PREFIX}missing cannot be '{text[:60]}'", fix)
+        values[key] = next(iter(found.values())).value
+    return {"missing": values.pop(None, None), "words": tuple(values.items())}
+
+
 def split(rules: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
     """The reading options among some rules options, and the rest."""
-    found, known = {}, [PREFIX + field.name for field in fields(Options)]
-    for key in rules:
+    found: dict[str, Any] = {}
+    known = [PREFIX + field.name for field in fields(Options) if field.name != "words"]
+    for key, value in rules.items():
         if key.startswith(PREFIX):
             with about(key):
                 if key not in known:
                     raise unknown("reading option", key, known)
-                found[key.removeprefix(PREFIX)] = _value(key.removeprefix(PREFIX), rules[key])
+                name = key.removeprefix(PREFIX)
+                found |= _missing(value) if name == "missing" else {name: _value(name, value)}
     return Options(**found), {key: value for key, value in rules.items() if key not in known}
 
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from evenhand.errors import InputError, located
 from evenhand.files import decoded, read_bytes, write_bytes
 from evenhand.sheets.books.package import OLD_OFFICE, ZIP
+from evenhand.sheets.checker import Checker
 from evenhand.sheets.columns import Column
 from evenhand.sheets.delimited import new_csv, read_delimited
 from evenhand.sheets.excerpt import Excerpt
@@ -62,7 +62,7 @@ def _text(cell: Any) -> str:
 
 
 class Table:
-    """Reads CSV, text, xlsx or JSON as people save it, and writes copies in the same layout."""
+    """Reads CSV, text, a workbook or JSON as people save it, and writes copies like it."""
 
     def __init__(self, sheet: Sheet, options: Options) -> None:
         self._sheet, self._options, self._layout = sheet, options, Layout(sheet, options)
@@ -72,7 +72,11 @@ class Table:
         self._rows = self._layout.rows
         roles = Roles(sheet, self._layout, options)
         self.columns, self._naming = roles.columns, roles.naming
+        self._checker = Checker(self._layout, roles, options)
         self._doubts = sheet.doubts + self._layout.doubts + roles.doubts
+        if roles.faults:
+            cells = self._checker.errors(self._checker.played(), "If these are played: ")
+            raise InputError.together([*roles.faults, *cells])
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -109,55 +113,53 @@ class Table:
         """Each row's name; empty where it has none."""
         return [str(text) for text in self._naming.texts] if self._naming else [""] * len(self)
 
+    @property
+    def quantities(self) -> list[Column]:
+        """The columns of numbers, but for any that gives each item's number of copies."""
+        return self._checker.played()
+
     def named(self, wanted: Mapping[str, Sequence[str]]) -> list[Column]:
         """The columns with these titles, in any case, or with one of the others listed for each."""
-        known, found = {column.name.casefold(): column for column in self.columns}, []
+        known = {column.name.casefold(): column for column in self.columns}
+        found, faults = [], []
         for title, others in wanted.items():
-            present = [known[name] for name in (title.casefold(), *others) if name in known]
-            if not present:
+            if present := [known[name] for name in (title.casefold(), *others) if name in known]:
+                found.append(present[0])
+            else:
                 fix = f"Name the columns {', '.join(wanted)}."
-                raise InputError(f"has no column '{title}'", fix, self.path)
-            found.append(present[0])
-            self._asked_for.add(present[0].index)
+                faults.append(InputError(f"has no column '{title}'", fix, self.path))
+        if faults:
+            raise InputError.together(faults)
+        self._asked_for.update(column.index for column in found)
         return found
 
     def distinct(self, column: Column) -> list[str]:
-        """A column of names, or an error at the first that is missing or repeated."""
-        names = [str(text) for text in column.texts]
+        """A column of names, or an error that lists those that are missing or repeated."""
+        names, seen, faults = [str(text) for text in column.texts], {""}, []
         for row, name in enumerate(names):
-            if not name or name in names[:row]:
+            if name in seen:
                 cause = f"'{name}' is listed twice" if name else "the name is missing"
-                raise self.error(row, column, cause, "Give each a name of its own.")
+                faults.append(self.error(row, column, cause, "Give each a name of its own."))
+            seen.add(name)
+        if faults:
+            raise InputError.together(faults)
         return names
 
     def error(self, row: int, column: Column, cause: str, fix: str) -> InputError:
         """An error that names a cell as a spreadsheet shows it."""
-        across = "row" if self._layout.turned else "column"
-        place = f"{self._layout.row_name(self._rows[row])}, {across} '{column.name}'"
-        return InputError(cause, fix, self.path, place)
-
-    @cached_property
-    def _usual_mark(self) -> str:
-        cells = (quantity(text) for c in self.columns if c.numeric for text in c.texts)
-        marks = {next(iter(cell.readings)) for cell in cells if cell and len(cell.readings) == 1}
-        return marks.pop() if len(marks) == 1 else self._sheet.decimal
+        return InputError(cause, fix, self.path, self._checker.place(row, column))
 
     def _figures_of(self, column: Column) -> Figures:
-        def blame(row: int, cause: str, fix: str) -> InputError:
-            cells = self._layout.grid[self._rows[row]]
-            if not any(quantity(cells[other.index]) for other in self.columns if other.numeric):
-                fix += f" If this is no item, give {option('skip', self._rows[row] + 1)}."
-            if self._naming is None and column is self.columns[0]:
-                fix += f" If these are names, give {option('name', column.name)}."
-            return self.error(row, column, cause, fix)
-
-        if column.index not in self._figures:
-            found = Figures(column.name, column.texts, self._options, self._usual_mark, blame)
-            self._figures[column.index] = found
-        return self._figures[column.index]
+        """A column's faults come with those of the other columns that the game will want."""
+        if (figures := self._checker.figures(column)).faults:
+            wanted = self._checker.played(self._asked_for)
+            wanted = sorted([*wanted, *[column] * (column not in wanted)], key=lambda c: c.index)
+            raise InputError.together(self._checker.errors(wanted, optional=not self._asked_for))
+        self._figures[column.index] = figures
+        return figures
 
     def numbers(self, column: Column) -> list[Number]:
-        """Every cell of a column as a number, or an error that names the first that is not."""
+        """Every cell of a column as a number, or an error that lists the faulty cells."""
         return self._figures_of(column).numbers
 
     def unit(self, column: Column) -> str:
@@ -199,19 +201,16 @@ class Table:
         if column is self._naming:
             return "the names"
         if column.index not in self._figures:
-            return (
-                "numbers"
-                if column.numeric
-                else "labels, not quantities"
-                if column.label
-                else "text"
-            )
+            if column.numeric:
+                return "copies" if column.copies else "numbers"
+            return "labels, not quantities" if column.label else "text"
         figures, unit = self._figures[column.index], self.unit(column)
         values = [number.value for number in figures.numbers]
         text = f"{min(values):.12g} to {max(values):.12g} {unit}".strip()
         text += f", {remark}" if remark else ""
         for shown, number in zip(column.texts, figures.numbers, strict=True):
-            if shown.replace(" ", "") not in (spelled(number.value), spelled(number.value) + unit):
+            plain = spelled(number.value)
+            if shown.replace(" ", "") not in (plain, plain + unit):
                 text += f"; '{shown}' is {number.value:.12g}"
                 break
         stored = sum(
@@ -221,8 +220,9 @@ class Table:
 
     def warnings(self) -> list[str]:
         """Each guess that was made, with the option that overrides it."""
-        more = len(self._doubts) - MAX_WARNINGS
-        return self._doubts[:MAX_WARNINGS] + [f"And {more} more such guesses."] * (more > 0)
+        doubts = self._doubts + self._checker.doubts(self._figures.keys(), self._asked_for)
+        more = len(doubts) - MAX_WARNINGS
+        return doubts[:MAX_WARNINGS] + [f"And {more} more such guesses."] * (more > 0)
 
     def write(self, path: Path, edits: Edits | None = None) -> None:
         """Write a copy. `edits` gives new values by (row, `Column.index`).
@@ -263,9 +263,9 @@ class Table:
     def _excerpt(self, rows: Sequence[int]) -> Excerpt:
         figures = {}
         for column in self.columns:
-            with suppress(InputError):  # a design may leave a column of faulty numbers unread
-                if column.numeric:
-                    figures[column.index] = self._figures_of(column)
+            # A design may leave a column of faulty numbers unread.
+            if column.numeric and not self._checker.figures(column).faults:
+                figures[column.index] = self._checker.figures(column)
         return Excerpt(self._layout, self._options, self.columns, figures, rows)
 
     def _read_again(self, path: Path, data: bytes) -> "Table":

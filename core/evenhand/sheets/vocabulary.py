@@ -17,10 +17,21 @@ CATEGORY = _any(
     r"categor(y|ies) kategorien? cat[eé]gor[ií][ae]s? attributes? stats? propert(y|ies)"
 )
 LABEL = _any(
-    r"((card|karten?|row|serial|set|deck|pok[eé]dex|dex)[\W_]?)?"
+    r"((card|karten?|row|serial|set|deck|collector|pok[eé]dex|dex)[\W_]?)?"
     r"(id|no\.?|nr\.?|n[°º]\.?|№|\#|num\.?|number|nummer|n[uú]m[eé]ro|index|idx|c[oó]d(e|igo))"
     r" .*[\W_]id id[\W_].* .*(?-i:[a-z]I[dD]) unnamed:\s?\d+ pk key uuid sku isbn ean"
 )
+PERHAPS_LABEL = _any(r"card karte carta carte page set edition version image picture art")
+COPIES = _any(
+    r"((card|deck)[\W_]?)?(qty\.?|quantity|copies|count|amount)"
+    r" (no\.?|number|\#)\sof\s(copies|cards)"
+    r" (copies|number|count|qty|\#)\s(in|per)\s(the\s)?deck num[\W_]?copies x \u00d7 anzahl"
+    r" menge exemplare? exemplaires quantit[eéà] quantidade cantidad c[oó]pias aantal"
+)
+PART = _any(r"[(\[].*[)\]] min\.? max\.?")
+"""A lower heading that says nothing without the one above it."""
+GRAND_TOTAL = _any(r"(grand|sub)[\s-]?totals?:? total\sresult gesamtergebnis totals?:")
+STATISTIC = _any(r"(totals?|sum|average|avg|mean|median|count|min(imum)?|max(imum)?|std\s?dev)\b")
 TOTAL = _any(r"((grand\s|sub)?totals?|sum(me)?|gesamt|average|avg|mean|median|durchschnitt):?")
 PIVOT = _any(
     r"(row|column)\slabels zeilenbeschriftungen étiquettes\sde\slignes etiquetas\sde\sfila"

@@ -63,19 +63,25 @@ class Island(Design):
     def read(cls, path: Path, game: Any) -> Self:
         reader = _Reader(Table.read(path))
         hexes, ports = reader.places()
-        tiles = [reader.tile(hexes[tile]) for tile in range(HEXES)]
-        terrain, numbers = zip(*tiles, strict=True)
-        if DESERT not in terrain:
-            raise InputError(
-                "has no desert", "Make one hex a desert: the robber starts there.", path
-            )
-        for number, times in Counter(filter(None, numbers)).items():
+        tiles, kinds, faults = {}, [], reader.faults
+        for tile, row in hexes.items():
+            with InputError.noted(faults):
+                tiles[tile] = reader.tile(row)
+        for row in ports.values():
+            with InputError.noted(faults):
+                kinds.append(reader.resource(row, PORTS))
+        if len(tiles) == HEXES and all(terrain != DESERT for terrain, _ in tiles.values()):
+            fix = "Make one hex a desert: the robber starts there."
+            faults.append(InputError("has no desert", fix, path))
+        for number, times in Counter(number for _, number in tiles.values() if number).items():
             if times > MOST_ALIKE:
                 fix = f"Put a number on at most {MOST_ALIKE} hexes."
-                raise InputError(f"has {number} on {times} hexes", fix, path)
-        kinds = tuple(reader.resource(row, PORTS) for row in ports.values())
+                faults.append(InputError(f"has {number} on {times} hexes", fix, path))
+        if faults:
+            raise InputError.together(faults)
+        terrain, numbers = zip(*(tiles[tile] for tile in range(HEXES)), strict=True)
         rows = (*(hexes[tile] for tile in range(HEXES)), *ports.values())
-        return cls(terrain, numbers, tuple(ports), kinds, reader.table, rows)
+        return cls(terrain, numbers, tuple(ports), tuple(kinds), reader.table, rows)
 
     @classmethod
     def sample(cls, game: Any) -> Self:
@@ -206,18 +212,17 @@ def _part_reds(numbers: Array, free: Array) -> None:
 
 
 class _Reader:
-    """A table's rows as hexes and ports, with an error for the first cell that is wrong."""
+    """A table's rows as hexes and ports, with the `faults` of their places."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        named = {column.name.lower(): column for column in table.columns}
-        if "terrain" in named:
-            named.setdefault("resource", named["terrain"])
-        for name in HEADER:
-            if name.lower() not in named:
-                fix = f"Name the columns {', '.join(HEADER)}, with rows such as: Hex 0, wood, 11."
-                raise InputError(f"has no column '{name}'", fix, table.path)
-        self.place, self.kind, self.number = (named[name.lower()] for name in HEADER)
+        self.faults: list[InputError] = []
+        named = {column.name.lower().replace("terrain", "resource") for column in table.columns}
+        if absent := [f"'{name}'" for name in HEADER if name.lower() not in named]:
+            fix = f"Name the columns {', '.join(HEADER)}, with rows such as: Hex 0, wood, 11."
+            raise InputError(f"has no column {' or '.join(absent)}", fix, table.path)
+        others = {"Place": (), "Resource": ("terrain",), "Number": ()}
+        self.place, self.kind, self.number = table.named(others)
 
     def places(self) -> tuple[dict[int, int], dict[tuple[int, int], int]]:
         """The row of each hex, and of each port."""
@@ -235,15 +240,17 @@ class _Reader:
                     fix = f"Choose from {', '.join(f'{a}-{b}' for a, b in COAST)}."
                 elif any({low, high} & set(site) for site in ports):
                     cause, fix = "this port shares a node with another", "Move one."
-                ports[low, high] = row
+                else:
+                    ports[low, high] = row
             else:
                 cause = f"'{text[:40]}' is no place on the board"
                 fix = "Write Hex 0 to Hex 18, or a port's two nodes, as in Port 0-1."
             if cause:
-                raise self.table.error(row, self.place, cause, fix)
+                self.faults.append(self.table.error(row, self.place, cause, fix))
         if missing := [tile for tile in range(HEXES) if tile not in hexes]:
             fix = "Give each of Hex 0 to Hex 18 a row."
-            raise InputError(f"has no row for hex {missing[0]}", fix, self.table.path)
+            cause = f"has no row for hex {', '.join(map(str, missing))}"
+            self.faults.append(InputError(cause, fix, self.table.path))
         return hexes, ports
 
     def resource(self, row: int, names: tuple[str, ...]) -> int:

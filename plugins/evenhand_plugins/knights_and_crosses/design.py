@@ -10,7 +10,12 @@ import numpy as np
 
 from evenhand import Array, Cell, Design, InputError, Picture, Table, unknown
 from evenhand_plugins.knights_and_crosses import art
-from evenhand_plugins.knights_and_crosses.effects import MAX_AMOUNT, Effect, parse_effects
+from evenhand_plugins.knights_and_crosses.effects import (
+    MAX_AMOUNT,
+    Effect,
+    parse_effects,
+    split_effects,
+)
 
 CLASSES = ("elite", "rare", "basic")
 """A deck holds at most one more copy of a card than its class's place here."""
@@ -51,37 +56,53 @@ class Card:
         return replace(self, rarity=rarity, copies=copies, effects=effects)
 
 
-def _read_cards(table: Table) -> Iterator[Card]:
+def _copies_fault(name: str, rarity: str, count: float) -> InputError | None:
+    if count < 0 or count % 1:
+        return InputError(f"{name} has {count:g} copies", "Give a whole number.")
+    if rarity in CLASSES and count > (limit := CLASSES.index(rarity) + 1):
+        cause = (
+            f"{name} has {count:g} copies, but a deck holds at most {limit} of each {rarity} card"
+        )
+        return InputError(cause, "Lower its copies, or change its class.")
+    return None
+
+
+def _read_cards(table: Table) -> list[Card]:
+    """Or one error, with every cell that is wrong."""
     names, classes, copies, effects = table.named(COLUMNS)
     if len(table) > MAX_CARDS:
         cause = f"has {len(table)} cards; the limit is {MAX_CARDS}"
         raise InputError(cause, "Remove some.", table.path)
-    elites = 0
-    for row, name in enumerate(table.distinct(names)):
-        count, rarity = table.numbers(copies)[row].value, classes.texts[row].lower()
+    faults: list[InputError] = []
+    counts, cards, elites = [0.0] * len(table), [], 0
+    with InputError.noted(faults):
+        table.distinct(names)
+    with InputError.noted(faults):
+        counts = [number.value for number in table.numbers(copies)]
+    for row, (name, count) in enumerate(zip(map(str, names.texts), counts, strict=True)):
+        rarity = classes.texts[row].lower()
         if rarity not in CLASSES:
-            error = unknown("class", classes.texts[row], CLASSES)
-            raise table.error(row, classes, f"{name} has an {error.cause}", error.fix)
-        if count < 0 or count % 1:
-            raise table.error(row, copies, f"{name} has {count:g} copies", "Give a whole number.")
-        if count > (limit := CLASSES.index(rarity) + 1):
-            cause = (
-                f"{name} has {count:g} copies, but a deck holds at most {limit} of each {rarity}"
-                " card"
-            )
-            raise table.error(row, copies, cause, "Lower its copies, or change its class.")
-        elites += int(count) * (rarity == "elite")
-        if elites > MAX_ELITES:
+            wrong = unknown("class", classes.texts[row], CLASSES)
+            faults.append(table.error(row, classes, f"{name} has an {wrong.cause}", wrong.fix))
+        if fault := _copies_fault(name, rarity, count):
+            faults.append(table.error(row, copies, fault.cause, fault.fix))
+        elif rarity == "elite" and count and (elites := elites + 1) > MAX_ELITES:
             cause = f"{name} is elite number {elites}, but a deck holds at most {MAX_ELITES} elites"
-            raise table.error(row, classes, cause, "Change a card's class, or give it 0 copies.")
-        try:
-            parsed = parse_effects(effects.texts[row])
-        except InputError as error:
-            raise table.error(row, effects, f"{name}: {error.cause}", error.fix) from None
-        if len(parsed) > MAX_EFFECTS:
-            cause = f"{name} has {len(parsed)} effects; the limit is {MAX_EFFECTS}"
-            raise table.error(row, effects, cause, "Remove some.")
-        yield Card(name, rarity, int(count), parsed)
+            fix = "Change a card's class, or give it 0 copies."
+            faults.append(table.error(row, classes, cause, fix))
+        parsed = []
+        for text in split_effects(effects.texts[row])[: 2 * MAX_EFFECTS]:
+            try:
+                parsed.append(Effect.parse(text))
+            except InputError as error:
+                faults.append(table.error(row, effects, f"{name}: {error.cause}", error.fix))
+        if (listed := len(split_effects(effects.texts[row]))) > MAX_EFFECTS:
+            cause = f"{name} has {listed} effects; the limit is {MAX_EFFECTS}"
+            faults.append(table.error(row, effects, cause, "Remove some."))
+        cards.append(Card(name, rarity, int(count), tuple(parsed)))
+    if faults:
+        raise InputError.together(faults)
+    return cards
 
 
 @dataclass(frozen=True, eq=False)

@@ -63,7 +63,7 @@ class Effect:
         words = " ".join(text.lower().split()).removesuffix(".")
         phrase, amounts = _NUMBER.sub("N", words), _NUMBER.findall(words)
         if phrase not in _PHRASES:
-            near = get_close_matches(phrase, _PHRASES, n=1)
+            near = get_close_matches(phrase[:100], _PHRASES, n=1)
             known = ", ".join(known for known in _PHRASES if not re.search("own|enemy", known))
             fix = f"Did you mean '{near[0]}'?" if near else f"Choose from: {known}."
             raise InputError(f"unknown effect '{text.strip()[:60]}'", fix)
@@ -101,5 +101,9 @@ class Effect:
         return self.phrase.replace("N", str(self.amount))
 
 
+def split_effects(text: str) -> list[str]:
+    return [part for part in re.split("[;,]", text) if part.strip()]
+
+
 def parse_effects(text: str) -> tuple[Effect, ...]:
-    return tuple(Effect.parse(part) for part in re.split("[;,]", text) if part.strip())
+    return tuple(map(Effect.parse, split_effects(text)))

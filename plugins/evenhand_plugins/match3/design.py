@@ -1,4 +1,4 @@
-"""The design: a pack of levels, in YAML, Excel or XML."""
+"""The design: a pack of levels, in YAML, JSON, XML or a workbook."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand import Array, Cell, Design, InputError, Picture, load_game, unknown
 from evenhand_plugins.match3 import view
-from evenhand_plugins.match3.formats import workbook, xml_levels, yaml_levels
+from evenhand_plugins.match3.formats import json_levels, workbook, xml_levels, yaml_levels
 from evenhand_plugins.match3.formats.parsing import Draft, parse_all
 from evenhand_plugins.match3.levels import MAX_MOVES, Level
 from evenhand_plugins.match3.mechanics import COLOURS
@@ -21,13 +21,18 @@ _FORMATS: dict[str, Any] = {
     ".yml": yaml_levels,
     ".xlsx": workbook,
     ".xml": xml_levels,
+    ".json": json_levels,
 }
+_ONLY_COPIED = {".ods": ".ods", ".xls": ".xlsx"}
+"""Workbooks that are not written afresh, and the type of their edited copies."""
 MOST_PICTURES = 12
 
 
 def _format(path: Path) -> Any:
+    if path.suffix.lower() in _ONLY_COPIED:
+        return workbook
     if path.suffix.lower() not in _FORMATS:
-        raise InputError("is not a file of levels", "Use .yaml, .xlsx or .xml.", path)
+        raise InputError("is not a file of levels", "Use .yaml, .json, .xml, .xlsx or .ods.", path)
     return _FORMATS[path.suffix.lower()]
 
 
@@ -63,7 +68,8 @@ class Pack(Design):
 
     @property
     def suffix(self) -> str:
-        return self.source.suffix.lower() if self.source else ".yaml"
+        suffix = self.source.suffix.lower() if self.source else ".yaml"
+        return _ONLY_COPIED.get(suffix, suffix)
 
     @classmethod
     def read(cls, path: Path, game: Any = None) -> Self:
@@ -82,7 +88,8 @@ class Pack(Design):
     def write(self, path: Path) -> None:
         """As the path's suffix says. In the source's format, only what changed is touched."""
         kind = _format(path)
-        if self.source and _format(self.source) is kind:
+        in_ods = [file.suffix.lower() == ".ods" for file in (path, self.source or path)]
+        if self.source and _format(self.source) is kind and in_ods[0] == in_ods[1]:
             pairs = zip(self.read(self.source).levels, self.levels, strict=True)
             changes = [
                 {key: value for key, value in new.data().items() if old.data().get(key) != value}
@@ -92,6 +99,9 @@ class Pack(Design):
                 path.write_bytes(edited)
                 if self._is_in(path):  # not so where levels share values, as through YAML's anchors
                     return
+        if in_ods[0]:
+            fix = "Write the levels as .xlsx, or save the original as .xlsx."
+            raise InputError("can only be an edited copy of an .ods file", fix, path)
         path.write_bytes(kind.written(self.levels))
 
     def _is_in(self, path: Path) -> bool:

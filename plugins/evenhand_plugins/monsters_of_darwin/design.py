@@ -1,5 +1,6 @@
 """The starting monsters: a table with a row for each, giving name, element, attack and defence."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -23,25 +24,29 @@ COLUMNS = {"Name": ("monster", "card"), "Element": (), "Attack": (), "Defence": 
 STATS = {"Attack": ATTACK, "Defence": DEFENCE}
 
 
-def _elements(table: Table, column: Any, names: list[str]) -> list[str]:
+def _element_faults(table: Table) -> Iterator[InputError]:
+    names, column, *_ = table.named(COLUMNS)
     elements = [text.lower() for text in column.texts]
-    for row, (name, element) in enumerate(zip(names, elements, strict=True)):
+    for row, (name, element) in enumerate(zip(names.texts, elements, strict=True)):
         if element not in ELEMENTS:
             error = unknown("element", element, ELEMENTS)
-            raise table.error(row, column, f"{name} has an {error.cause}", error.fix)
-        if elements[:row].count(element) == FOUNDERS // KINDS:
+            yield table.error(row, column, f"{name} has an {error.cause}", error.fix)
+        elif elements[:row].count(element) == FOUNDERS // KINDS:
             cause = f"{name} is a third {element} monster"
-            raise table.error(row, column, cause, "Give each element two.")
-    return elements
+            yield table.error(row, column, cause, "Give each element two.")
 
 
-def _stat(table: Table, column: Any, gene: int) -> list[int]:
-    values = [number.value for number in table.numbers(column)]
-    for row, value in enumerate(values):
-        if value % 1 or not LOWEST[gene] <= value <= HIGHEST[gene]:
-            fix = f"Give a whole number from {LOWEST[gene]} to {HIGHEST[gene]}."
-            raise table.error(row, column, f"{column.name} cannot be {value:g}", fix)
-    return [int(value) for value in values]
+def _stat_faults(table: Table) -> Iterator[InputError]:
+    for column, gene in zip(table.named(COLUMNS)[2:], STATS.values(), strict=True):
+        try:
+            values = [number.value for number in table.numbers(column)]
+        except InputError as error:
+            yield error
+            continue
+        for row, value in enumerate(values):
+            if value % 1 or not LOWEST[gene] <= value <= HIGHEST[gene]:
+                fix = f"Give a whole number from {LOWEST[gene]} to {HIGHEST[gene]}."
+                yield table.error(row, column, f"{column.name} cannot be {value:g}", fix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +60,20 @@ class Monsters(Design):
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
         table = Table.read(path)
-        name, element, attack, defence = table.named(COLUMNS)
+        name, element, *columns = table.named(COLUMNS)
+        faults = []
         if len(table) != FOUNDERS:
-            raise InputError(f"has {len(table)} monsters", f"List exactly {FOUNDERS}.", path)
-        names = table.distinct(name)
-        stats = np.array([_stat(table, attack, ATTACK), _stat(table, defence, DEFENCE)]).T
-        return cls(names, _elements(table, element, names), stats, table)
+            faults.append(
+                InputError(f"has {len(table)} monsters", f"List exactly {FOUNDERS}.", path)
+            )
+        if len(table) <= 2 * FOUNDERS:  # a far longer table is some other list
+            with InputError.noted(faults):
+                table.distinct(name)
+            faults += [*_stat_faults(table), *_element_faults(table)]
+        if faults:
+            raise InputError.together(faults)
+        stats = np.array([[int(n.value) for n in table.numbers(column)] for column in columns]).T
+        return cls(table.distinct(name), [text.lower() for text in element.texts], stats, table)
 
     @classmethod
     def sample(cls, game: Any) -> Self:

@@ -1,5 +1,6 @@
 """A Top Trumps deck: a table with a row per card and a numeric column per category."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,16 +30,15 @@ class Deck(Choosable):
     table: Table | None = None
     ignored: tuple[str, ...] = ()
     absent: frozenset[tuple[int, int]] = frozenset()
-    """The cards and categories whose cells are empty. A search leaves them so."""
+    """The cards and categories whose cells are empty, merged or dice. A search leaves them so."""
     rows: tuple[int, ...] | None = None
     """Where the cards are in the table, if they were chosen from it."""
 
     @classmethod
     def read(cls, path: Path, game: Any) -> Self:
         table = Table.read(path)
-        columns = [column for column in table.columns if column.numeric]
-        if not columns:
-            fix = "Add a column for each category, or name them with --set read.numbers=A,B."
+        if not (columns := table.quantities):
+            fix = " ".join(["Add one for each category.", *table.warnings()])
             raise InputError("has no column of numbers", fix, path)
         ignored = []
         for what, size, limit in (
@@ -52,7 +52,8 @@ class Deck(Choosable):
         cells = [table.numbers(column) for column in columns]
         numbers = np.array([[cell.value for cell in column] for column in cells]).T
         steps = [
-            _step(c, [n.decimals for n in each]) for c, each in zip(numbers.T, cells, strict=True)
+            _step(c, [n.decimals for n in each], [n.denominator for n in each])
+            for c, each in zip(numbers.T, cells, strict=True)
         ]
         ranges = [(c.min(), c.max(), step) for c, step in zip(numbers.T, steps, strict=True)]
         names = [name or f"Card {row}" for row, name in enumerate(table.names, 1)]
@@ -90,7 +91,7 @@ class Deck(Choosable):
             cards = [[name, *row] for name, row in zip(self.names, self.numbers, strict=True)]
             Table.write_new(path, ["Name", *self.categories], cards)
             return
-        columns, rows = [column for column in self.table.columns if column.numeric], self._rows
+        columns, rows = self.table.quantities, self._rows
         edits = {
             (row, column.index): float(new)
             for column, values in zip(columns, self.numbers.T, strict=True)
@@ -142,13 +143,13 @@ class Deck(Choosable):
         """A card's values as its file spells them, with any unit that the file gives elsewhere."""
         if not (table := self.table):
             return [f"{value:.4g}" for value in self.numbers[card]]
-        columns = [column for column in table.columns if column.numeric]
+        columns = table.quantities
         pairs = zip(columns, self.numbers[card].tolist(), strict=True)
         return [table.shown(self._rows[card], *pair) for pair in pairs]
 
     def edited(self, card: int) -> list[bool]:
         """Which of a card's values are not those of the file."""
-        columns = [c for c in self.table.columns if c.numeric] if self.table else []
+        columns = self.table.quantities if self.table else []
         filed = [self.table.numbers(c)[self._rows[card]].value for c in columns if self.table]
         return (self.numbers[card] != (filed or self.numbers[card])).tolist()
 
@@ -186,13 +187,15 @@ class Deck(Choosable):
         ways = {c: f"{'lower' if c in self.lower_wins else 'higher'} wins" for c in self.categories}
         notes = [f"{len(self.names)} cards and {len(self.categories)} categories."]
         notes += self.table.notes(ways) if self.table else [f"{k}: {v}." for k, v in ways.items()]
-        if self.table and (others := [c.name for c in self.table.columns if not c.numeric]):
+        if self.table and (others := [c.name for c in self.table.columns if c.name not in ways]):
             notes.append(f"Carried along, not played: {', '.join(others)}.")
         return notes
 
 
-def _step(values: Array, places: list[int]) -> float:
-    """A column's precision: the last decimal of nine cells in ten, or a round number."""
+def _step(values: Array, places: list[int], denominators: list[int]) -> float:
+    """A column's precision: its fractions', nine cells in ten's last decimal, or a round number."""
+    if (parts := math.lcm(*denominators)) > 1:
+        return 1 / parts
     decimals = sorted(places)[len(places) * 9 // 10]
     if not decimals and np.ptp(values) < ROUND_EVIDENCE:
         decimals = max(places)

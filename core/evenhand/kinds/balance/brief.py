@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended
-from evenhand.errors import InputError, about
+from evenhand.errors import InputError, about, located
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
 from evenhand.kinds.balance.goals import read_goals
 from evenhand.kinds.balance.limits import Limits
@@ -94,9 +94,15 @@ class Brief:
             with about("rule_changes"):
                 cause = "rules are changed only for a design of yours, with bots that do not evolve"
                 raise InputError(cause, "List the options under `tune` instead.")
-        if not (self.variants.can_change or self.pool or study.rule_changes):
-            fix = "Unlock some cells, or list options under `tune`."
-            raise InputError("nothing may change", fix)
+        design, limits, formulas = self.game.design, self.limits, self.variants.formulas
+        # No rule can tell apart rows that are all alike.
+        by_rules = study.rule_changes and not (limits and limits.all_alike)
+        if self.variants.can_change or self.pool or by_rules:
+            return
+        if limits:
+            with located(study.design):
+                raise limits.why_fixed(design, bool(formulas and formulas.locked))
+        raise InputError("nothing may change", "List options under `tune`.")
 
     @property
     def has_own(self) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import yaml
 
 from evenhand.errors import InputError, about, unknown
 from evenhand.kinds.balance.locks import ALL, Locks
@@ -11,6 +12,10 @@ from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.common.tuning import bounded
 from evenhand.pipeline.schema import Bounds
 from evenhand.protocol.design import Cell, Design
+from evenhand.report.words import listed
+from evenhand.shell import quoted
+
+LARGEST = 1e100  # a search squares and scales its values
 
 
 def sets_reach(bounds: Bounds) -> bool:
@@ -38,6 +43,7 @@ class Limits:
                 cause = "a design made from nothing has no values to lock"
                 raise InputError(cause, "Name a design.")
             self.locks = Locks(study.locked, {cell.row for cell in cells}, columns)
+        self._rows = len({cell.row for cell in cells})
         self._share = None if from_nothing else study.plausible
         self._spans = {column: float(np.ptp(values)) for column, values in columns.items()}
         quantities = {cell.column for cell in cells if not (cell.categorical or cell.group)}
@@ -61,4 +67,46 @@ class Limits:
 
     def cells(self, design: Design) -> list[Cell]:
         pairs = zip(design.cells(), design.values().tolist(), strict=True)
-        return [self._limited(cell, value) for cell, value in pairs]
+        cells = [self._limited(cell, value) for cell, value in pairs]
+        vast = [c for c in cells if c.low < c.high and max(-c.low, c.high) > LARGEST]
+        if columns := list(dict.fromkeys(cell.column for cell in vast)):
+            cause = (
+                f"the values of {listed(columns)} are too large to search: they reach"
+                f" {max(max(-c.low, c.high) for c in vast):.3g}, and the limit is {LARGEST:g}"
+            )
+            locks = " ".join(f"--lock {quoted(column)}" for column in columns)
+            raise InputError(cause, f"Write them in a larger unit, or keep them with {locks}.")
+        return cells
+
+    @property
+    def all_alike(self) -> bool:
+        """Whether the design has several rows, and no column has two different values."""
+        return self._rows > 1 and not any(self._spans.values())
+
+    def why_fixed(self, design: Design, by_formulas: bool) -> InputError:
+        """The error for a design none of whose values may change."""
+        cells, causes, fixes = design.cells(), [], []
+        loose = [cell for cell in cells if not self.locks.holds(cell.row, cell.column)]
+        if len(loose) < len(cells):
+            causes.append(f"{len(cells) - len(loose)} of its {len(cells)} values are locked")
+            fixes.append("Unlock some cells.")
+        columns = list(dict.fromkeys(cell.column for cell in loose))
+        if facts := [column for column in columns if column in self.fixed_facts]:
+            causes.append(f"years, dates and identifiers are left alone ({listed(facts)})")
+            fixes.append("To free those, give --with plausible=false.")
+        if flat := [c for c in columns if c not in facts and not self._spans[c]]:
+            causes.append(
+                f"every row has the same value in {listed(flat)}, and a search keeps a column"
+                " within its own range"
+            )
+            value = next(float(cell.low) for cell in loose if cell.column == flat[0])
+            reach = max(abs(value), 1)
+            wider = {flat[0]: {"low": value - reach, "high": value + reach}}
+            bounds = quoted(f"bounds={yaml.safe_dump(wider, default_flow_style=True).strip()}")
+            fixes.append(f"Give the rows different values, or a column a range: --with {bounds}.")
+        if by_formulas:
+            causes.append("values that formulas give, or that they depend on, are not edited")
+            fixes.append("Paste in the formulas' values.")
+        cause = "; ".join(causes) or "the bounds leave each value no room"
+        fix = " ".join(fixes) or "Widen them."
+        return InputError(f"nothing may change: {cause}", f"{fix} Or list options under `tune`.")

@@ -9,7 +9,7 @@ from evenhand.protocol.records import Array
 from evenhand.report.words import listed
 from evenhand.sheets.formulas.calculator import DAY
 from evenhand.sheets.formulas.tree import Address
-from evenhand.sheets.layout import letters
+from evenhand.sheets.grid import letters
 from evenhand.sheets.placing import placed
 from evenhand.sheets.table_view import TableView
 

@@ -25,10 +25,10 @@ def _fill(sheet: Worksheet, tab: Tab) -> None:
         cell.value = NOT_XML.sub("", value) if isinstance(value, str) else value
         if form := tab.formats.get(place):
             cell.number_format = NOT_XML.sub("", form)
-        if place in tab.formulas:
-            cell.value = tab.formulas[place]
-        elif cell.data_type == "f":  # text that starts with =
+        if cell.data_type == "f":  # text that starts with =
             cell.data_type = "s"
+    for (row, column), formula in tab.formulas.items():
+        sheet.cell(row + 1, column + 1, formula)
     for rows, columns in tab.merged:  # `merge_cells` would make an object of each covered cell
         edges = columns.start + 1, rows.start + 1, columns.stop, rows.stop
         sheet.merged_cells.ranges.add(CellRange(None, *edges))
@@ -57,7 +57,7 @@ def converted(path: Path, data: bytes) -> bytes:
         book.save(out := io.BytesIO())
         results = {
             f"xl/worksheets/sheet{number}.xml": Changes(
-                results={place: _result(tab.values[place]) for place in tab.formulas},
+                results={at: _result(tab.values[at]) for at in tab.formulas.keys() & tab.values},
                 stale=tab.stale,
             )
             for number, tab in enumerate(tabs, 1)

@@ -65,6 +65,8 @@ def _value(cell: Element) -> tuple[Value, str]:
     facts = {key.replace(old, _OFFICE): value for key, value in cell.attrib.items()}
     kind = facts.get(_OFFICE + "value-type")
     shown = "\n".join(map(_words, cell.findall(_TEXT + "p")))
+    if kind == "float" and shown in ("TRUE", "FALSE"):  # as LibreOffice converts them
+        return shown == "TRUE", ""
     if kind in ("float", "currency", "percentage"):
         number = float(facts[_OFFICE + "value"])
         return number, _number_format(number, kind == "percentage", shown)
@@ -125,7 +127,8 @@ def read_ods(path: Path, data: bytes) -> list[Tab]:
             filled += len(rows) * len(columns)
             check_size(path, rows.stop, columns.stop, filled)
             for place in product(rows, columns):
-                tab.values[place], tab.formats[place] = value, form
+                if value != "" or len(cell):  # or else a formula that was never worked out
+                    tab.values[place], tab.formats[place] = value, form
                 tab.merged += _merge(cell, place)
                 if formula:
                     tab.formulas[place] = _formula(formula)

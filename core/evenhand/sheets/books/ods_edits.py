@@ -60,8 +60,10 @@ class _Runs:
                 rest = clone(first)
                 first.setAttribute(self._key, str(edge - self._starts[run]))
                 rest.setAttribute(self._key, str(self._starts[run + 1] - edge))
-                assert first.parentNode is not None
-                first.parentNode.insertBefore(rest, first.nextSibling)
+                holder = first.parentNode
+                assert isinstance(holder, Element)
+                holder.replaceChild(rest, first)
+                holder.insertBefore(first, rest)
                 self._elements.insert(run + 1, rest)
                 self._starts.insert(run + 1, edge)
         return self._elements[bisect_right(self._starts, index) - 1]

@@ -13,9 +13,9 @@ def _value(kind: int, stored: str | float, in_1904: bool) -> Value:
     if kind == xlrd.XL_CELL_BOOLEAN:
         return bool(stored)
     if kind == xlrd.XL_CELL_ERROR:
-        return str(xlrd.error_text_from_code[stored])
+        return str(xlrd.error_text_from_code[int(stored)])
     if kind == xlrd.XL_CELL_DATE and in_1904 and float(stored) > 365:  # a date, and no duration
-        return xlrd.xldate_as_datetime(stored, 1)
+        return xlrd.xldate_as_datetime(float(stored), 1)
     return stored
 
 
@@ -37,7 +37,7 @@ def read_xls(path: Path, data: bytes) -> list[Tab]:
             ):
                 if stored != "":
                     style = book.xf_list[sheet.cell_xf_index(row, column)]
-                    tab.values[row, column] = _value(kind, stored, book.datemode)
+                    tab.values[row, column] = _value(kind, stored, bool(book.datemode))
                     if form := book.format_map.get(style.format_key):
                         tab.formats[row, column] = form.format_str or "General"
             check_size(path, 0, 0, cells + len(tab.values))

@@ -187,14 +187,15 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 @contextmanager
-def _blame(draft: Draft, name: str, key: str) -> Iterator[None]:
+def _noted(faults: list[InputError], draft: Draft, name: str, key: str) -> Iterator[None]:
+    """An error gets its place, and joins the file's other faults."""
     try:
         yield
     except InputError as error:
         key, place = (error.key, error.cell) if isinstance(error, Flaw) else (key, None)
         cell = place and f"{key} row {place[0] + 1}, column {place[1] + 1}"
         error.place = ", ".join(filter(None, [draft.where(key, place), f"level '{name}'", cell]))
-        raise
+        faults.append(error)
 
 
 def parse(draft: Draft, number: int) -> Level:
@@ -202,24 +203,29 @@ def parse(draft: Draft, number: int) -> Level:
     data = {key_of(key): value for key, value in draft.data.items() if value not in (None, "", [])}
     name = " ".join(str(data.pop("name", number)).split())
     fields: dict[str, Any] = {"grids": {}}
+    faults: list[InputError] = []
     for key in dict.fromkeys(
         [*(k for k in data if k not in KEYS), "board", "moves", "goals", *data]
     ):
-        with _blame(draft, name, key):
+        with _noted(faults, draft, name, key):
             if key not in KEYS:
                 raise unknown("key", key, KEYS)
             if key not in data:
                 raise InputError(f"the key '{key}' is missing", "Add it.")
             if key in GRIDS:
                 board = fields["grids"].get("board")
+                if key != "board" and not board:
+                    continue  # its size is not known
                 grid = _grid(key, data[key], board and (len(board), len(board[0])))
                 if key == "board" or any(token != NOTHING for row in grid for token in row):
                     fields["grids"][key] = grid
             else:
                 fields["weights" if key == "colours" else key] = _READERS[key](data[key])
-    level = Level(name, **fields)
-    with _blame(draft, name, "board"):
-        check(level)
+    if not faults:
+        with _noted(faults, draft, name, "board"):
+            check(level := Level(name, **fields))
+    if faults:
+        raise InputError.together(faults)
     return level
 
 
@@ -227,9 +233,16 @@ def parse_all(drafts: list[Draft]) -> tuple[Level, ...]:
     if not 1 <= len(drafts) <= MAX_LEVELS:
         raise InputError(f"holds {len(drafts):,} levels", f"Give it 1 to {MAX_LEVELS:,}.")
     found: dict[str, Level] = {}
+    faults: list[InputError] = []
     for number, draft in enumerate(drafts, 1):
-        level = parse(draft, number)
+        try:
+            level = parse(draft, number)
+        except InputError as error:
+            faults.append(error)
+            continue
         if found.setdefault(level.name, level) is not level:
-            with _blame(draft, level.name, "name"):
+            with _noted(faults, draft, level.name, "name"):
                 raise InputError("two levels have this name", "Rename one.")
+    if faults:
+        raise InputError.together(faults)
     return tuple(found.values())

@@ -19,6 +19,7 @@ from evenhand_plugins.match3.levels import GRIDS, MAX_SIDE, Level, Place
 from evenhand_plugins.match3.mechanics import BLOCKERS, COLOURS, TACTICS, THINGS
 
 HELP = "Help"
+XLS_COPY = "An .xls file's copies are .xlsx, with its values but no formulas or styling."
 _FILLS = {"#": "#404040", "|": "#c8d3dc", "D": "#e2a83f"}
 _FILLS |= {name[0]: paint for name, paint in zip(COLOURS, PAINTS, strict=True)}
 _FILLS |= {blocker.letter: "#d9c7b0" for blocker in BLOCKERS}
@@ -125,7 +126,7 @@ def _is_level(sheet: _Sheet) -> bool:
 
 
 def read(path: Path) -> Reading:
-    drafts, remarks = [], []
+    drafts, remarks = [], [XLS_COPY] if path.suffix.lower() == ".xls" else []
     for sheet in _sheets(path):
         if _is_level(sheet):
             drafts.append(sheet.draft())

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,33 +20,38 @@ from evenhand_plugins.match3.formats.parsing import (
 from evenhand_plugins.match3.levels import GRIDS, Level, Place
 
 _TOP_KEYS = ("format_version", "levels")
+Keys = tuple[str | int, ...]
+Lines = Callable[[Keys], str | None]
+"""Where some keys are in the file."""
 
 
-def _where(file: YamlFile, keys: tuple[Any, ...], key: str, place: Place | None) -> str | None:
-    found = re.match(r"line (\d+)", file.place((*keys, key)) or "")
-    return found and f"line {int(found[1]) + (place[0] + 1 if place else 0)}"
+def _where(line: Lines, keys: Keys, key: str, place: Place | None) -> str | None:
+    found = re.match(r"line (\d+)", line((*keys, key)) or "")
+    return f"line {int(found[1]) + (place[0] + 1 if place else 0)}" if found else None
 
 
-def read(path: Path) -> Reading:
+def levels_in(data: object, line: Lines) -> Reading:
     """A file holds `levels`, or only their list, or one level."""
-    file = YamlFile(path)
-    data: Any = file.data
     keys: tuple[str, ...] = ()
     if isinstance(data, dict):
         check_version(data.pop("format_version", FORMAT_VERSION))
         if "board" in data or "moves" in data:
-            return Reading([Draft(data, partial(_where, file, ()))])
-        for key in data.keys() - set(_TOP_KEYS):
+            return Reading([Draft(data, partial(_where, line, ()))])
+        for key in sorted(data.keys() - set(_TOP_KEYS)):
             error = unknown("key", key, _TOP_KEYS)
-            raise InputError(error.cause, error.fix, place=file.place((key,)))
+            raise InputError(error.cause, error.fix, place=line((key,)))
         data, keys = data.get("levels"), ("levels",)
     if not (isinstance(data, list) and all(isinstance(level, dict) for level in data)):
-        raise InputError(
-            "is not a list of levels", "Write `levels:`, and start each with `- name:`."
-        )
+        fix = "List them under `levels`, each with its `name`, `moves`, `goals` and `board`."
+        raise InputError("is not a list of levels", fix)
     return Reading(
-        [Draft(level, partial(_where, file, (*keys, n))) for n, level in enumerate(data)]
+        [Draft(level, partial(_where, line, (*keys, n))) for n, level in enumerate(data)]
     )
+
+
+def read(path: Path) -> Reading:
+    file = YamlFile(path)
+    return levels_in(file.data, file.place)
 
 
 def _flow(value: Any) -> str:
@@ -75,10 +80,26 @@ def _children(node: Any) -> dict[str, Any]:
     return {key_of(key.value): value for key, value in node.value} if is_mapping else {}
 
 
-def edited(path: Path, changes: Sequence[dict[str, Any]]) -> bytes:
-    """The user's file with each level's changed values in place, and its comments kept."""
+def edited(path: Path, changes: Sequence[dict[str, object]]) -> bytes:
     text, encoding = read_text(path)
-    root: Any = yaml.compose(text.replace("\xa0", " "), yaml.BaseLoader)
+    return spliced(text, text.replace("\xa0", " "), changes, _flow, "{}").encode(encoding)
+
+
+def spliced(
+    text: str,
+    plain: str,
+    changes: Sequence[dict[str, object]],
+    flow: Callable[[object], str],
+    key_form: str,
+) -> str:
+    """The user's text with each level's changed values in place, and its comments kept.
+
+    `plain` is the text as YAML can parse it. Empty if it cannot: the file is then written afresh.
+    """
+    try:
+        root: Any = yaml.compose(plain, yaml.BaseLoader)
+    except yaml.YAMLError:
+        return ""
     listed: Any = _children(root).get("levels", root)
     edits: list[tuple[int, int, str]] = []
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -89,13 +110,16 @@ def edited(path: Path, changes: Sequence[dict[str, Any]]) -> bytes:
             if old is None:
                 first = node.value[-1][0].start_mark
                 gap = ", " if node.flow_style else newline + " " * first.column
-                edits.append((first.index, first.index, f"{key}: {_flow(value)}{gap}"))
+                edits.append(
+                    (first.index, first.index, f"{key_form.format(key)}: {flow(value)}{gap}")
+                )
                 continue
-            parts = _children(old) if isinstance(value, dict) else {}
-            for part, new in [(parts[k], value[k]) for k in parts] or [(old, value)]:
+            wanted = value if isinstance(value, dict) else {}
+            parts = [(part, wanted[k]) for k, part in _children(old).items() if k in wanted]
+            for part, new in parts or [(old, value)]:
                 last = part if getattr(part, "flow_style", True) else part.value[-1]
                 last = last[1] if isinstance(last, tuple) else last
-                edits.append((part.start_mark.index, last.end_mark.index, _flow(new)))
+                edits.append((part.start_mark.index, last.end_mark.index, flow(new)))
     for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
-    return text.encode(encoding)
+    return text

@@ -36,17 +36,21 @@ def _rates(table: Table, pack: Pack) -> dict[str, float]:
     naming = (_named(table.columns, "^(level|name|stage)") or table.columns)[0]
     column, shares = _shares(table, [other for other in table.columns if other is not naming])
     found: dict[str, float] = {}
+    faults = []
     for row, (text, share) in enumerate(zip(naming.texts, shares, strict=True)):
+        if not 0 <= share <= 1:
+            fix = "Write all as 0 to 1, or all as 0% to 100%."
+            faults.append(table.error(row, column, f"'{column.texts[row]}' is not a win rate", fix))
         try:
             name = pack.find(" ".join(text.split()) or "?").name
         except InputError as error:
-            raise table.error(row, naming, error.cause, error.fix) from None
+            faults.append(table.error(row, naming, error.cause, error.fix))
+            continue
         if name in found:
-            raise table.error(row, naming, f"'{name}' is listed twice", "Keep one.")
-        if not 0 <= share <= 1:
-            fix = "Write all as 0 to 1, or all as 0% to 100%."
-            raise table.error(row, column, f"'{column.texts[row]}' is not a win rate", fix)
+            faults.append(table.error(row, naming, f"'{name}' is listed twice", "Keep one."))
         found[name] = share
+    if faults:
+        raise InputError.together(faults)
     return found
 
 
@@ -54,6 +58,7 @@ def read_rates(path: Path, pack: Pack) -> dict[str, float]:
     try:
         return _rates(Table.read(path), pack)
     except InputError as error:
-        if "--set" in error.fix:  # reading options apply to designs alone
+        if "--set" in str(error):  # reading options apply to designs alone
+            error.cause = re.sub(r"\n  .*--set.*", "", error.cause)
             error.fix = "Give a header, and then a row with a name and a win rate for each level."
         raise
