@@ -51,9 +51,9 @@ def decoded(data: bytes, path: Path, named: str = "") -> tuple[str, str]:
     )["encoding"]
     try:
         stated = found in ("UTF-8-SIG", "UTF-16", "UTF-32")
-        encoding = codecs.lookup(named if named and not stated else found or "").name
+        encoding = codecs.lookup(named if named and not stated else found or "utf-8").name
         text = data.decode(encoding)
-    except (LookupError, UnicodeError):
+    except UnicodeError:
         text = "\0"
     if "\0" in text:
         cause = f"is not text in {named}" if named else "is not a text file"

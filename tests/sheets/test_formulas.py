@@ -13,6 +13,7 @@ from openpyxl.worksheet.table import Table as NamedTable
 
 from evenhand import Cell, Design, Table, load_game
 from evenhand.kinds.balance.recalculation import Recalculation
+from evenhand_plugins.match3.design import SAMPLE, Pack
 
 CARDS = [("Ant", 4, 10), ("Bee", 6, 20), ("Bee", 8, 30), (None, 2, 50), ("Eel", 9, 5)]
 FOLLOWED = {
@@ -111,11 +112,11 @@ def office(tmp_path_factory):
         pytest.skip("LibreOffice's soffice, the peer for formulas, is not on PATH")
     profile = f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
 
-    def resaved(*paths):
+    def resaved(*paths, to="xlsx"):
         out = tmp_path_factory.mktemp("resaved")
-        command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", out]
+        command = ["soffice", profile, "--headless", "--convert-to", to, "--outdir", out]
         subprocess.run([*command, *paths], check=True, capture_output=True, timeout=120)
-        return [out / path.name for path in paths]
+        return [out / f"{path.stem}.{to}" for path in paths]
 
     return resaved
 
@@ -183,6 +184,29 @@ def test_a_formula_that_is_not_worked_out_locks_what_feeds_it(books, name):
     )
     assert "Locked: Attack" in recalculation.notes[1]
     assert "cannot be worked out" in recalculation.notes[1]
+
+
+def test_an_ods_copy_is_the_design_that_was_measured_when_it_is_opened(books, office, tmp_path):
+    names = ["sum", "percent", "other sheet", "name", "text test", "unknown function"]
+    *originals, levels = office(*map(books.get, names), SAMPLE.with_suffix(".xlsx"), to="ods")
+    measured = {}
+    for name, path in zip(names, originals, strict=True):
+        design = deck(path)
+        recalculation = Recalculation(design)
+        assert recalculation.locked == Recalculation(deck(books[name])).locked, name
+        free = [index not in recalculation.locked for index in range(20)]
+        (values,) = recalculation.completed((design.values() + np.arange(20) % 3 * free)[None])
+        design.with_values(values).write(copy := tmp_path / path.name)
+        assert deck(copy).values().tolist() == values.tolist(), name
+        measured[copy] = values
+    for values, path in zip(measured.values(), opened := office(*measured), strict=True):
+        assert deck(path).values() == pytest.approx(values, rel=1e-13), path.name
+    sheet = stored(opened[0])
+    assert [cell.fill.fgColor.rgb == "FFFFE066" for cell in sheet[2][1:4]] == [False, True, False]
+    assert stored(opened[0], "My rates")["C3"].value == 5040  # FACT, which Evenhand left to it
+    pack = Pack.read(levels)
+    pack.with_values(np.array([7.0])).write(copy := tmp_path / f"best{pack.suffix}")
+    assert pack.levels == Pack.sample().levels and Pack.read(copy).values() == 7
 
 
 def test_a_random_formula_is_said_to_spoil_the_copy(books):

@@ -37,6 +37,15 @@ def test_the_file_is_blamed_for_its_own_options_only(cli, here, deck):
     assert errors.startswith("Error: --set: window cannot be")
 
 
+@pytest.mark.parametrize(
+    ("head", "encoding"),
+    [(HEAD, "utf-16"), ('format : "Rules"\nformat_version: "1"\n', "utf-8")],
+)
+def test_a_file_that_was_saved_again_still_applies(here, deck, head, encoding):
+    (here / "deck-rules.yaml").write_text(head + "rules: {window: 2}\n", encoding)
+    assert read_rules(deck) == {"window": 2}
+
+
 def test_another_file_of_that_name_is_ignored(here, deck):
     (here / "deck-rules.yaml").write_text("Shuffle, then: deal [all the cards\n")
     assert read_rules(deck) == {}
@@ -47,6 +56,7 @@ def test_another_file_of_that_name_is_ignored(here, deck):
     [
         ("format: rules\nformat_version: 2\nrules: {window: 2}\n", "is not of version 1"),
         ("format: rules\nrules: {window: 2}\n", "is not of version 1"),
+        (HEAD + "rules:\nwindow: 2\n", "Indent it under"),
         (HEAD + "rules: [window]\n", "not a mapping"),
         (HEAD + "rules: {window: [\n", "line "),
         (HEAD + "rules: {windw: 2}\n", "Did you mean 'window'"),

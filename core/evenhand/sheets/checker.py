@@ -71,8 +71,9 @@ class Checker:
             if fault.kind is Kind.WORD
         )
         word = next((word for word in words if len(word) < 20 and "," not in word), "")
-        faults = {handle(c, self._columns): self.figures(c).faults for c in faulty}
-        return advice(faults, word, self._options)
+        kinds = {fault.kind for column in faulty for fault in self.figures(column).faults}
+        spread = [c for c in faulty if not self.figures(c, forced=True).faults]
+        return advice(kinds, word, [handle(c, self._columns) for c in spread], self._options)
 
     def _ways_round(self, faulty: Sequence[Column], optional: bool) -> Iterator[str]:
         """Leaving out the faulty rows or columns."""

@@ -21,6 +21,7 @@ ALIGNED = "  "  # two or more spaces, as between columns typed to line up
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}  # a comma loses ties
 _RARE = {"\uff0c": "commas", "\u060c": "commas", ALIGNED: "spaces", ":": "colons", " ": "spaces"}
 _NAMED_ROW = re.compile(r"^\S.{0,80} [-\d.]+ [-\d.]+ *\r?$", re.MULTILINE)
+_WORDS = re.compile(r'[^\W\d]"?,+"?[^\W\d]')
 Field = tuple[str, int, int]
 """A cell's text, and where it starts and ends in the file."""
 
@@ -65,20 +66,26 @@ def _rows(
 
 def _regularity(sample: str, separator: str) -> float:
     """The share of rows that have the commonest number of cells. `csv.Sniffer` trips on titles."""
-    widths = []
+    rows: list[list[str]] = []
     try:
         for row in islice(_rows(sample, separator), 200):
-            widths += [len(row)] * any(cell for cell, *_ in row)
+            if any(cells := [cell for cell, *_ in row]):
+                rows.append(cells)
     except _Unclosed:
-        widths.append(1)
-    split = Counter(width for width in widths if width > 1)
-    return max(split.values(), default=0) / max(len(widths), 1)
+        rows.append([""])
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    usual = max(widths, key=widths.__getitem__, default=0)
+    with_notes = sum(row[usual : usual + 1] == [""] for row in rows if usual)
+    return (widths[usual] + with_notes) / max(len(rows), 1)
 
 
 def _separator(sample: str) -> str:
     usual = {each: _regularity(sample, each) for each in _NAMES}
     best = max(usual, key=usual.__getitem__)
-    if usual[best] >= 0.5 and (best != "," or "," in sample.strip().partition("\n")[0]):
+    # Commas that are only further down may be decimal marks, unless they part a header's words.
+    top = sample.strip().splitlines()[:5] or [""]
+    commas = "," in top[0] or any(_WORDS.search(line) for line in top)
+    if usual[best] >= 0.5 and (best != "," or commas):
         return best
     rare = (each for each in _RARE if _regularity(sample, each) > max(0.8, usual[best]))
     return next(rare, best if usual[best] else " " if _NAMED_ROW.search(sample) else ",")

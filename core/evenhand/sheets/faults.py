@@ -1,7 +1,7 @@
 """The cells of a table that are not numbers, and the reading options that would mend them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -14,8 +14,6 @@ MOST_SHOWN = 4  # causes in a column, and rows of a cause
 class Kind(Enum):
     EMPTY = auto()
     WORD = auto()
-    SPREAD = auto()
-    """Dice or a range, among plain numbers."""
     EITHER_MARK = auto()
     BOTH_MARKS = auto()
     UNITS = auto()
@@ -36,8 +34,9 @@ def summed_up(faults: Sequence[Fault]) -> Iterator[tuple[str, list[int]]]:
         rows[fault.cause].append(fault.row)
     causes = list(rows.items())
     yield from causes[:MOST_SHOWN]
-    if rest := sorted(row for _, some in causes[MOST_SHOWN:] for row in some):
-        yield "this cannot be read either", rest
+    if rest := causes[MOST_SHOWN:]:
+        cause = rest[0][0] + (", among other faults" if len(rest) > 1 else "")
+        yield cause, [row for _, some in rest for row in some]
 
 
 def handle(column: Column, columns: Sequence[Column]) -> str:
@@ -51,25 +50,24 @@ def mending(kinds: set[Kind], options: Options) -> list[str] | None:
     if kinds & {Kind.BOTH_MARKS, Kind.UNWORKED}:
         return None
     remedies = {
-        options.also("missing", 0): {Kind.EMPTY, Kind.WORD, Kind.SPREAD},
+        options.also("missing", 0): {Kind.EMPTY, Kind.WORD},
         option("decimal", "point"): {Kind.EITHER_MARK},
         option("units", "ignore"): {Kind.UNITS},
     }
     return [remedy for remedy, mended in remedies.items() if kinds & mended]
 
 
-def advice(faults: Mapping[str, Sequence[Fault]], word: str, options: Options) -> list[str]:
-    """A sentence for each kind of fault. `faults` are by `handle`, and `word` is one of them."""
-    kinds = {fault.kind for some in faults.values() for fault in some}
+def advice(kinds: set[Kind], word: str, spread: Sequence[str], options: Options) -> list[str]:
+    """A sentence for each kind of fault, with a faulty `word` and the columns of dice, if any."""
     found = []
-    if kinds & {Kind.EMPTY, Kind.WORD, Kind.SPREAD}:
+    if kinds & {Kind.EMPTY, Kind.WORD}:
         own = f" A word may have its own, as in {options.also('missing', 0, f'{word}=1')}."
         found.append(
             f"Write a number, or give all such cells one with {options.also('missing', 0)}."
             + (own if word else "")
         )
-    if spread := [name for name in faults if any(f.kind is Kind.SPREAD for f in faults[name])]:
-        found.append(f"For dice and ranges' averages, give {options.also('numbers', *spread)}.")
+    if spread:
+        found.append(f"For averages of dice and ranges, give {options.also('numbers', *spread)}.")
     sentences = {
         Kind.EITHER_MARK: f"Give {option('decimal', 'point')} or {option('decimal', 'comma')}.",
         Kind.BOTH_MARKS: "Use one decimal mark throughout.",

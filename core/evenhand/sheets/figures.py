@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from evenhand.sheets import units, vocabulary
-from evenhand.sheets.cells import HALVES, average, quantities
+from evenhand.sheets.cells import HALVES, quantities
 from evenhand.sheets.faults import Fault, Kind
 from evenhand.sheets.numbers import (
     CLOCK,
@@ -64,9 +64,7 @@ class Figures:
             self._fault(row, f"the formula {text[:60]} has no stored value", Kind.UNWORKED)
         elif self._options.missing is None:
             cause = f"'{text[:60]}' is not a number" if text else "the cell is empty"
-            self._fault(
-                row, cause, Kind.EMPTY if empty else Kind.SPREAD if average(text) else Kind.WORD
-            )
+            self._fault(row, cause, Kind.EMPTY if empty else Kind.WORD)
         elif not empty:
             self.stand_ins.append(text)
 

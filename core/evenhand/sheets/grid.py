@@ -57,6 +57,8 @@ def past_titles(grid: Grid, skipped: Sequence[int] = ()) -> list[int]:
         words = under and filled[under[0]] > count and not mostly_numbers(grid[under[0]][1:])
         heads = words and len(rows) - first > 2 and not any(map(quantity, grid[under[0]]))
         corner = count == 1 and usual == 2 and not grid[rows[first]][0]
+        if corner and heads and not vocabulary.REMARK.fullmatch(grid[under[0]][0]):
+            corner = says_ways(grid[under[0]][0], grid[under[0]][1:])
         if corner or not (count == 1 or 2 * count < usual or heads):
             break
         first += 1

@@ -67,11 +67,15 @@ def stacked_header(grid: Grid, rows: Sequence[int]) -> Stacked | None:
     for start, row in enumerate(rows[:MOST_TITLES]):
         found = Stacked([row], grid[row])
         for at in range(start + 1, min(start + MOST_ROWS, len(rows) - 1)):
+            # A middle row may leave the gaps for the one below it to fill.
+            waiting = [grid[each] for each in rows[start + len(found.rows) : at + 1]]
+            under = [next(filter(None, cells), "") for cells in zip(*waiting, strict=True)]
             body = [grid[below] for below in rows[at + 1 : at + SAMPLE]]
-            if not _goes_on(found.names, grid[rows[at]], body):
+            if _goes_on(found.names, under, body):
+                stack = list(rows[start : at + 1])
+                found = Stacked(stack, _names([grid[each] for each in stack]))
+            elif under[0] or any(map(quantity, under)):
                 break
-            stack = [*found.rows, rows[at]]
-            found = Stacked(stack, _names([grid[each] for each in stack]))
         if len(found.rows) > 1:
             return found
         widest = max(sum(map(bool, grid[each])) for each in rows[:SAMPLE])

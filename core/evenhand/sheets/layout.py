@@ -168,10 +168,12 @@ class Layout:
                 c for c, cells in enumerate(zip(*self.grid, strict=True)) if any(cells[rows[0] :])
             )
             names = ",".join(map(letters, sorted([*used, *self.aside])))
+            top = list(filter(None, self.grid[rows[0]]))
+            header = f" If it is the header, give {option('header', rows[0] + 1)}."
             self.doubts.append(
-                f"No header was found, so {self.row_name(rows[0])} is read as an item. If it is the"
-                f" header, give {option('header', rows[0] + 1)}. To name the columns, give"
-                f" {option('columns', names)}."
+                f"No header was found, so {self.row_name(rows[0])} is read as an item."
+                + (header if len(set(top)) == len(top) else "")
+                + f" To name the columns, give {option('columns', names)}."
             )
         return None, rows
 

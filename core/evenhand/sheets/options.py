@@ -70,7 +70,7 @@ def _value(key: str, value: Any) -> Any:
         wanted = "one character, or tab or space"
     elif key == "encoding":
         try:
-            "".encode(text)
+            "a".encode(text, "replace")
             return codecs.lookup(text).name
         except (LookupError, ValueError):
             wanted = "the name of one, such as utf-8, cp1250 or shift_jis"

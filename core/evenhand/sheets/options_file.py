@@ -9,11 +9,12 @@ from evenhand.sheets.table import Table
 
 
 def read_options(path: Path) -> dict[str, str]:
-    columns = {column.name.lower(): column.texts for column in Table.read(path).columns}
+    table = Table.read(path)
+    columns = {column.name.lower(): column for column in table.columns}
     if not {"option", "value"} <= set(columns):
         fix = "Its design file lists rules options, under the header option,value."
         raise InputError("this game has no design but its rules options", fix, path)
-    return dict(zip(columns["option"], columns["value"], strict=True))
+    return dict(zip(table.distinct(columns["option"]), columns["value"].texts, strict=True))
 
 
 def write_options(path: Path, options: Mapping[str, Any]) -> None:

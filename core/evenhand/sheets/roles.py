@@ -56,7 +56,7 @@ class Roles:
             if any(self._layout.grid[row][column] for column in past)
             or (header is None and len(sheet.grid[row]) < width)
         }
-        fix = f"Put quotes round any cell that holds '{sheet.separator}', or add its heading."
+        fix = f"Give each row the same cells, with quotes round any that holds '{sheet.separator}'."
         if len(shifted) <= min(MOST_LISTED, len(self._rows) - 2):
             skip = self._options.also("skip", *(row + 1 for row in shifted))
             fix += f" To leave out such rows, give {skip}."

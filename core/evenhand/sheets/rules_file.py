@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,21 +11,35 @@ from evenhand.files import read_text, write_bytes
 from evenhand.sheets.yaml_file import YamlFile
 
 FORMAT, VERSION = "rules", 1
+_KEYS = ("format", "format_version", "rules")
 
 
 def rules_path(design: Path) -> Path:
     return design.with_name(f"{design.stem}-rules.yaml")
 
 
+def _is_ours(text: str) -> bool:
+    """By its format, or else by having our other keys and no more."""
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    keys = set(re.findall(r"^(?!format: *$)(\w+) *:", plain, re.MULTILINE))
+    stated = re.search(rf"""format["']?\s*:\s*["']?{FORMAT}""", plain)
+    return bool(stated) or keys == set(_KEYS[1:])
+
+
 def read_rules(design: Path) -> dict[str, object]:
     """Empty if there is no such file, or if the one of that name is about something else."""
     if not design.name or not (path := rules_path(design)).is_file():
         return {}
-    if not re.search(rf"""format["']?\s*:\s*["']?{FORMAT}""", read_text(path)[0]):
+    if not _is_ours(read_text(path)[0]):
         return {}
-    data = YamlFile(path).data
-    if not isinstance(data, dict) or data.get("format_version") != VERSION:
-        raise InputError(f"is not of version {VERSION}", "Upgrade Evenhand, or remove it.", path)
+    file = YamlFile(path)
+    data = file.data if isinstance(file.data, dict) else {}
+    if str(data.get("format_version")) not in (f"{VERSION}", f"{VERSION}.0"):
+        fix = f"Write `format_version: {VERSION}`; or, if a later Evenhand wrote it, upgrade."
+        raise InputError(f"is not of version {VERSION}", fix, path)
+    for key in (key for key in data if key not in _KEYS):
+        fix = "Indent it under `rules:`, or remove it."
+        raise InputError(f"'{key}' is not among the rules", fix, path, file.place((key,)))
     if not isinstance(rules := data.get("rules") or {}, dict):
         raise InputError("its rules are not a mapping", "Write a line of `name: value` each.", path)
     return rules

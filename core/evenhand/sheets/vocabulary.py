@@ -23,7 +23,7 @@ LABEL = _any(
 )
 PERHAPS_LABEL = _any(r"card karte carta carte page set edition version image picture art")
 COPIES = _any(
-    r"((card|deck)[\W_]?)?(qty\.?|quantity|copies|count|amount)"
+    r"((card|deck|max)[\W_]?)?(qty\.?|quantity|copies|count|amount)"
     r" (no\.?|number|\#)\sof\s(copies|cards)"
     r" (copies|number|count|qty|\#)\s(in|per)\s(the\s)?deck num[\W_]?copies x \u00d7 anzahl"
     r" menge exemplare? exemplaires quantit[eéà] quantidade cantidad c[oó]pias aantal"

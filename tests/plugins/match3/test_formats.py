@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import pytest
 from evenhand import InputError, load_game
 from evenhand_plugins.match3.design import SAMPLE, Pack
 
-SUFFIXES = [".yaml", ".xlsx", ".xml"]
+SUFFIXES = [".yaml", ".xlsx", ".xml", ".json"]
 LEVEL = """\
 levels:
   - name: Bay
@@ -228,3 +229,27 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path, suffix):
         except InputError:
             refused += 1
     assert 100 < refused < 300
+
+
+def test_a_json_copy_differs_only_in_its_edits(tmp_path):
+    level = {"name": "B\U0001f41fy", "moves": 20, "goals": {"red": 10}, "board": ["...."] * 3}
+    text = json.dumps({"levels": [level]}, indent="\t")
+    pack = read(tmp_path, text, ".json", "utf-8-sig")
+    edited = replace(pack.levels[0], moves=9, goals={"red": 12}, weights=(2, 2, 2, 1))
+    replace(pack, levels=(edited,)).write(copy := tmp_path / "copy.json")
+    added = text.replace('"board"', '"colours": [2, 2, 2, 1],\n\t\t\t"board"')
+    assert copy.read_text("utf-8-sig") == added.replace("20", "9").replace("10", "12")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[{"moves": 5,}]', "line 1, character 14: is not valid JSON"),
+        ('{"moves": 5, "moves": 6}', "'moves' is set twice"),
+        ("[" * 5000, "limit of 12 levels"),
+    ],
+    ids=["comma", "twice", "nesting"],
+)
+def test_bad_json_gets_one_message(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text, ".json")

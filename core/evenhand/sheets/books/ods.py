@@ -77,7 +77,7 @@ def _value(cell: Element) -> tuple[Value, str]:
     if kind == "time" and (parts := _DURATION.fullmatch(facts[_OFFICE + "time-value"])):
         days, hours, minutes, seconds = (float(part or 0) for part in parts.groups()[1:])
         length = timedelta(days, seconds, hours=hours, minutes=minutes)
-        return -length if parts[1] else length, ""
+        return (-length, "") if parts[1] else (length, "" if length.days else "hh:mm:ss")
     return facts.get(_OFFICE + "string-value") or shown, ""
 
 

@@ -36,7 +36,7 @@ class Reading:
 
 
 def check_version(version: Any) -> None:
-    if str(version) != str(FORMAT_VERSION):
+    if str(version).removesuffix(".0") != str(FORMAT_VERSION):
         cause = f"has format version {version}; this release reads {FORMAT_VERSION}"
         raise InputError(cause, "Upgrade Evenhand.")
 
@@ -210,6 +210,8 @@ def parse(draft: Draft, number: int) -> Level:
         with _noted(faults, draft, name, key):
             if key not in KEYS:
                 raise unknown("key", key, KEYS)
+            if key not in data and any(f"'{key}'?" in fault.fix for fault in faults):
+                continue  # it is misspelt, as has been said
             if key not in data:
                 raise InputError(f"the key '{key}' is missing", "Add it.")
             if key in GRIDS:

@@ -110,6 +110,9 @@ def spliced(
             if old is None:
                 first = node.value[-1][0].start_mark
                 gap = ", " if node.flow_style else newline + " " * first.column
+                indent = text[first.index - first.column : first.index]
+                if node.flow_style and indent.isspace():  # a key to a line, as JSON often has
+                    gap = f",{newline}{indent}"
                 edits.append(
                     (first.index, first.index, f"{key_form.format(key)}: {flow(value)}{gap}")
                 )
