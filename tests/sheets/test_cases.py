@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from evenhand import load_game
+from evenhand import InputError, load_game
 from helpers import SMALL_BALANCE, run_study
 from tables import CASES, advised, deck, faults
 
@@ -188,6 +188,10 @@ def test_sums_among_and_under_the_cards_are_left_out(saved):
     assert found.names == ["Elk", "Ant", "Bee", "Cat"] and len(found.warnings()) == 2
 
 
+def test_a_card_may_be_named_total(saved):
+    assert deck(saved(f"Name,A,B,C,D\nTotal,1,2,3,4\n{BODY}")).names[0] == "Total"
+
+
 def test_merges_in_titles_headings_and_tall_cards_make_no_cards(saved):
     text = "My deck\nName,A,B,Text\nInsects\nAnt,1,2,Digs\n,,,Bites\nBee,3,,Flies\nCat,4,5,Purrs"
     found = deck(saved(text, "A1:D1", "A3:D3", "A4:A5", "B4:B5", "C4:C5", "B6:C6"))
@@ -249,3 +253,9 @@ def test_balance_writes_the_design_that_it_measured(here, name, keys, best):
     measured = [list(row["values"].values()) for row in summary["design"]["rows"]]
     assert deck(here / "results/study" / best).numbers.tolist() == measured
     assert ("Its copies are .xlsx" in str(summary["warnings"])) == name.endswith(".xls")
+
+
+def test_nothing_may_change_gives_each_cause(here, saved):
+    design = str(saved("Name,Year,Size\na,1990,1\nb,1985,4\nc,2001,2\n"))
+    with pytest.raises(InputError, match=r"3 of its 6 values are locked; years.*\(Year\)"):
+        run_study(here, SMALL_BALANCE | {"design": design, "locked": ["Size"], "plausible": True})

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from evenhand.errors import InputError
+from evenhand.errors import MOST_LISTED, InputError
 from evenhand.sheets.cells import average
 from evenhand.sheets.columns import Column
 from evenhand.sheets.faults import MOST_SHOWN, Kind, advice, handle, mending, summed_up
@@ -80,7 +80,7 @@ class Checker:
         played, options = self.played(), self._options
         rows = {fault.row for column in faulty for fault in self.figures(column).faults}
         bare = [row for row in sorted(rows) if not any(quantity(c.texts[row]) for c in played)]
-        if 0 < len(bare) < len(self._layout.rows) - 1:
+        if 0 < len(bare) <= min(MOST_LISTED, len(self._layout.rows) - 2):
             skip = options.also("skip", *(self._layout.rows[row] + 1 for row in bare))
             yield f"If rows with no number are no items, give {skip}."
         spare = [c for c in faulty if c.numeric and c.index not in self._roles.forced]

@@ -76,7 +76,7 @@ def _regularity(sample: str, separator: str) -> float:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     usual = max(widths, key=widths.__getitem__, default=0)
     with_notes = sum(row[usual : usual + 1] == [""] for row in rows if usual)
-    return (widths[usual] + with_notes) / max(len(rows), 1)
+    return (widths[usual] + min(with_notes, widths[usual])) / max(len(rows), 1)
 
 
 def _separator(sample: str) -> str:

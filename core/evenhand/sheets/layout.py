@@ -203,7 +203,8 @@ class Layout:
         """The label of a row that sums others up; empty for an item."""
         label = next((cell for cell in self.grid[row] if cell and not quantity(cell)), "")
         last = rows[-LAST_ROWS:]
-        if vocabulary.GRAND_TOTAL.fullmatch(label) or label.lower() in ("total", "totals"):
+        ends_group = not any(map(any, self.grid[row + 1 : row + 2]))
+        if vocabulary.GRAND_TOTAL.fullmatch(label) or (label.lower() == "total" and ends_group):
             return label
         if row not in last or row == rows[0]:
             return ""

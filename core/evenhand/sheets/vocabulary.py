@@ -21,11 +21,11 @@ LABEL = _any(
     r"(id|no\.?|nr\.?|n[°º]\.?|№|\#|num\.?|number|nummer|n[uú]m[eé]ro|index|idx|c[oó]d(e|igo))"
     r" .*[\W_]id id[\W_].* .*(?-i:[a-z]I[dD]) unnamed:\s?\d+ pk key uuid sku isbn ean"
 )
-PERHAPS_LABEL = _any(r"card karte carta carte page set edition version image picture art")
+PERHAPS_LABEL = _any(r"card karte carta carte page set")
 COPIES = _any(
-    r"((card|deck|max)[\W_]?)?(qty\.?|quantity|copies|count|amount)"
+    r"((card|deck|max)[\W_]?)?(qty\.?|quantity|copies|count)"
     r" (no\.?|number|\#)\sof\s(copies|cards)"
-    r" (copies|number|count|qty|\#)\s(in|per)\s(the\s)?deck num[\W_]?copies x \u00d7 anzahl"
+    r" (copies|number|count|qty|\#)\s(in|per)\s(the\s)?deck num[\W_]?copies anzahl"
     r" menge exemplare? exemplaires quantit[eéà] quantidade cantidad c[oó]pias aantal"
 )
 PART = _any(r"[(\[].*[)\]] min\.? max\.?")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended
-from evenhand.errors import InputError, about, located
+from evenhand.errors import InputError, about
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
 from evenhand.kinds.balance.goals import read_goals
 from evenhand.kinds.balance.limits import Limits
@@ -100,8 +100,7 @@ class Brief:
         if self.variants.can_change or self.pool or by_rules:
             return
         if limits:
-            with located(study.design):
-                raise limits.why_fixed(design, bool(formulas and formulas.locked))
+            raise limits.why_fixed(design, bool(formulas and formulas.locked))
         raise InputError("nothing may change", "List options under `tune`.")
 
     @property

@@ -43,7 +43,7 @@ class Limits:
                 cause = "a design made from nothing has no values to lock"
                 raise InputError(cause, "Name a design.")
             self.locks = Locks(study.locked, {cell.row for cell in cells}, columns)
-        self._rows = len({cell.row for cell in cells})
+        self._file, self._rows = study.design, len({cell.row for cell in cells})
         self._share = None if from_nothing else study.plausible
         self._spans = {column: float(np.ptp(values)) for column, values in columns.items()}
         quantities = {cell.column for cell in cells if not (cell.categorical or cell.group)}
@@ -75,7 +75,8 @@ class Limits:
                 f" {max(max(-c.low, c.high) for c in vast):.3g}, and the limit is {LARGEST:g}"
             )
             locks = " ".join(f"--lock {quoted(column)}" for column in columns)
-            raise InputError(cause, f"Write them in a larger unit, or keep them with {locks}.")
+            fix = f"Write them in a larger unit, or keep them with {locks}."
+            raise InputError(cause, fix, self._file)
         return cells
 
     @property
@@ -109,4 +110,5 @@ class Limits:
             fixes.append("Paste in the formulas' values.")
         cause = "; ".join(causes) or "the bounds leave each value no room"
         fix = " ".join(fixes) or "Widen them."
-        return InputError(f"nothing may change: {cause}", f"{fix} Or list options under `tune`.")
+        fix += " Or list options under `tune`."
+        return InputError(f"nothing may change: {cause}", fix, self._file)

@@ -5,7 +5,6 @@ import zipfile
 from bisect import bisect_right
 from collections.abc import Mapping
 from datetime import datetime, timedelta
-from itertools import product
 from xml.dom.minidom import Element
 
 from evenhand.files import NOT_XML
@@ -90,15 +89,13 @@ class _Cells:
         for top, left in sorted(edits):
             corner = self[top, left]
             height, width = (_count(corner, key) for key in _SPANS)
-            covered = [
-                (row, column)
-                for row, column in edits
-                if 0 <= row - top < height and 0 <= column - left < width
-            ]
-            if len(covered) < 2:
+            if height * width == 1:
+                continue
+            inside = [at for at in edits if 0 <= at[0] - top < height and 0 <= at[1] - left < width]
+            if len(inside) == 1:
                 continue
             _drop(corner, *_SPANS)
-            for place in product(range(top, top + height), range(left, left + width)):
+            for place in inside:
                 cell = self[place]
                 cell.tagName = corner.tagName
                 cell.setAttribute(_STYLE, self.style((top, left)))
