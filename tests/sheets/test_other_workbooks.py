@@ -88,3 +88,11 @@ def test_an_ods_file_past_a_limit_is_refused(tmp_path, old, new, message):
 def test_an_xls_file_that_is_cut_off_is_refused(tmp_path):
     (path := tmp_path / "deck.xls").write_bytes((CASES / "kinds.xls").read_bytes()[:2000])
     assert "damaged" in faults(path)
+
+
+def test_an_xls_file_whose_sectors_form_a_ring_is_refused(tmp_path):
+    data = bytearray((CASES / "merged_down.xls").read_bytes())
+    chain = 512 * (1 + int.from_bytes(data[60:64], "little"))  # that of the short sectors
+    data[chain + 4 : chain + 8] = bytes(4)  # the second leads back to the first
+    (path := tmp_path / "deck.xls").write_bytes(data)
+    assert "damaged" in faults(path)

@@ -56,10 +56,10 @@ def partly_numbers(name: str, texts: Sequence[str]) -> bool:
     return 2 * digits > len(texts) or 4 * sum(map(bool, map(quantity, texts))) > len(texts)
 
 
-def are_whole(texts: Sequence[str]) -> bool:
-    """Whether each filled cell is a small whole number, as copies and card numbers are."""
+def are_small(texts: Sequence[str]) -> bool:
+    """Whether each filled cell is a small number, as copies and card numbers are."""
     known = (text for text in texts if not vocabulary.MISSING.fullmatch(text))
-    return all(re.fullmatch(r"\d{1,3}(\.0| ?[x\u00d7])?", text) for text in known)
+    return all(re.fullmatch(r"\d{1,3}([.,]\d\d?| ?[x\u00d7])?", text) for text in known)
 
 
 def counts_rows(texts: Sequence[str]) -> bool:

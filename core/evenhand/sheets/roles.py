@@ -120,7 +120,7 @@ class Roles:
             odd = next((text for text in texts if text and not quantity(text)), "")
             self.unsure[index] = f"is read as text, for cells such as '{(odd or max(texts))[:40]}'"
         numeric = numbers and not label
-        copies = numeric and bool(vocabulary.COPIES.fullmatch(name)) and columns.are_whole(texts)
+        copies = numeric and bool(vocabulary.COPIES.fullmatch(name)) and columns.are_small(texts)
         return Column(name, index, texts, numeric, label, bool(lower), copies)
 
     def _quantity_doubt(self, column: Column) -> str:
@@ -152,7 +152,7 @@ class Roles:
         if vocabulary.LABEL.fullmatch(name) or (counts and (unnamed or name.lower() == "card")):
             return True
         guessed = unnamed or (counts and len(texts) > 4) or columns.is_padded(texts)
-        named = vocabulary.PERHAPS_LABEL.fullmatch(name) and columns.are_whole(texts)
+        named = vocabulary.PERHAPS_LABEL.fullmatch(name) and columns.are_small(texts)
         if guessed or named or name in self._sheet.labels:
             self.unsure[index] = "is read as labels, not quantities"
             return True

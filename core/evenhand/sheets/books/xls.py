@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 
 import xlrd
+from xlrd.compdoc import CompDoc, CompDocError
 
 from evenhand.sheets.books.tab import Tab, Value
 from evenhand.sheets.sheet import Merge, check_size
@@ -19,7 +20,21 @@ def _value(kind: int, stored: str | float, in_1904: bool) -> Value:
     return stored
 
 
+def _check_sectors(data: bytes) -> None:
+    """xlrd follows a small file's chain of sectors for ever, if damage has made it a ring."""
+    file = CompDoc(data, logfile=io.StringIO())
+    for entry in file.dirlist:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < file.min_size_std_stream:
+            sector, seen = entry.first_SID, set()
+            while sector >= 0:
+                if sector in seen:
+                    raise CompDocError("its sectors form a ring")
+                seen.add(sector)
+                sector = file.SSAT[sector]
+
+
 def read_xls(path: Path, data: bytes) -> list[Tab]:
+    _check_sectors(data)
     book = xlrd.open_workbook(
         file_contents=data,
         formatting_info=True,
