@@ -23,8 +23,9 @@ def _value(kind: int, stored: str | float, in_1904: bool) -> Value:
 def _check_sectors(data: bytes) -> None:
     """xlrd follows a small file's chain of sectors for ever, if damage has made it a ring."""
     file = CompDoc(data, logfile=io.StringIO())
+    small = file.min_size_std_stream  # type: ignore[attr-defined]
     for entry in file.dirlist:
-        if entry.name.lower() in ("workbook", "book") and entry.tot_size < file.min_size_std_stream:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < small:
             sector, seen = entry.first_SID, set()
             while sector >= 0:
                 if sector in seen:
