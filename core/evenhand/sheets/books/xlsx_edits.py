@@ -166,7 +166,7 @@ def patched(data: bytes, changes: Mapping[str, Changes]) -> bytes:
         for name in {"[Content_Types].xml", "xl/_rels/workbook.xml.rels"} & files.keys():
             files[name] = re.sub(rb"<[^<>]*calcChain[^<>]*/>", b"", files[name])
     if book := files.get("xl/workbook.xml"):  # formulas may depend on the new values
-        book = re.sub(rb'\sfullCalcOnLoad="\w+"', b"", book)
+        book = re.sub(rb"""\sfullCalcOnLoad=["'][^"']*["']""", b"", book)
         files["xl/workbook.xml"] = re.sub(rb"<(\w+:)?calcPr\b", rb'\g<0> fullCalcOnLoad="1"', book)
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as package:
