@@ -65,7 +65,9 @@ def _moved(value: Any, folder: Path) -> Any:
     """A study's value, with the Python files and saved bots that it names found from `folder`."""
     if isinstance(value, dict):
         return {key: _moved(inner, folder) for key, inner in value.items()}
-    if isinstance(value, str) and (found := re.match(r".+?\.(py|json|csv|xlsx)(?=:|$)", value)):
+    if isinstance(value, str) and (
+        found := re.match(r".+?\.(py|json|csv|xlsx?|ods)(?=:|$)", value)
+    ):
         return (
             _relative(found[0], folder) + value[found.end() :]
             if Path(found[0]).is_file()

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice, pairwise
@@ -20,6 +21,7 @@ ALIGNED = "  "  # two or more spaces, as between columns typed to line up
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}  # a comma loses ties
 _RARE = {"\uff0c": "commas", "\u060c": "commas", ALIGNED: "spaces", ":": "colons", " ": "spaces"}
 _NAMED_ROW = re.compile(r"^\S.{0,80} [-\d.]+ [-\d.]+ *\r?$", re.MULTILINE)
+_WORDS = re.compile(r'[^\W\d]"?,+"?[^\W\d]')
 Field = tuple[str, int, int]
 """A cell's text, and where it starts and ends in the file."""
 
@@ -64,20 +66,26 @@ def _rows(
 
 def _regularity(sample: str, separator: str) -> float:
     """The share of rows that have the commonest number of cells. `csv.Sniffer` trips on titles."""
-    widths = []
+    rows: list[list[str]] = []
     try:
         for row in islice(_rows(sample, separator), 200):
-            widths += [len(row)] * any(cell for cell, *_ in row)
+            if any(cells := [cell for cell, *_ in row]):
+                rows.append(cells)
     except _Unclosed:
-        widths.append(1)
-    split = Counter(width for width in widths if width > 1)
-    return max(split.values(), default=0) / max(len(widths), 1)
+        rows.append([""])
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    usual = max(widths, key=widths.__getitem__, default=0)
+    with_notes = sum(row[usual : usual + 1] == [""] for row in rows if usual)
+    return (widths[usual] + min(with_notes, widths[usual])) / max(len(rows), 1)
 
 
 def _separator(sample: str) -> str:
     usual = {each: _regularity(sample, each) for each in _NAMES}
     best = max(usual, key=usual.__getitem__)
-    if usual[best] >= 0.5 and (best != "," or "," in sample.strip().partition("\n")[0]):
+    # Commas that are only further down may be decimal marks, unless they part a header's words.
+    top = sample.strip().splitlines()[:5] or [""]
+    commas = "," in top[0] or any(_WORDS.search(line) for line in top)
+    if usual[best] >= 0.5 and (best != "," or commas):
         return best
     rare = (each for each in _RARE if _regularity(sample, each) > max(0.8, usual[best]))
     return next(rare, best if usual[best] else " " if _NAMED_ROW.search(sample) else ",")
@@ -108,7 +116,7 @@ class Delimited(Sheet):
         starts = [self._line_start(row[0][1]) for row in self.fields]
         spans = enumerate(pairwise([*starts, len(self.text)]))
         lines = [self.text[start:end] for row, (start, end) in spans if row not in rows]
-        return encoded(self.text[: starts[0]] + "".join(lines), self.encoding)
+        return encoded(self.text[: starts[0]] + "".join(lines), self.encoding, self.data)
 
     def edited(self, cells: Mapping[Place, str]) -> bytes:
         pieces, at, widths = [], 0, {row: column + 1 for row, column in sorted(cells)}
@@ -124,7 +132,7 @@ class Delimited(Sheet):
                 new = self._written(guarded(cells.get((number, column), "")), False)
                 pieces += [self.text[at : row[-1][2]], self.separator, new]
                 at = row[-1][2]
-        return encoded("".join(pieces) + self.text[at:], self.encoding)
+        return encoded("".join(pieces) + self.text[at:], self.encoding, self.data)
 
 
 def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:
@@ -140,25 +148,42 @@ def _with_names_whole(rows: list[list[Field]], text: str) -> list[list[Field]]:
     return joined
 
 
+def _unpadded(text: str) -> str:
+    """A spreadsheet that takes whole lines for cells pads them with its own separator."""
+    lines = [line for line in text[:65_536].splitlines()[:200] if line.strip(",;\t ")]
+    for pad in ";,\t":
+        cells = [line.rstrip(pad) for line in lines if line.endswith(pad)]
+        whole = [c for c in cells if pad not in c and any(other in c for other in _NAMES)]
+        if lines and len(whole) >= 0.8 * len(lines):
+            # Spaces keep each cell's place, and are no part of it.
+            return re.sub(rf"(?<!{pad}){pad}++(?![^\r\n])", lambda run: " " * len(run[0]), text)
+    return text
+
+
+def _unclosed(path: Path, text: str, separator: str, row: int) -> InputError:
+    fix = 'Close each quote, and write a quote inside a quoted cell twice ("").'
+    for other, name in _NAMES.items():
+        with suppress(_Unclosed):
+            if other != separator and all(len(cells) > 1 for cells in _rows(text.strip(), other)):
+                word = "tab" if other == "\t" else other
+                fix += f" If {name} separate the cells, give {option('separator', word)}."
+    return InputError("cannot be split into cells", fix, path, f"row {row}")
+
+
 def read_delimited(path: Path, text: str, encoding: str, options: Options) -> Delimited:
     declared = re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text, re.IGNORECASE)
     start = declared.end() if declared else 0
-    separator = options.separator or (declared[1] if declared else _separator(text[:65_536]))
+    bare = _unpadded(text)
+    separator = options.separator or (declared[1] if declared else _separator(bare[:65_536]))
     fields: list[list[Field]] = []
     cells = 0
     try:
-        for row in _rows(text, separator, start, path):
+        for row in _rows(bare, separator, start, path):
             fields.append(row)
             cells += len(row)
             check_size(path, len(fields), len(row), cells)
     except _Unclosed:
-        fix = (
-            'Close each quote, and write a quote inside a quoted cell twice (""). If the separator'
-            f" is not '{separator}', give {option('separator', 'X')}."
-        )
-        raise InputError(
-            "cannot be split into cells", fix, path, f"row {len(fields) + 1}"
-        ) from None
+        raise _unclosed(path, text[:65_536], separator, len(fields) + 1) from None
     if separator == " ":
         fields = _with_names_whole(fields, text)
     grid = [[unguarded(cell) for cell, *_ in row] for row in fields]

@@ -17,11 +17,26 @@ CATEGORY = _any(
     r"categor(y|ies) kategorien? cat[eé]gor[ií][ae]s? attributes? stats? propert(y|ies)"
 )
 LABEL = _any(
-    r"((card|karten?|row|serial|set|deck|pok[eé]dex|dex)[\W_]?)?"
+    r"((card|karten?|row|serial|set|deck|collector|pok[eé]dex|dex)[\W_]?)?"
     r"(id|no\.?|nr\.?|n[°º]\.?|№|\#|num\.?|number|nummer|n[uú]m[eé]ro|index|idx|c[oó]d(e|igo))"
     r" .*[\W_]id id[\W_].* .*(?-i:[a-z]I[dD]) unnamed:\s?\d+ pk key uuid sku isbn ean"
 )
+PERHAPS_LABEL = _any(r"card karte carta carte page set")
+COPIES = _any(
+    r"((card|deck|max)[\W_]?)?(qty\.?|quantity|copies|count)"
+    r" (no\.?|number|\#)\sof\s(copies|cards)"
+    r" (copies|number|count|qty|\#)\s(in|per)\s(the\s)?deck num[\W_]?copies anzahl"
+    r" menge exemplare? exemplaires quantit[eéà] quantidade cantidad c[oó]pias aantal"
+)
+PART = _any(r"[(\[].*[)\]] min\.? max\.?")
+"""A lower heading that says nothing without the one above it."""
+GRAND_TOTAL = _any(r"(grand|sub)[\s-]?totals?:? total\sresult gesamtergebnis totals?:")
+STATISTIC = _any(r"(totals?|sum|average|avg|mean|median|count|min(imum)?|max(imum)?|std\s?dev)\b")
 TOTAL = _any(r"((grand\s|sub)?totals?|sum(me)?|gesamt|average|avg|mean|median|durchschnitt):?")
+PIVOT = _any(
+    r"(row|column)\slabels zeilenbeschriftungen étiquettes\sde\slignes etiquetas\sde\sfila"
+    r" (sum|average|counta?|max|min)\s(of|-)\s.+ (summe|mittelwert|anzahl)\s(von|-)\s.+"
+)
 REMARK = _any(r"(units?|einheit(en)?|unit[eé]s?|unidad(e|es)?|description|labels?|notes?):?")
 MISSING = _any(r"[-\u2013\u2014?]* n/?a n\.a\. \#n/a nan null none unk(nown)? tb[acd] k\.\s?a\.")
 VALUES = _any(r"stats? statistics values attributes attrs properties categories ratings werte")

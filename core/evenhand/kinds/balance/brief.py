@@ -94,9 +94,14 @@ class Brief:
             with about("rule_changes"):
                 cause = "rules are changed only for a design of yours, with bots that do not evolve"
                 raise InputError(cause, "List the options under `tune` instead.")
-        if not (self.variants.can_change or self.pool or study.rule_changes):
-            fix = "Unlock some cells, or list options under `tune`."
-            raise InputError("nothing may change", fix)
+        design, limits, formulas = self.game.design, self.limits, self.variants.formulas
+        # No rule can tell apart rows that are all alike.
+        by_rules = study.rule_changes and not (limits and limits.all_alike)
+        if self.variants.can_change or self.pool or by_rules:
+            return
+        if limits:
+            raise limits.why_fixed(design, bool(formulas and formulas.locked))
+        raise InputError("nothing may change", "List options under `tune`.")
 
     @property
     def has_own(self) -> bool:
