@@ -3,6 +3,8 @@
 
 from pathlib import Path
 
+from snakemake.logging import logger
+
 from evenhand.jobs.workers import WORKERS
 from evenhand.pipeline.workflow import Studies
 
@@ -11,8 +13,10 @@ configfile: workflow.source_path("config/config.yaml")
 
 
 studies = Studies(config, workflow)
+logger.addFilter(studies.allocations)
 OUT = studies.prefix
 CACHE = OUT + ".evenhand/"
+WORKERS.start(studies.early_workers())
 
 
 def job(step, wildcards, log, threads):
@@ -56,6 +60,8 @@ rule generate:
         CACHE + "generate/{batch}.results",
     log:
         CACHE + "logs/generate.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("generate", wildcards, log, threads)
 
@@ -68,6 +74,8 @@ rule simulate:
         CACHE + "simulate/{batch}.results",
     log:
         CACHE + "logs/simulate.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("simulate", wildcards, log, threads)
 
@@ -82,6 +90,8 @@ rule evaluate:
         CACHE + "logs/evaluate.{batch}.log",
     group:
         studies.group
+    resources:
+        **studies.resources,
     run:
         job("evaluate", wildcards, log, threads)
 
@@ -94,6 +104,8 @@ rule optimise:
         CACHE + "optimise/{batch}.results",
     log:
         CACHE + "logs/optimise.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("optimise", wildcards, log, threads)
 
@@ -108,6 +120,8 @@ rule pick:
         CACHE + "logs/pick.{batch}.log",
     group:
         studies.group
+    resources:
+        **studies.resources,
     run:
         job("pick", wildcards, log, threads)
 
@@ -120,6 +134,8 @@ rule work:
         CACHE + "work/{batch}.results",
     log:
         CACHE + "logs/work.{batch}.log",
+    resources:
+        **studies.resources,
     run:
         job("work", wildcards, log, threads)
 
@@ -127,14 +143,16 @@ rule work:
 rule aggregate:
     input:
         studies.all_batches,
-        lambda w: studies.of(w).plan_file,
+        plan=studies.plan_file,
     output:
         OUT + "summary.json",
         OUT + "results.parquet",
     log:
         CACHE + "logs/aggregate.log",
     group:
-        "summarise"
+        studies.group
+    resources:
+        **studies.resources,
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:
@@ -151,7 +169,9 @@ rule report:
     log:
         CACHE + "logs/report.log",
     group:
-        "summarise"
+        studies.group
+    resources:
+        **studies.resources,
     params:
         stamp=lambda w: studies.of(w).plan.stamp,
     run:

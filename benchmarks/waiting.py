@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from common import ROOT
@@ -13,6 +14,7 @@ from common import ROOT
 RELEASE = "d202824"
 README = ".venv/bin/evenhand balance config/designs/animals.csv --game top_trumps --max-edits 20"
 ONE_SEARCH = ".venv/bin/evenhand run config/studies/top_trumps_close.yaml"
+PLAY = ".venv/bin/evenhand simulate top_trumps --bot greedy --games 3000000"
 SEEDS = (1, 2, 3)
 
 
@@ -31,6 +33,14 @@ def seconds(folder: Path, line: str, cold: bool = False) -> float:
     own["EVENHAND_CACHE"], started = str(folder / "cache"), time.monotonic()
     subprocess.run(line.split(), cwd=folder, env=own, check=True, capture_output=True)
     return time.monotonic() - started
+
+
+def raw_pair(folder: Path) -> list[float]:
+    """Two simulations at once, and one after the other."""
+    started = time.monotonic()
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(seconds, [folder] * 2, [PLAY] * 2))
+    return [time.monotonic() - started, seconds(folder, PLAY) + seconds(folder, PLAY)]
 
 
 def show(what: str, pairs: list[list[float]]) -> None:
@@ -58,4 +68,6 @@ if __name__ == "__main__":
         print("The last commit on two cores, and on one:")
         show("The README's command, with code compiled", [row[1:] for row in rows])
         lines = ONE_SEARCH, f"taskset -c 0 {ONE_SEARCH}"
-        show("One long search, top_trumps_close", [[seconds(both[1], line) for line in lines]])
+        pairs = [[seconds(both[1], line) for line in lines] for _ in range(2)]
+        show("One long search, top_trumps_close, twice", pairs)
+        show("The machine's best: two unrelated commands", [raw_pair(both[1]) for _ in SEEDS])

@@ -1,5 +1,6 @@
 """The `evenhand` command. Each command imports what it needs, so that the rest start quickly."""
 
+import atexit
 import gc
 import os
 import sys
@@ -7,6 +8,7 @@ import sys
 import typer
 
 from evenhand.cli import authoring, catalogue, designing, playing, studies, watching
+from evenhand.console import is_closed_pipe, print_any_text
 from evenhand.errors import InputError
 
 app = typer.Typer(
@@ -32,10 +34,14 @@ app.command()(authoring.verify)
 
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and little garbage
+    atexit.register(gc.freeze)  # or Python would spend most of a second on them as it ends
+    print_any_text()
     try:
         app()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
-    except BrokenPipeError:  # as under `| head`
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -28,6 +28,7 @@ from evenhand.sheets.rules_file import read_rules, rules_path
 
 app = typer.Typer()
 MAX_CHANGES = 30
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 File = Annotated[Path, typer.Argument(metavar="FILE", help="A deck, card list, board or level.")]
 GameOption = Annotated[
     str, typer.Option("--game", metavar="GAME", help="Its name, or its Python file.")
@@ -93,10 +94,11 @@ def balance(
     WORKERS.start(1)  # it loads while the design is read
 
     from evenhand.cli.drafting import basis, read_keys, run_drafts
+    from evenhand.cli.folders import folder_for_design
     from evenhand.pipeline.drafting import Options
     from evenhand.pipeline.headline import reported_in
 
-    loaded, folder = game_from(game, file, rules), out or Path("results", file.stem)
+    loaded, folder = game_from(game, file, rules), out or folder_for_design(file)
     others = read_keys(parse_settings(keys, "--with"))
     others |= {key: value for key, value in (("games", games), ("choose", choose)) if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
@@ -151,7 +153,7 @@ def check(
             loaded = game_from(game, file, rules, quiet=True)
             study["objectives"] = aimed(loaded, usual_objectives(loaded), objectives, targets)
         result = checker.check(study, Path())
-    elif objectives or targets or file.suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+    elif objectives or targets or file.suffix.lower() in TABLES:
         fix = "Name the game of a design with --game; give a study's targets in its file."
         raise InputError("is not a study with its own targets", fix, file)
     else:

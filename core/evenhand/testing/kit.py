@@ -13,11 +13,12 @@ from evenhand.loading.registry import registry
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game, SecretGame
-from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
 from evenhand.testing import bot_checks, game_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
+from evenhand.testing.hangs import Hangs
 
 GAMES, ACTIONS = 20, 2000
 
@@ -57,7 +58,7 @@ def checks(
         found["secret moves"] = secret_checks.secret_moves
     if overrides(type(game), "draw"):
         found["pictures"] = game_checks.pictures
-    if is_kernel(type(game)):
+    if is_kernel(type(game)) and can_compile():
         found["compiled against uncompiled"] = game_checks.compiled_play
     named: dict[str, Callable[[], None]] = {
         name: partial(check, trial) for name, check in found.items()
@@ -66,7 +67,8 @@ def checks(
         bot = load_bot(spec, game)
         exempt = " (declares that it peeks)" if bot.peeks else ""
         named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
-    return named
+    hangs = Hangs(game)
+    return {name: partial(hangs.run, check) for name, check in named.items()}
 
 
 def problem_in(check: Callable[[], None]) -> str | None:
