@@ -19,10 +19,10 @@ from evenhand.cli.common import (
     warn,
 )
 from evenhand.errors import InputError, located
-from evenhand.files import write_bytes
 from evenhand.loading.plugins import find_class, load_bot
 from evenhand.progress import Progress
 from evenhand.protocol.specs import parse_settings
+from evenhand.report.page_files import write_page
 from evenhand.report.words import counted, interval, listed, percent
 
 if TYPE_CHECKING:
@@ -42,18 +42,6 @@ TraceDesign = Annotated[
     Path | None,
     typer.Option("--design", metavar="FILE", help="For a game that cannot restore a trace's own."),
 ]
-
-
-def _write_page(out: Path, html: str) -> None:
-    try:
-        if out.exists():
-            with out.open("rb") as file:
-                if PAGE_MARK not in file.read(400):
-                    raise InputError("would be overwritten", "Choose another --out.", out)
-        write_bytes(out, html.encode())
-    except OSError as error:
-        cause = f"cannot be written ({error.strerror})"
-        raise InputError(cause, "Choose another --out.", out) from None
 
 
 @app.command()
@@ -86,7 +74,7 @@ def replay(
         error.fix = "Use the release that recorded it, or add --as-recorded to read it as text."
         raise
     out = out or trace.with_suffix(".html")
-    _write_page(out, html)
+    write_page(out, html, PAGE_MARK, "a replay")
     print(f"Open {out} in a browser.")
 
 
