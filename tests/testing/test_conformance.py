@@ -125,7 +125,7 @@ class Meddler(Bot):
 
 class Erratic(Bot):
     def choose(self, game, state, moves):
-        return random.choice(moves)
+        return random.SystemRandom().choice(moves)
 
 
 def problem_with(bot, game="kuhn_poker"):
