@@ -14,7 +14,7 @@ from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Cell, Choosable, Design
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.game import Game, RankedGame, SecretGame
+from evenhand.protocol.game import FeaturedGame, Game, RankedGame, SecretGame
 from evenhand.protocol.hookspecs import hookimpl
 from evenhand.protocol.kernels import kernel
 from evenhand.protocol.match import Match
@@ -56,6 +56,7 @@ __all__ = [
     "Draft",
     "Driver",
     "Estimate",
+    "FeaturedGame",
     "ForScore",
     "Game",
     "Grid",

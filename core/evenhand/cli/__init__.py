@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from evenhand.cli import authoring, catalogue, designing, playing, studies, watching
+from evenhand.cli import authoring, catalogue, designing, learning, playing, studies, watching
 from evenhand.console import is_closed_pipe, print_any_text
 from evenhand.errors import InputError
 
@@ -25,6 +25,7 @@ app.command()(catalogue.convert)
 app.command()(playing.simulate)
 app.command()(playing.evaluate)
 app.command()(playing.tournament)
+app.command()(learning.learn)
 app.command()(studies.run)
 app.command()(studies.prune)
 app.add_typer(watching.app)

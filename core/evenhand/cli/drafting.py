@@ -1,4 +1,4 @@
-"""The studies that `evenhand balance` writes from its options, and running them."""
+"""The studies that `balance` and `learn` write from their options, and running them."""
 
 import hashlib
 import re
@@ -17,15 +17,17 @@ from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.drafting import Options, drafted
 from evenhand.pipeline.layout import COMMON_FILES, EARLIER, REPLAYS, Results, path_from
 from evenhand.pipeline.locking import hold
+from evenhand.pipeline.run import open_run
 from evenhand.protocol.game import Game
 from evenhand.sheets.yaml_file import plain
 
-_STAMP = "# Written by `evenhand balance`, which leaves it alone once you edit it ({}).\n"
+_STAMP = "# Written by `evenhand {}`, which leaves it alone once you edit it ({}).\n"
+LEARN = "learn"
 
 
-def basis(name: str, file: Path, rules: Mapping[str, str], seed: int) -> dict[str, object]:
-    """The keys that both studies of a file have."""
-    keys = {"title": file.name, "game": name, "design": str(file), "seed": seed}
+def basis(name: str, file: Path | None, rules: Mapping[str, str], seed: int) -> dict[str, object]:
+    """The keys that every study has."""
+    keys = {"title": file and file.name, "game": name, "design": file and str(file), "seed": seed}
     return keys | {"rules": {key: _rule(value) for key, value in rules.items()}} if rules else keys
 
 
@@ -50,13 +52,14 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_scalar(tag, value, '"' if changed else style)
 
 
-def _stamped(body: str) -> str:
-    return _STAMP.format(hashlib.sha256(body.encode()).hexdigest()[:12]) + body
+def _stamped(path: Path, body: str) -> str:
+    command = LEARN if path.stem == LEARN else "balance"
+    return _STAMP.format(command, hashlib.sha256(body.encode()).hexdigest()[:12]) + body
 
 
 def _check_ours(path: Path) -> None:
     text = path.read_text("utf-8", "replace") if path.is_file() else ""
-    if path.exists() and text != _stamped(text.partition("\n")[2]):
+    if path.exists() and text != _stamped(path, text.partition("\n")[2]):
         fix = "Run it with `evenhand run`, remove it, or choose another folder with --out."
         raise InputError("is yours, or you have edited it, and it would be overwritten", fix, path)
 
@@ -81,17 +84,29 @@ def _relative(name: str, folder: Path) -> str:
 
 
 def _save(path: Path, study: dict[str, Any]) -> None:
-    own = {"title": study["title"], "design": _relative(study["design"], path.parent)}
+    own = {"title": study["title"]}
+    if "design" in study:
+        own["design"] = _relative(study["design"], path.parent)
     study = _moved(study, path.parent) | own
     body = yaml.dump(
         study, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=False
     )
     try:
         hold(Results(path.parent))  # a live run's study must stay as it is
-        write_bytes(path, _stamped(body).encode())
+        write_bytes(path, _stamped(path, body).encode())
     except OSError as error:
         fix = "Choose another folder with --out."
         raise InputError(f"cannot be written ({error.strerror})", fix, path) from None
+
+
+def run_drafted(study: dict[str, object], folder: Path, jobs: int | None) -> None:
+    """A study of `evenhand learn`."""
+    open_run(study, Path())  # so that a message names no file that the user has yet to see
+    path = folder / f"{LEARN}.yaml"
+    _check_ours(path)
+    _save(path, study)
+    print("Training. The first run of a game compiles it.", file=sys.stderr)
+    run_studies([path], folder, jobs)
 
 
 def run_drafts(

@@ -22,7 +22,7 @@ from numba.extending import (
 from evenhand.engine import hints, pointers
 from evenhand.protocol import search_bot
 from evenhand.protocol.kernels import Reach, members
-from evenhand.protocol.records import layout, overwrite
+from evenhand.protocol.records import Finder, layout, overwrite
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
 _INLINE_BELOW = 1200
@@ -64,7 +64,8 @@ def _always(implementation: Any) -> Callable[..., Any]:
 
 @cache
 def teach_function(function: FunctionType) -> None:
-    twin = renamed(function, Reach(function).digest)
+    form = vars(function).get("_compiled_form", function)
+    twin = renamed(form, Reach(form).digest)
     overload(function, **_OPTIONS)(_always(twin))
 
 
@@ -121,7 +122,7 @@ def caster(wanted: tuple[Any, ...]) -> Any:
     return intrinsic(cast)
 
 
-def _instruction(function: Any) -> Callable[[Any], Any]:
+def instruction(function: Any) -> Callable[[Any], Any]:
     """Define `function` as an intrinsic would, with no wrapper to compile for each type."""
 
     def register(define: Any) -> Any:
@@ -148,17 +149,17 @@ def _copy(target: Any, source: Any, size: int) -> Any:
     return (target(target, source), generate) if target == source else None
 
 
-@_instruction(overwrite)
+@instruction(overwrite)
 def _overwrite(target: Any, source: Any) -> Any:
     return _copy(target, source, target.size)
 
 
-@_instruction(pointers.reset)
+@instruction(pointers.reset)
 def _reset(record: Any, blank: Any) -> Any:
     return _copy(record, blank, record.reset_size)
 
 
-@_instruction(pointers.at)
+@instruction(pointers.at)
 def _at(like: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, args: Any) -> Any:
         return builder.inttoptr(args[1], context.get_value_type(like))
@@ -166,7 +167,28 @@ def _at(like: Any, address: Any) -> Any:
     return like(like, types.int64), generate
 
 
-@_instruction(pointers.address_of)
+@cache
+def teach_finder(finder: Finder[Any]) -> None:
+    kind = record_type(finder.kind)
+
+    @instruction(finder.at)
+    def _find(address: Any) -> Any:
+        def generate(context: Any, builder: Any, args: Any) -> Any:
+            return builder.inttoptr(args[0], context.get_value_type(kind))
+
+        return kind(types.int64), generate
+
+
+@instruction(pointers.word_of)
+def _word_of(record: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, args: Any) -> Any:
+        words = builder.bitcast(args[0], ir.IntType(64).as_pointer())
+        return builder.load(builder.gep(words, [args[1]]))
+
+    return types.int64(record, types.int64), generate
+
+
+@instruction(pointers.address_of)
 def _address_of(record: Any) -> Any:
     def generate(context: Any, builder: Any, args: Any) -> Any:
         return builder.ptrtoint(args[0], ir.IntType(64))
@@ -174,7 +196,7 @@ def _address_of(record: Any) -> Any:
     return types.int64(record), generate
 
 
-@_instruction(pointers.call)
+@instruction(pointers.call)
 def _call(function: Any, arguments: Any) -> Any:
     def generate(context: Any, builder: Any, args: Any) -> Any:
         # Numba's own convention, not C's, so that an exception in a bot reaches the caller.
@@ -191,7 +213,7 @@ def _call(function: Any, arguments: Any) -> Any:
     return types.int64(types.int64, arguments), generate
 
 
-@_instruction(pointers.copy_bytes)
+@instruction(pointers.copy_bytes)
 def _copy_bytes(target: Any, source: Any, size: Any) -> Any:
     def generate(context: Any, builder: Any, args: Any) -> Any:
         ends = [builder.inttoptr(end, _BYTES) for end in args[:2]]

@@ -75,7 +75,10 @@ def exact_values(objective: Objective, tables: Sequence[Game]) -> Array:
 
 
 def match_key(match: Match, players: int) -> str:
-    bots = [(type(bot), settings(bot)) for bot in match.lineup(players)]
+    bots = [
+        (type(bot), settings(bot), vars(bot).get("_evenhand_identity"))
+        for bot in match.lineup(players)
+    ]
     return repr((bots, [value for name, value in vars(match).items() if name != "bots"]))
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from evenhand.engine import hints
 from evenhand.errors import InputError
 from evenhand.protocol.kernels import Reach
 from evenhand.protocol.records import Record
@@ -40,7 +41,7 @@ def cache_folder() -> Path:
 
 @cache
 def _glue_source() -> tuple[str, ...]:
-    names = ("library.py", "linking.py", "lowering.py")
+    names = ("lane_lowering.py", "lanes.py", "library.py", "linking.py", "lowering.py")
     return tuple(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
@@ -66,17 +67,21 @@ class Native:
     An argument type is a record class, `int`, or an example of an array.
     """
 
-    def __init__(self, function: FunctionType, kinds: tuple[Any, ...], short_loops: bool) -> None:
+    def __init__(
+        self, function: FunctionType, kinds: tuple[Any, ...], short_loops: bool, threads: bool
+    ) -> None:
         import numba
 
-        from evenhand.engine import hints, lowering
+        from evenhand.engine import lane_lowering, lowering  # noqa: F401
 
         plain = [numba.int64 if k is int or _is_record(k) else numba.typeof(k) for k in kinds]
-        glue = (_glue_source(), _processor(), short_loops)
+        glue = (_glue_source(), _processor(), short_loops, threads)
         flags = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, str(numba.config.OPT))
         reach = Reach(function, tuple(filter(_is_record, kinds)), str(plain), glue, flags)
         for helper in reach.functions:
             lowering.teach_function(helper)
+        for finder in reach.finders:
+            lowering.teach_finder(finder)
         wanted = tuple(
             lowering.record_type(kind) if _is_record(kind) else given
             for kind, given in zip(kinds, plain, strict=True)
@@ -89,6 +94,8 @@ class Native:
         )
         if short_loops:
             hints.SHORT_LOOPS.add(entry.__qualname__)
+        if threads:
+            hints.UNLOCKED.add(entry.__qualname__)
         signature = (numba.types.BaseTuple.from_types(plain),)
         try:
             self._compiled = compiled = _load_or_compile(
@@ -101,8 +108,8 @@ class Native:
 
 
 @contextmanager
-def _turn_to_compile(folder: Path) -> Iterator[None]:
-    """Parallel jobs wait for one compile. Where files cannot be locked, each does its own."""
+def one_at_a_time(folder: Path) -> Iterator[None]:
+    """Parallel jobs wait for one to fill it. Where files cannot be locked, each does its own."""
     with ExitStack() as stack:
         with suppress(OSError):  # a marker file in its place would outlive a job that is killed
             stack.enter_context(FileLock(folder / "lock", fallback_to_soft=False))
@@ -118,7 +125,7 @@ def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)  # pruning goes by last use
-        with _turn_to_compile(folder):
+        with one_at_a_time(folder):
             if (folder / _SELF_CONTAINED).exists() and (found := _load_quickly(entry, signature)):
                 return found
             with helpers_left_unassembled():
@@ -140,7 +147,9 @@ def _compile(entry: FunctionType, signature: Any, cache: bool) -> Any:
     import numba
 
     with _no_collection():
-        _DISPATCHERS.append(numba.njit([signature], cache=cache, no_cfunc_wrapper=True)(entry))
+        nogil = entry.__qualname__ in hints.UNLOCKED
+        compiler = numba.njit([signature], cache=cache, nogil=nogil, no_cfunc_wrapper=True)
+        _DISPATCHERS.append(compiler(entry))
     return _DISPATCHERS[-1].overloads[signature]
 
 
@@ -194,11 +203,15 @@ _EXAMPLES = {"vector": np.zeros(0), "integers": np.zeros(0, np.int64), "matrix":
 
 
 @cache
-def native(function: Any, *kinds: Any, tuned_by: type | None = None) -> Native:
+def native(
+    function: Any, *kinds: Any, tuned_by: type | None = None, threads: bool = False
+) -> Native:
     """`function` compiled. Arrays are named: "vector", "matrix" (float64), "integers".
 
     `tuned_by` is the game or bot whose play it runs. One that sets `short_loops = True` has its
-    loops neither unrolled nor vectorised.
+    loops neither unrolled nor vectorised. With `threads`, other threads run while it does.
     """
     short_loops = getattr(tuned_by, "short_loops", False) is True
-    return Native(function, tuple(_EXAMPLES.get(kind, kind) for kind in kinds), short_loops)
+    return Native(
+        function, tuple(_EXAMPLES.get(kind, kind) for kind in kinds), short_loops, threads
+    )

@@ -16,6 +16,11 @@ def address_of(record: Any) -> int:
     _compiled_only()
 
 
+def word_of(record: Any, index: int) -> int:
+    """Eight of its bytes, as one number."""
+    _compiled_only()
+
+
 def reset(record: Any, blank: Any) -> None:
     """Copy from `blank` the fields that are cleared between games."""
     _compiled_only()

@@ -27,6 +27,8 @@ from evenhand.sheets.rules_file import read_rules, rules_path
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
+KNOWLEDGE = "knowledge"
+"""The key of a saved bot that has more than parameters. Such a bot reads the file itself."""
 
 
 class NoSuchClass(InputError):
@@ -123,7 +125,8 @@ def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
             raise InputError("lacks the bot or its parameters", "Save it again.", path)
         with located(path):
             cls = find_class("bot", saved["bot"], game, folder)
-            bot = build(cls, saved["parameters"] | values, game, folder)
+            own = {"file": path.name} if KNOWLEDGE in saved else {}
+            bot = build(cls, saved["parameters"] | own | values, game, folder)
         bot._files, bot._alias = [path], spec
         return bot
     if name.endswith(".py"):

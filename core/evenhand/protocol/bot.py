@@ -83,6 +83,9 @@ class Bot(Plugin, Record):
         """Extra fields whose type depends on the game, such as a spare state."""
         return {}
 
+    def _evenhand_seated(self) -> None:
+        """Called on each `fresh` copy, for a bot whose fields point to something large."""
+
 
 class Seat(Record):
     """The fields that every packed bot starts with, which is all that the driver touches."""
@@ -140,5 +143,14 @@ def fresh(bot: Bot, game: type[Game]) -> Bot:
     for name in (
         vars(bot).keys() - vars(new).keys() - {"_referee"}
     ):  # what its owner attached afterwards
+        setattr(new, name, getattr(bot, name))
+    new._evenhand_seated()
+    return new
+
+
+def altered(bot: Bot, changes: dict[str, Any]) -> Bot:
+    """With other parameters, and all that was attached to it when it was loaded."""
+    new = configured(type(bot), given(bot) | changes)
+    for name in vars(bot).keys() - vars(new).keys() - {"_referee", "_alias", "_packed"}:
         setattr(new, name, getattr(bot, name))
     return new

@@ -7,7 +7,7 @@ from evenhand.protocol.design import Design
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.outcomes import declared_teams, stakes_of
 from evenhand.protocol.presentation import Presentation
-from evenhand.protocol.records import Record, class_of
+from evenhand.protocol.records import Array, Record, class_of
 from evenhand.protocol.rules import Rules, State, overrides
 from evenhand.protocol.streams import MAX_SEATS
 from evenhand.protocol.study_defaults import StudyDefaults
@@ -49,6 +49,17 @@ class SecretGame(Game[State]):
         return bool(self.secret(state, action, seat))
 
 
+class FeaturedGame(Game[State]):
+    """A game that tells the learner what its author knows to matter."""
+
+    def features(self, state: State, seat: int, out: Array) -> None:
+        """Set up to 32 numbers in `out` that say how things stand for a seat, at any scale."""
+        raise NotImplementedError
+
+    def _evenhand_features(self, state: State, seat: int, out: Array) -> None:
+        self.features(state, seat, out)
+
+
 def check_class(game: type[Game]) -> None:
     """Refuse a game that lacks a required piece, before it fails in the middle of play."""
     required = ["turn", "legal", "apply", "score"]
@@ -56,6 +67,8 @@ def check_class(game: type[Game]) -> None:
         required.append("place")
     if issubclass(game, SecretGame):
         required.append("secret")
+    if issubclass(game, FeaturedGame):
+        required.append("features")
     missing = [name for name in required if not overrides(game, name)]
     if not hasattr(game, "state"):
         missing.append("state")

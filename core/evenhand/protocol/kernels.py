@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from evenhand.protocol.records import Record, layout
+from evenhand.protocol.records import Finder, Record, layout
 
 T = TypeVar("T")
 CONSTANTS = (bool, int, float, str, tuple, np.generic, np.ndarray)
@@ -72,6 +72,7 @@ class Reach:
     def __init__(self, *roots: Any) -> None:
         self.functions: list[FunctionType] = []
         self.records: list[type] = []
+        self.finders: list[Finder[Any]] = []
         self._hash = hashlib.sha256()
         self._seen: dict[int, int] = {}
         for root in roots:
@@ -95,6 +96,12 @@ class Reach:
             if self._first(value):
                 self.records.append(value)
                 self._record(value)
+        elif isinstance(value, FunctionType) and "_compiled_form" in vars(value):
+            self.functions.append(value)
+            self._visit(vars(value)["_compiled_form"])
+        elif isinstance(value, FunctionType) and "_finder" in vars(value):
+            self.finders.append(vars(value)["_finder"])
+            self._visit(self.finders[-1].kind)
         elif isinstance(getattr(value, "py_func", None), FunctionType):  # Numba's own decorator
             if self._first(value):
                 self._function(value.py_func)

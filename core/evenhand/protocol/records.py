@@ -5,11 +5,13 @@ view with the same attributes; compiled code is handed that block's address.
 """
 
 import math
+import mmap
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NewType, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NewType, Self, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 else:
     Unsigned = NewType("Unsigned", int)  # an int that is stored in 64 bits with no sign
 _SCALARS: dict[Any, str] = {int: "int64", float: "float64", bool: "bool", Unsigned: "uint64"}
+_MANY = 4096
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,21 @@ class Packed:
         return _view(self._plain, self._bytes.copy(), vars(self))
 
 
+class _Row(Sequence[Any]):
+    """A long row of packed records, whose views are made only when they are asked for."""
+
+    def __init__(self, kind: type, blocks: Array) -> None:
+        self._kind, self._blocks = kind, blocks
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [_view(self._kind, block) for block in self._blocks[index]]
+        return _view(self._kind, self._blocks[index])
+
+
 def _accessor(name: str, field: Field, offset: int) -> property:
     if not field.shape and not field.nested:
         scalar = struct.Struct(field.kind.char)
@@ -138,7 +156,10 @@ def _accessor(name: str, field: Field, offset: int) -> property:
                 self._views[name] = block.view(field.kind).reshape(field.shape)
             elif field.shape:
                 rows = block.reshape(field.shape[0], -1)
-                self._views[name] = [_view(field.kind, row) for row in rows]
+                long = len(rows) > _MANY
+                self._views[name] = (
+                    _Row(field.kind, rows) if long else [_view(field.kind, row) for row in rows]
+                )
             else:
                 self._views[name] = _view(field.kind, block)
         return self._views[name]
@@ -210,6 +231,31 @@ def pack(record: R) -> R:
 def zeroed(cls: type) -> Any:
     """A packed record of nothing but zeros, at next to no cost."""
     return _view(cls, np.zeros(layout(cls).size // 8, np.int64).view(np.uint8))
+
+
+class Finder(Generic[R]):
+    """Large records that many others share, and so hold only the address of.
+
+    Its `at` works in both tiers, once it is a module's global: `mind_at = MINDS.at`.
+    """
+
+    def __init__(self, kind: type[R]) -> None:
+        self.kind = kind
+        self._made = made = WeakValueDictionary[int, R]()
+
+        def at(address: int) -> R:
+            return made[address]
+
+        vars(at)["_finder"] = self
+        self.at = at
+
+    def new(self) -> R:
+        """All zeros, and aligned for vector instructions. Untouched pages cost no memory."""
+        size = layout(self.kind).size
+        block = np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), np.uint8)
+        record: R = _view(self.kind, block)
+        self._made[address(record)] = record
+        return record
 
 
 @cache

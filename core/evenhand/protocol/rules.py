@@ -139,6 +139,9 @@ class Rules(Plugin, Record, Generic[State]):
     def _evenhand_secret(self, state: State, action: int, seat: int) -> bool:
         return False
 
+    def _evenhand_features(self, state: State, seat: int, out: Array) -> None:
+        pass
+
 
 def overrides(game: type, method: str) -> bool:
     """Whether a game has its own form of one of the protocol's methods."""

@@ -7,9 +7,9 @@ from evenhand.errors import about, unknown
 from evenhand.kinds.playtest.questions import Who
 from evenhand.kinds.playtest.settings import PlaytestStudy
 from evenhand.loading.plugins import load_bot, load_lineup
-from evenhand.protocol.bot import Bot
+from evenhand.protocol.bot import Bot, altered
 from evenhand.protocol.game import Game
-from evenhand.protocol.params import checked, configured, declared, given
+from evenhand.protocol.params import checked, declared
 
 MOST_DOUBLINGS = 6  # unless the study names more
 
@@ -42,7 +42,7 @@ class Lineups:
         """The search bot, with its effort doubled so many times."""
         assert self.searcher is not None
         effort = {self._doublings.parameter: self._effort(times)}
-        return configured(type(self.searcher), given(self.searcher) | effort)
+        return altered(self.searcher, effort)
 
     def before_doubling(self, times: int) -> Bot:
         return self.doubled(times - 1) if times else self.random

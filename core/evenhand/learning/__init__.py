@@ -1,0 +1,1 @@
+"""A bot that teaches itself any game. docs/learning.md gives the method."""

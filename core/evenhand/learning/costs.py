@@ -1,0 +1,31 @@
+"""What training costs, in seconds of a nominal machine. Real seconds would not be repeatable."""
+
+from collections.abc import Sequence
+
+from evenhand.learning.classroom import Desk
+from evenhand.learning.knowledge import rows_of
+from evenhand.learning.senses import Senses
+from evenhand.learning.shapes import Shape
+from evenhand.protocol.game import Game
+from evenhand.protocol.records import layout
+
+USUAL_SECONDS = 90
+# Fitted to the built-in games, in nanoseconds.
+_ROW, _STEP_ROW, _STATE_ROW = 18, 20, 250
+_TRIAL, _RULES, _BYTE, _WORD = 250, 40, 0.04, 1.5
+_PLAIN_TRIAL, _PLAIN_WORD = 35_000, 200
+
+
+class Costs:
+    def __init__(self, table: Game, senses: Senses, shape: Shape | None) -> None:
+        if shape:
+            self._trial = _PLAIN_TRIAL * table.effort + _PLAIN_WORD * shape.words
+        else:
+            copying = _BYTE * layout(type(table).state).size  # type: ignore[arg-type]
+            self._trial = _TRIAL + _RULES * table.effort + copying + _WORD * len(senses.source)
+        self._step = _STEP_ROW * rows_of(senses) + _STATE_ROW * senses.rows * senses.players
+
+    def of_batch(self, desks: Sequence[Desk]) -> float:
+        rows = sum(desk.mind.work for desk in desks)
+        trials = sum(desk.pupil.tried + desk.pupil.actions for desk in desks)
+        return (_ROW * rows + self._trial * trials + self._step) / 1e9

@@ -1,0 +1,105 @@
+"""Random games, from which the learner finds what there is to notice."""
+
+from typing import Any
+
+import numpy as np
+
+from evenhand.engine.stepping import Play
+from evenhand.errors import InputError
+from evenhand.learning.classroom import Desk
+from evenhand.learning.columns import Column, record_columns
+from evenhand.learning.knowledge import network_for
+from evenhand.learning.noticing import STALE, Samples, noticed
+from evenhand.learning.pupil import AFTER, BEFORE, REDEALT
+from evenhand.learning.senses import FIRST_WORD, MAX_WORDS, Senses
+from evenhand.learning.shapes import Shape, shape_of
+from evenhand.protocol.copying import copied
+from evenhand.protocol.game import FeaturedGame, Game
+from evenhand.protocol.kernels import is_kernel
+from evenhand.protocol.records import Packed, class_of, layout
+from evenhand.protocol.rules import overrides
+from evenhand.protocol.streams import derive, stream
+
+SAMPLES, MOST_WORDS, SAMPLES_PER_GAME = 6000, 6_000_000, 12
+PILOT_GAMES, EXAMPLE_GAMES = 8, 100
+PLAIN_ACTIONS = 60_000  # the most that a survey plays in Python
+
+
+def why_not_learnable(game: Game) -> str:
+    """Without `redeal`, a bot that tries moves on the state would see what its seat cannot."""
+    cls = class_of(game)
+    if overrides(cls, "observe") and not overrides(cls, "redeal"):
+        return f"{game.name} has observe() but no redeal(), so a learner might see what is hidden"
+    return ""
+
+
+def check_learnable(game: Game) -> None:
+    if cause := why_not_learnable(game):
+        raise InputError(cause, "Add redeal(); if nothing is hidden, it need do nothing.")
+
+
+def _too_large(table: Game) -> InputError:
+    cause = f"the state of {table.name} is too large to learn from"
+    return InputError(cause, "Keep in it only what changes in play, or name another bot.")
+
+
+def _plain_shape(table: Game, seed: int) -> Shape:
+    examples, rng, actions = [], stream(seed, "examples"), 0
+    for number in range(EXAMPLE_GAMES):
+        play = Play(table, derive(seed, "examples"), number)
+        while moves := play.moves:
+            if rng.below(1 + len(play.actions) // SAMPLES_PER_GAME) == 0:
+                examples.append(copied(play.state, {}))
+            play.advance(rng.choice(moves))
+        examples.append(play.state)
+        if (actions := actions + len(play.actions)) > PLAIN_ACTIONS:
+            break
+    return shape_of(examples)
+
+
+def _mark_stale(blank: Packed, columns: list[Column]) -> None:
+    for column in columns:
+        if not column.zeroed:
+            blank._bytes[column.offset :][: column.count * column.kind.itemsize] = STALE
+
+
+def _samples(desk: Desk, words: int, seed: int) -> Samples:
+    pupil, key, size = desk.pupil, derive(seed, "survey"), 1 + 3 * words
+    pupil.surveying = True
+    desk.play(key, 0, PILOT_GAMES)
+    wanted, length = min(SAMPLES, MOST_WORDS // size), max(1, pupil.actions / PILOT_GAMES)
+    games = wanted / min(length, SAMPLES_PER_GAME)
+    if not isinstance(desk.table, Packed):
+        games = max(PILOT_GAMES, min(games, PLAIN_ACTIONS / length))
+    pupil.sampling, out = wanted / games / length, np.zeros(wanted * size, np.int64)
+    desk.play(key, PILOT_GAMES, round(games), out)
+    if not pupil.samples:
+        raise InputError(f"{desk.table.name} is over before any move", "Check its turn().")
+    rows = out.reshape(wanted, size)[: pupil.samples]
+    readings = rows[:, 1:].reshape(len(rows), 3, words)
+    each = (np.ascontiguousarray(readings[:, n]).view(np.uint8) for n in (BEFORE, AFTER, REDEALT))
+    return Samples(*each, viewers=rows[:, 0])
+
+
+def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:
+    cls = class_of(table)
+    state_class: Any = type(table).state
+    shape = None if is_kernel(cls) else _plain_shape(table, seed)
+    columns = list(shape.columns() if shape else record_columns(state_class))
+    size = shape.words if shape else layout(state_class).size // 8
+    if FIRST_WORD + size > MAX_WORDS:
+        raise _too_large(table)
+    usual = [0] * (FIRST_WORD + size)
+    network = network_for(
+        Senses(players=table.players, source=[*range(len(usual))], usual=usual, each=[])
+    )
+    network.reads_evaluation, network.reads_scores = overrides(cls, "evaluate"), table.running_score
+    network.reads_features = isinstance(table, FeaturedGame)
+    desk = Desk(table, network, shape)
+    if isinstance(desk.blank, Packed):
+        _mark_stale(desk.blank, columns)
+    samples = _samples(desk, len(usual), seed)
+    try:
+        return noticed(columns, samples, table.players), shape
+    except ValueError:
+        raise _too_large(table) from None
