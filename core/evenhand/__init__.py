@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from evenhand.engine.frames import export_decisions, simulate
+from evenhand.engine.sight import sight_key
 from evenhand.engine.stepping import Play
 from evenhand.errors import InputError, unknown
 from evenhand.files import read_text
@@ -101,6 +102,7 @@ __all__ = [
     "quoted",
     "read_text",
     "side_of",
+    "sight_key",
     "simulate",
     "unknown",
     "words",

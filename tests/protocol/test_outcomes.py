@@ -139,12 +139,12 @@ def test_a_check_fails_a_seat_that_is_always_last(cli, here):
     assert code == 1 and json.loads(out)["targets"][0]["value"]["mean"] == 0.5
 
 
-@pytest.mark.parametrize("bot", ["mcts", "lookahead"])
+@pytest.mark.parametrize("bot", ["mcts:playouts=100", "lookahead"])
 def test_a_search_takes_a_shared_first_place_over_the_last(bot):
     assert (play(load_game(shapes.Podium), bot, games=20).scores[:, 0] == 5).all()
 
 
-@pytest.mark.parametrize("bot", ["mcts", "lookahead"])
+@pytest.mark.parametrize("bot", ["mcts:playouts=100", "lookahead"])
 def test_a_search_counts_on_its_partner_and_helps_it(bot):
     assert play(load_game(shapes.Gift), bot, games=20).wins.tolist() == [[1, 0, 1, 0]] * 20
 
@@ -170,7 +170,9 @@ def test_a_co_operative_game_is_won_as_a_lone_players_is():
 
 @pytest.mark.parametrize(("cls", "best"), [(shapes.OrchardForScore, 18), (shapes.Golf, 3)])
 def test_a_search_plays_for_the_score(cls, best):
-    assert play(load_game(cls), "mcts", games=10).scores.mean() == pytest.approx(best, abs=1)
+    assert play(load_game(cls), "mcts:playouts=100", games=10).scores.mean() == pytest.approx(
+        best, abs=1
+    )
 
 
 def ranking(cli, here, cls, *numbers):
@@ -305,6 +307,6 @@ def test_in_a_game_for_a_score_seats_are_judged_by_wins_and_a_lone_side_by_its_p
     class Close(shapes.Podium):
         scoring = ForScore(0, 100)
 
-    assert measure(load_game(Close), "seat_balance:bot=mcts", 10).mean == 0.5
+    assert measure(load_game(Close), "seat_balance:bot=(mcts:playouts=100)", 10).mean == 0.5
     miss = measure(load_game(shapes.Golf), "target_win_rate:target=0.9", 4000)
     assert miss.mean == pytest.approx(0.4, abs=0.02)  # random play scores halfway

@@ -5,6 +5,7 @@ from functools import cache, wraps
 from types import FunctionType
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
@@ -19,10 +20,11 @@ from numba.extending import (
     type_callable,
 )
 
-from evenhand.engine import hints, pointers
+from evenhand.engine import hints, pointers, sight
 from evenhand.protocol import search_bot
 from evenhand.protocol.kernels import Reach, members
 from evenhand.protocol.records import layout, overwrite
+from evenhand.protocol.streams import GOLDEN
 
 # Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
 _INLINE_BELOW = 1200
@@ -209,6 +211,18 @@ def _size_of(typing_context: Any, record: Any) -> Any:
     return types.int64(record), generate
 
 
+@intrinsic
+def _zeroed_words(typing_context: Any, record: Any) -> Any:
+    """The address of the bytes that a new game resets, and how many 8-byte words they are."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = builder.bitcast(args[0], ir.IntType(64).as_pointer())
+        count = context.get_constant(types.int64, record.reset_size // 8)
+        return context.make_tuple(builder, signature.return_type, [start, count])
+
+    return types.Tuple([types.CPointer(types.uint64), types.int64])(record), generate
+
+
 @overload(float, strict=False)
 def _float_of_flag(value: Any) -> Any:
     """Numba lacks float(True), which is the natural way to score a win."""
@@ -226,7 +240,18 @@ def _listing(game: Any, state: Any, buffer: Any) -> Any:
     return buffer.listed()
 
 
+def _state_key(game: Any, state: Any) -> int:
+    words, count = _zeroed_words(state)
+    key = np.uint64(0)
+    for index in range(count):
+        key = (key ^ words[index]) * np.uint64(GOLDEN)
+        key ^= key >> np.uint64(32)
+    return int(np.int64(key) & sight.KEY_MASK)
+
+
 for _function, _implementation in {
+    sight.observed_key: lambda game, state, seat: -1,
+    sight.state_key: _state_key,
     search_bot.copy_into: lambda states, index, state: overwrite(states[index], state),
     search_bot.listing: _listing,
     search_bot.reseed: _reseed,
