@@ -8,7 +8,7 @@ from evenhand.engine.sight import sight_key
 from evenhand.engine.stepping import Play
 from evenhand.errors import InputError, unknown
 from evenhand.files import read_text
-from evenhand.loading.plugins import load_game
+from evenhand.loading.plugins import load_bot, load_game
 from evenhand.pipeline.drafting import Draft
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.protocol.bot import Bot
@@ -27,6 +27,7 @@ from evenhand.protocol.params import param
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Record, array
+from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.rules import OVER
 from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.space import Space
@@ -76,6 +77,7 @@ __all__ = [
     "Problem",
     "RankedGame",
     "Record",
+    "RememberingBot",
     "Round",
     "SearchBot",
     "SecretGame",
@@ -97,6 +99,7 @@ __all__ = [
     "export_decisions",
     "hookimpl",
     "kernel",
+    "load_bot",
     "load_game",
     "param",
     "quoted",

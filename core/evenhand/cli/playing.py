@@ -23,7 +23,7 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, estimates, unfinished_warning
 from evenhand.engine.simulation import simulation_summary
 from evenhand.engine.traces import write_traces
-from evenhand.errors import located
+from evenhand.errors import InputError, located
 from evenhand.kinds.balance.settings import Aim
 from evenhand.kinds.tournament.arena import Arena
 from evenhand.kinds.tournament.grids import head_to_head_grid, ratings_grid, winner
@@ -32,10 +32,12 @@ from evenhand.kinds.tournament.round_robin import CONTEST
 from evenhand.loading.plugins import load_lineup, load_objective
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.progress import Progress
-from evenhand.protocol.bot import peeking_warnings
+from evenhand.protocol.bot import Bot, peeking_warnings
 from evenhand.protocol.game import Game, usual_objectives
 from evenhand.protocol.match import Match
+from evenhand.protocol.memory_file import check_replaceable
 from evenhand.protocol.outcomes import declared_scoring
+from evenhand.protocol.remembering import RememberingBot, learning
 from evenhand.protocol.specs import format_spec, parse_settings, parse_spec
 from evenhand.protocol.wording import wording_of
 from evenhand.report.faults import faults_grid
@@ -45,6 +47,13 @@ Bots = Annotated[
     list[str] | None,
     typer.Option("--bot", metavar="SPEC", help="One per seat, or one for all seats."),
 ]
+
+
+def _remembering(bot: Bot) -> RememberingBot:
+    if not isinstance(bot, RememberingBot):
+        fix = "Name a subclass of RememberingBot as the first --bot."
+        raise InputError(f"{bot} remembers nothing between games", fix, place="--save-memory")
+    return bot
 
 
 def simulate(
@@ -64,17 +73,30 @@ def simulate(
         Path | None, typer.Option(metavar="DIR", help="Record each game here.")
     ] = None,
     as_json: AsJson = False,
+    save_memory: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save what the first bot remembers.")
+    ] = None,
 ) -> None:
     """Play games, and give win rates, scores and the game's metrics."""
     loaded = game_from(game, design, rules)
-    with located(place="--bot"), bots_at_play():
-        match = Match(load_lineup(bots or ["random"], loaded), rotate=not fixed_seats)
+
+    def new_match() -> Match:
+        with located(place="--bot"), bots_at_play():
+            return Match(load_lineup(bots or ["random"], loaded), rotate=not fixed_seats)
+
+    match = new_match()
+    if save_memory:
+        _remembering(match.bots[0])
+        check_replaceable(save_memory)
     table = table_for(loaded)
     if traces:
-        with bots_at_play():
-            write_traces(table, match, seed, games, traces, Progress("Recording"), first)
-    with bots_at_play() as notes:
+        recorded = new_match()  # the games are played twice, each time from the same memory
+        with bots_at_play(), learning(recorded.bots):
+            write_traces(table, recorded, seed, games, traces, Progress("Recording"), first)
+    with bots_at_play() as notes, learning(match.bots):
         result = simulation_summary(table, match, seed, games, Progress("Playing"), first)
+    if save_memory:
+        _remembering(match.bots[0]).save_memory(save_memory)
     result["faults"] = notes.faults.json()
     result["warnings"] = peeking_warnings(match.bots) + warnings_in(notes)
     warn(result["warnings"])

@@ -19,6 +19,7 @@ from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.played import Played
+from evenhand.protocol.remembering import learning
 from evenhand.protocol.rows import WINNER, row_width
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ def simulate(
 
     Its columns are `game`, `winner` (a seat, or null), `finished`, `actions`, then `bot_N` and
     `score_N` for each seat, then `metric_NAME` for each of the game's metrics, and `points_N`.
+    A `RememberingBot` object keeps what it learns, and goes on from there in the next call.
     """
     import polars as pl
 
@@ -69,7 +71,8 @@ def simulate(
         points = {f"points_{seat}": column for seat, column in enumerate(played.points.T)}
         return pl.DataFrame(columns | metrics | points)
 
-    return pl.concat(frame(b[0], runner.play([table], [seed], *b)) for b in blocks(0, games))
+    with learning(match.bots):
+        return pl.concat(frame(b[0], runner.play([table], [seed], *b)) for b in blocks(0, games))
 
 
 def _decisions(table: Game, match: Match, seed: int, number: int) -> list[tuple[Any, ...]]:
@@ -108,7 +111,11 @@ def export_decisions(
     schema: dict[str, Any] = dict.fromkeys(("game", "step", "seat"), pl.Int64)
     schema |= {"bot": pl.String, "observation": pl.String, "moves": pl.List(pl.Int64)}
     schema |= {"action": pl.Int64, "score": pl.Float64, "won": pl.Boolean, "points": pl.Float64}
-    with tempfile.TemporaryDirectory() as folder, atomic(Path(path)) as partial:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        atomic(Path(path)) as partial,
+        learning(match.bots),
+    ):
         parts = []
         for first, count in blocks(0, games, 500):  # in parts, so that memory stays flat
             rows = [

@@ -15,7 +15,7 @@ from evenhand.engine import watching
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
 from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
-from evenhand.protocol.bot import Bot, fresh, listens, new_referee, referee_of, trusted
+from evenhand.protocol.bot import Bot, fresh, hears, listens, new_referee, referee_of, trusted
 from evenhand.protocol.clock import ticking
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
@@ -24,6 +24,7 @@ from evenhand.protocol.match import Match
 from evenhand.protocol.params import Plugin
 from evenhand.protocol.records import Array, Packed, class_of, layout, pack
 from evenhand.protocol.referee import Referee
+from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.rows import (
     Rows,
     first_metric,
@@ -62,7 +63,7 @@ def _renewer(bot: Bot, table: Game) -> Callable[[], Bot]:
 
         return wipe
     simple = all(n == "rng" or not (f.shape or f.nested) for n, f in layout(cls).fields.items())
-    if not simple or cls.__init__ is not Plugin.__init__:
+    if not simple or cls.__init__ is not Plugin.__init__ or isinstance(bot, RememberingBot):
         return lambda: fresh(bot, game)
     attributes = dict(vars(first))
 
@@ -199,7 +200,7 @@ def _play_games(
     listening = [listens(type(bot)) for bot in lineup]
     any_listens = any(listening)
     bans = match.banned_action >= 0 or match.banned_part >= 0
-    slow = watched or any_listens or onlooker is not None
+    slow = watched or any(hears(type(bot)) for bot in lineup) or onlooker is not None
     legal, apply = quick_rules(table)
     turn, seats = table.turn, range(players)
     metrics = slice(first_metric(players), first_metric(players) + len(table.metrics))

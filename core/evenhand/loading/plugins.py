@@ -19,6 +19,7 @@ from evenhand.protocol.homes import home_of
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import configured, declared, given, kind_of
 from evenhand.protocol.records import class_of
+from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.seeding import borrowed_globals
 from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
@@ -85,6 +86,8 @@ def _made_bot(cls: type[Bot], values: dict[str, object], game: Game | None) -> B
         READS.expect_users_code()
     with home_of(cls), borrowed_globals(0):
         bot = configured(cls, values)
+        if isinstance(bot, RememberingBot):
+            _ = bot.remembered  # so that a bad file is refused now, not in the middle of play
         try:
             timed(LOAD_SECONDS, bot.prepare, (game,))
         except TimeUp:
@@ -111,6 +114,7 @@ def bot_in_file(name: str, values: Mapping[str, Any], game: Game, folder: Path =
 
 
 def load_bot(spec: str | Bot, game: Game, folder: Path = HERE) -> Bot:
+    """The bot that a SPEC names, for a loaded game. Files are looked for in `folder`."""
     if isinstance(spec, Bot):
         return spec
     if not isinstance(spec, str):

@@ -83,6 +83,10 @@ class Bot(Plugin, Record):
         """Extra fields whose type depends on the game, such as a spare state."""
         return {}
 
+    def _evenhand_handed_on(self) -> dict[str, object]:
+        """Attributes for the bot that is made from this one for a game."""
+        return {}
+
 
 class Seat(Record):
     """The fields that every packed bot starts with, which is all that the driver touches."""
@@ -136,7 +140,8 @@ def fresh(bot: Bot, game: type[Game]) -> Bot:
     """A bot made as this one was, with empty memory, and fitted to a game."""
     classes: tuple[type, type] = type(bot), game
     changed = {k: vars(bot)[k] for k, v in settings(bot).items() if vars(bot).get(k, v) != v}
-    new = configured(_fitted(*classes), given(bot) | changed, vars(bot)["_arguments"])
+    arguments, handed_on = vars(bot)["_arguments"], bot._evenhand_handed_on()
+    new = configured(_fitted(*classes), given(bot) | changed, arguments, handed_on)
     for name in (
         vars(bot).keys() - vars(new).keys() - {"_referee"}
     ):  # what its owner attached afterwards

@@ -131,11 +131,22 @@ P = TypeVar("P", bound=Plugin)
 T = TypeVar("T")
 
 
-def configured(cls: type[P], values: dict[str, Any], arguments: Any = ((), {})) -> P:
-    """An instance with these settings, even if its own `__init__` knows nothing of them."""
+def configured(
+    cls: type[P],
+    values: dict[str, Any],
+    arguments: Any = ((), {}),
+    attributes: dict[str, object] | None = None,
+) -> P:
+    """An instance with these settings, even if its own `__init__` knows nothing of them.
+
+    It has the `attributes` before that runs.
+    """
     if cls.__init__ is Plugin.__init__:
-        return cls(**values)
+        plugin = cls(**values)
+        vars(plugin).update(attributes or {})
+        return plugin
     plugin = cls.__new__(cls, *arguments[0], **arguments[1])
+    vars(plugin).update(attributes or {})
     Plugin.__init__(plugin, **values)
     chosen = given(plugin)
     cls.__init__(plugin, *arguments[0], **arguments[1])

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.secrecy import redealt
-from evenhand.protocol.bot import Bot, fresh, listens
+from evenhand.protocol.bot import Bot, fresh, hears
 from evenhand.protocol.game import Game
 from evenhand.protocol.homes import home_of
 from evenhand.protocol.kernels import is_kernel
@@ -73,7 +73,7 @@ class _Twins(Bot):
         return choices[0]
 
     def hear(self, game: Game, state: Any, seat: int, action: int) -> None:
-        if listens(type(self.bot)):
+        if hears(type(self.bot)):
             self._both("hear", game, state, seat, action)
 
 

@@ -112,7 +112,12 @@ class PyCatan(Triggers):
         self._shown = (-1, -1, -1)  # the pieces placed, the robber and the cards, as last copied
         self._cards: list[DevelopmentCard] = []
         self._hand, self._card_hand = Hand(), DevelopmentCardsHand()
-        if (agent := self.attempt(self.script().subclass_of(self.base), self.seat)) is not None:
+        cls = self.script().subclass_of(self.base)
+        if issubclass(cls, triggers.Remembering):
+            agent = self.initialised(cls.__new__(cls), self.seat)
+        else:
+            agent = self.attempt(cls, self.seat)
+        if agent is not None:
             agent.board = self._board
             vars(agent).setdefault("id", self.seat)
         return agent
@@ -146,11 +151,14 @@ class PyCatan(Triggers):
             self._show_cards(cards)
         self._shown = placed, robber, cards
 
-    def decide(self, state: State) -> int | None:
+    def _catch_up(self, state: State) -> None:
         player = state.players[self.seat]
         self._held = _held(player.hand)
         if (now := (state.placed, state.robber, player.cards)) != self._shown:
             self._show(*now)
+
+    def decide(self, state: State) -> int | None:
+        self._catch_up(state)
         return super().decide(state)
 
     def call(
@@ -202,6 +210,10 @@ class PyCatan(Triggers):
         if end not in ADJACENT[node]:
             end = self.rng.choice(ADJACENT[node])
         return triggers.Road(node, end)
+
+    def on_game_end(self, result: triggers.Result) -> None:
+        self._catch_up(self._state)
+        self.call("on_game_end", result)
 
     def on_turn_start(self) -> triggers.Card | None:
         answer = self.call("on_turn_start")

@@ -1,6 +1,7 @@
 """Bots written as the paper's eleven triggers. A student's file imports what it needs from here."""
 
 from evenhand_plugins.catan.triggers.interface import TriggerBot
+from evenhand_plugins.catan.triggers.remembering import Remembering, Result
 from evenhand_plugins.catan.triggers.terms import (
     CARD_COST,
     CITY_COST,
@@ -33,7 +34,9 @@ __all__ = [
     "Node",
     "Offer",
     "Player",
+    "Remembering",
     "Resource",
+    "Result",
     "Road",
     "Robbery",
     "Settlement",

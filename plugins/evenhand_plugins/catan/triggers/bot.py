@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from evenhand import Bot, param
+from evenhand import NOBODY, RememberingBot, param
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules import state as steps
 from evenhand_plugins.catan.rules.board import HEXES
@@ -21,12 +21,14 @@ from evenhand_plugins.catan.rules.trading import is_sound, open_offer
 from evenhand_plugins.catan.triggers import answers
 from evenhand_plugins.catan.triggers.answers import Illegal, unexpected, whole
 from evenhand_plugins.catan.triggers.interface import TriggerBot
+from evenhand_plugins.catan.triggers.remembering import Remembering, Result
 from evenhand_plugins.catan.triggers.scripts import Script
 from evenhand_plugins.catan.triggers.terms import Card, Offer, Robbery, materials
 from evenhand_plugins.catan.triggers.view import View
 from evenhand_plugins.catan.view.words import listed
 
 START, COMMERCE, BUILD, END = range(4)
+Student = TypeVar("Student")
 _is_sound = lru_cache(65536)(is_sound)
 
 
@@ -35,7 +37,7 @@ def _script(bot: type["Triggers"], path: Path, edited: tuple[int, int]) -> Scrip
     return Script(path, bot.provided)
 
 
-class Triggers(Bot):
+class Triggers(RememberingBot):
     """Runs a Python file that fills in the paper's eleven triggers."""
 
     game = "catan"
@@ -56,9 +58,11 @@ class Triggers(Bot):
 
     @classmethod
     def runs(cls, source: str) -> bool:
-        return bool(re.search(r"(?m)^class\s+\w+\s*\([^)]*\bTriggerBot\b", source)) or bool(
-            "catan.triggers" in source and re.search(r"(?m)^\s+def on_", source)
-        )
+        if re.search(r"(?m)^class\s+\w+\s*\([^)]*\bTriggerBot\b", source):
+            return True
+        if re.search(r"(?m)^class\s+\w+\s*\([^)]*(Agent|Interface)\s*,\s*Remembering", source):
+            return False  # a PyCatan agent, which imports only that from here
+        return bool("catan.triggers" in source and re.search(r"(?m)^\s+def on_", source))
 
     def effort(self, length: float) -> float:
         return 8.0
@@ -79,7 +83,13 @@ class Triggers(Bot):
         cls = self.script().subclass_of(self.base)
         student = cls.__new__(cls)
         student.view, student.rng = view, random.Random(self.rng.below(2**31))
-        return None if self.attempt(student.__init__, otherwise=False) is False else student
+        return self.initialised(student)
+
+    def initialised(self, student: Student, *arguments: object) -> Student | None:
+        if isinstance(student, Remembering):
+            student.remembered = self.remembered
+        failed = self.attempt(type(student).__init__, student, *arguments, otherwise=False) is False
+        return None if failed else student
 
     def ask(self, trigger: str, *arguments: Any) -> Any:
         return self.attempt(getattr(self._student, trigger), *arguments)
@@ -96,6 +106,13 @@ class Triggers(Bot):
         self._view._state = state
         action = None if self._student is None else self.decide(state)
         return int(game.neutral(state, moves, self.rng)) if action is None else action
+
+    def end(self, game: Catan, state: State) -> None:
+        if isinstance(self._student, Remembering):
+            self._state = self._view._state = state
+            winner = None if state.winner == NOBODY else int(state.winner)
+            points = tuple(int(state.points(seat)) for seat in range(game.players))
+            self.ask("on_game_end", Result(winner == self.seat, winner, points))
 
     def decide(self, state: State) -> int | None:
         step = state.step
