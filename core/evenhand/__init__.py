@@ -40,6 +40,7 @@ from evenhand.report import words
 from evenhand.sheets.table import Table
 from evenhand.sheets.yaml_file import YamlFile
 from evenhand.shell import quoted
+from evenhand.zoo import environment
 
 if TYPE_CHECKING:
     from evenhand.kinds.balance import balancing
@@ -96,6 +97,7 @@ __all__ = [
     "array",
     "balancing",
     "charts",
+    "environment",
     "export_decisions",
     "hookimpl",
     "kernel",
