@@ -69,3 +69,8 @@ def test_the_tutorial_leads_from_nothing_to_a_report(tmp_path):
 def test_the_python_page_runs(tmp_path):
     assert "winner" in follow("python.md", tmp_path)
     assert (tmp_path / "decisions.parquet").exists()
+
+
+def test_the_page_on_own_learners_runs(tmp_path):
+    assert "player_1" in follow("own-learners.md", tmp_path)
+    assert (tmp_path / "trained.json").exists()
