@@ -155,9 +155,9 @@ class Mcts(SearchBot):
             seen += self.sightings.record(int(self.offered[index]), sight)[0]
         if not seen:
             self.sights[parent] += 1
-        # Among many sights, a few results of one are mostly noise.
-        sights = max(int(self.sights[parent]), 1)
-        trust = seen**2 / (seen**2 + sights**2) if seen >= sights else 0.0
+        # A lone sight adds nothing to the tree. Among many, a few results of one are mostly noise.
+        sights = int(self.sights[parent])
+        trust = seen**2 / (seen**2 + sights**2) if seen >= sights > 1 else 0.0
         if trust and seat == self.seat:
             # A stale entry past the end of a pile may give away a hidden card. Now it cannot pay.
             game.redeal(self.trials[0], seat, self.rng)
