@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from evenhand.engine.frames import export_decisions, simulate
+from evenhand.engine.sight import sight_key
 from evenhand.engine.stepping import Play
 from evenhand.errors import InputError, unknown
 from evenhand.files import read_text
-from evenhand.loading.plugins import load_game
+from evenhand.loading.plugins import load_bot, load_game
 from evenhand.pipeline.drafting import Draft
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Pictures, Section
 from evenhand.protocol.bot import Bot
@@ -26,6 +27,7 @@ from evenhand.protocol.params import param
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Record, array
+from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.rules import OVER
 from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.space import Space
@@ -38,6 +40,7 @@ from evenhand.report import words
 from evenhand.sheets.table import Table
 from evenhand.sheets.yaml_file import YamlFile
 from evenhand.shell import quoted
+from evenhand.zoo import environment
 
 if TYPE_CHECKING:
     from evenhand.kinds.balance import balancing
@@ -76,6 +79,7 @@ __all__ = [
     "Problem",
     "RankedGame",
     "Record",
+    "RememberingBot",
     "Round",
     "SearchBot",
     "SecretGame",
@@ -94,14 +98,17 @@ __all__ = [
     "array",
     "balancing",
     "charts",
+    "environment",
     "export_decisions",
     "hookimpl",
     "kernel",
+    "load_bot",
     "load_game",
     "param",
     "quoted",
     "read_text",
     "side_of",
+    "sight_key",
     "simulate",
     "unknown",
     "words",

@@ -39,7 +39,7 @@ class _Job:
         self._flushed = time.monotonic()
 
     def do_all(self) -> None:
-        doing = "searching" if self._batch.step == "optimise" else "playing"
+        doing = "working" if self._batch.step == "optimise" else "playing"
         progress: Report = silent  # short jobs count towards the study's own progress
         if self._batch.seconds > JOB_SECONDS:
             progress = Progress(f"{self._results.plan.name}: {doing}", in_place=False)

@@ -61,8 +61,8 @@ class Learned(Thinker):
             )
         return source()
 
-    def _evenhand_seated(self) -> None:
-        self.mind = address(self.knowledge().mind)
+    def _evenhand_handed_on(self) -> dict[str, object]:
+        return {"mind": address(self.knowledge().mind)}
 
     def effort(self, length: float) -> float:
         return 50.0 * (1 + self.rollouts * CANDIDATES * min(HORIZON, length / 2))
