@@ -33,6 +33,7 @@ SMALL_BALANCE = {
     "final_games": 500,
     "compare_bots": [],
     "replays": False,
+    "challenge": False,
 }
 COIN_GAME = """
 from evenhand import OVER, Game, param
@@ -44,6 +45,7 @@ class State:
 class Coin(Game):
     state = State
     streams = ("dice",)
+    default_bot = "random"
     bonus: int = param(0, 0, 1000)
 
     def turn(self, state):

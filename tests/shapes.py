@@ -16,6 +16,7 @@ class Choices(Game):
 
     state = Path
     streams = ("dice",)
+    default_bot = "random"
     choices_made = 1
     options = (0, 1)
 

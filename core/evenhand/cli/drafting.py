@@ -27,7 +27,12 @@ LEARN = "learn"
 
 def basis(name: str, file: Path | None, rules: Mapping[str, str], seed: int) -> dict[str, object]:
     """The keys that every study has."""
-    keys = {"title": file and file.name, "game": name, "design": file and str(file), "seed": seed}
+    keys: dict[str, object] = {
+        "title": file and file.name,
+        "game": name,
+        "design": file and str(file),
+        "seed": seed,
+    }
     return keys | {"rules": {key: _rule(value) for key, value in rules.items()}} if rules else keys
 
 

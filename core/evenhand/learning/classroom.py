@@ -1,6 +1,6 @@
 """Pupils at a table, ready to play the games of a survey or of training."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Desk:
         self.journal.mind = address(self.mind)
         self.journal.to_note = routine(JOURNALS, Journal.note)
         self.journal.to_learn = routine(JOURNALS, Journal.learn)
-        self.pupil: Any = fresh(Pupil(), cls)
+        self.pupil = cast(Pupil, fresh(Pupil(), cls))
         self.pupil.mind, self.pupil.journal = address(self.mind), address(self.journal)
         self._run = None
         if isinstance(table, Packed):

@@ -14,7 +14,7 @@ from evenhand.learning.pupil import AFTER, BEFORE, REDEALT
 from evenhand.learning.senses import FIRST_WORD, MAX_WORDS, Senses
 from evenhand.learning.shapes import Shape, shape_of
 from evenhand.protocol.copying import copied
-from evenhand.protocol.game import FeaturedGame, Game
+from evenhand.protocol.game import FeaturedGame, Game, why_not_learnable
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.records import Packed, class_of, layout
 from evenhand.protocol.rules import overrides
@@ -23,14 +23,6 @@ from evenhand.protocol.streams import derive, stream
 SAMPLES, MOST_WORDS, SAMPLES_PER_GAME = 6000, 6_000_000, 12
 PILOT_GAMES, EXAMPLE_GAMES = 8, 100
 PLAIN_ACTIONS = 60_000  # the most that a survey plays in Python
-
-
-def why_not_learnable(game: Game) -> str:
-    """Without `redeal`, a bot that tries moves on the state would see what its seat cannot."""
-    cls = class_of(game)
-    if overrides(cls, "observe") and not overrides(cls, "redeal"):
-        return f"{game.name} has observe() but no redeal(), so a learner might see what is hidden"
-    return ""
 
 
 def check_learnable(game: Game) -> None:
@@ -77,8 +69,10 @@ def _samples(desk: Desk, words: int, seed: int) -> Samples:
         raise InputError(f"{desk.table.name} is over before any move", "Check its turn().")
     rows = out.reshape(wanted, size)[: pupil.samples]
     readings = rows[:, 1:].reshape(len(rows), 3, words)
-    each = (np.ascontiguousarray(readings[:, n]).view(np.uint8) for n in (BEFORE, AFTER, REDEALT))
-    return Samples(*each, viewers=rows[:, 0])
+    before, after, redealt = (
+        np.ascontiguousarray(readings[:, n]).view(np.uint8) for n in (BEFORE, AFTER, REDEALT)
+    )
+    return Samples(before, after, redealt, viewers=rows[:, 0])
 
 
 def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:

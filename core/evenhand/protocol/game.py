@@ -12,6 +12,7 @@ from evenhand.protocol.rules import Rules, State, overrides
 from evenhand.protocol.streams import MAX_SEATS
 from evenhand.protocol.study_defaults import StudyDefaults
 
+LEARNED = "learned"
 NEAR_TARGET = 0.03  # how far a co-operative game's win rate may be from the one that it names
 
 
@@ -99,6 +100,24 @@ def fix_outcome(game: Game) -> None:
     cls._evenhand_names_winner = overrides(cls, "winner")  # type: ignore[attr-defined]
     if "winner" in vars(game):
         vars(game)["_evenhand_names_winner"] = callable(vars(game)["winner"])
+
+
+def usual_bot(game: Game) -> str:
+    """The one that studies use unless they are told another: its own, or else a learned one."""
+    names_one = any("default_bot" in vars(each) for each in (game, *_own_classes(game)))
+    return game.default_bot if names_one or why_not_learnable(game) else LEARNED
+
+
+def _own_classes(game: Game) -> list[type]:
+    return [cls for cls in class_of(game).__mro__ if cls is not StudyDefaults]
+
+
+def why_not_learnable(game: Game) -> str:
+    """Without `redeal`, a bot that tries moves on the state would see what its seat cannot."""
+    cls = class_of(game)
+    if overrides(cls, "observe") and not overrides(cls, "redeal"):
+        return f"{game.name} has observe() but no redeal(), so a learner might see what is hidden"
+    return ""
 
 
 def usual_objectives(game: Game) -> dict[str, dict[str, Any]]:

@@ -240,7 +240,7 @@ class Finder(Generic[R]):
     """
 
     def __init__(self, kind: type[R]) -> None:
-        self.kind = kind
+        self.kind: type = kind
         self._made = made = WeakValueDictionary[int, R]()
 
         def at(address: int) -> R:

@@ -9,7 +9,7 @@ class StudyDefaults:
     usual_length: ClassVar[int] = 30
     """Roughly how many actions a game takes; sizes the jobs."""
     default_bot: ClassVar[str] = "random"
-    """The bot that objectives use unless they are told another."""
+    """The bot that studies use unless they are told another. If it is not set, one is learned."""
     ladder: ClassVar[tuple[str, ...]] = ("random",)
     """Quick bots from weak to strong. Reports give each result under every one."""
     search_bot: ClassVar[str] = "mcts"

@@ -9,7 +9,7 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended
 from evenhand.errors import InputError, about
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
-from evenhand.kinds.balance.goals import read_goals
+from evenhand.kinds.balance.goals import main_bot, read_goals
 from evenhand.kinds.balance.limits import Limits
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
@@ -52,6 +52,7 @@ class Brief:
         self.goals = read_goals(wanted, game, study.games, folder)
         if self.pool and not any(goal.counts_edits for goal in self.goals.values()):
             self.goals |= read_goals({"edits": {"at_most": 0}}, game, study.games, folder)
+        self.main_bot = main_bot(self.goals)
         self.edit_goals = [label for label, goal in self.goals.items() if goal.counts_edits]
         for label, goal in self.goals.items():
             if self.from_nothing and (goal.counts_edits or goal.percents):

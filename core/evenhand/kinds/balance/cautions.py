@@ -10,8 +10,10 @@ from evenhand.kinds.balance.goals import Goal
 from evenhand.kinds.balance.outcome import Outcome
 from evenhand.kinds.balance.sentences import figures
 from evenhand.kinds.balance.summary import ObjectiveFacts, UnderOneBot
+from evenhand.kinds.common.interventions import family
 from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.params import first_paragraph
+from evenhand.report.words import listed
 from evenhand.stats.comparisons import signal_and_noise
 from evenhand.stats.pairing import difference
 
@@ -113,5 +115,11 @@ def warnings_for(
         warnings.append(
             f"More games are drawn: {now.mean:.0%}, against {before.mean:.0%} with your design."
             " Draws narrow every gap in win rate. To limit them, add a target on draws."
+        )
+    worth = family(outcome.best, "worth")
+    if misplayed := [name for name, each in worth.items() if each.high <= 0]:
+        warnings.append(
+            f"The bots gain nothing from {listed(misplayed)}, or are better off without. That is a"
+            " limit of the bots, so judge those by play of your own."
         )
     return warnings + unfinished_warning(outcome.best)

@@ -7,13 +7,15 @@ import numpy as np
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, Ended, Meter, exact_values, unfinished_warning
 from evenhand.engine.runner import affordable
-from evenhand.kinds.balance.goals import Goal, against, read_goals
-from evenhand.kinds.balance.players import bots_for_a_verdict, breeder_for
+from evenhand.kinds.balance.goals import Goal, against, main_bot, read_goals
+from evenhand.kinds.balance.learned_players import adapted
+from evenhand.kinds.balance.players import FEWEST_BOTS, bots_for_a_verdict, breeder_for
 from evenhand.kinds.balance.recalculation import Recalculation
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.balance.stand_ins import StandIns
 from evenhand.kinds.common.batches import measured
+from evenhand.kinds.learn.bot import Learned, knowing
 from evenhand.loading.plugins import open_game
 from evenhand.pipeline.checking import Judged
 from evenhand.pipeline.run import Run
@@ -44,7 +46,7 @@ def _measured(
     games: int,
     edits: Edits | None = None,
 ) -> dict[str, Estimate]:
-    """With the study's own bots. If it evolves them, each version gets bots of its own."""
+    """With the study's own bots. If it trains them, each version gets bots of its own."""
     table, seed, progress = table_for(game), derive(study.seed, "check"), Progress("Playing")
     vars(table)["edits"] = edits
     played = {label: goal.objective for label, goal in goals.items() if not goal.exact}
@@ -63,6 +65,9 @@ def _measured(
             bots.append(breeder.member(breeder.evolved(table, derive(seed, number))[0]))
             training((number + 1) / count)
         meter = StandIns(table, played, breeder.bot, bots)
+    elif isinstance(bot := main_bot(goals), Learned):
+        trainers = (adapted(bot, table, derive(seed, number)) for number in range(FEWEST_BOTS))
+        meter = StandIns(table, played, bot, [knowing(each.knowledge(), bot) for each in trainers])
     return found | measured(meter, table, games, seed, progress)
 
 

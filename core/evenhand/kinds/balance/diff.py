@@ -20,7 +20,7 @@ from evenhand.progress import Progress
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Design
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.match import Match
 from evenhand.protocol.params import settings
 from evenhand.protocol.played import Played
@@ -129,7 +129,7 @@ def compared(
         }
         for game in (old, new)
     ]
-    games, bot = games or quick_games(old, goals[0]), bot or old.default_bot
+    games, bot = games or quick_games(old, goals[0]), bot or usual_bot(old)
     before, after = (
         _measured(game, aims, load_bot(bot, game), games, seed)
         for game, aims in zip((old, new), goals, strict=True)

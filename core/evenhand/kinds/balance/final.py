@@ -198,5 +198,5 @@ class Picking:
                 for n, footing in enumerate(suggested)
             ],
             rivals=players.trained(rivals),
-            probes=self._probes(pick),
+            probes=players.lent(self._probes(pick)),
         )

@@ -75,6 +75,11 @@ def read_goals(
     return goals
 
 
+def main_bot(goals: Mapping[str, Goal]) -> Bot | None:
+    """The first that they name. Bots that are trained for a design take its place."""
+    return next((bot for goal in goals.values() if not goal.exact for bot in goal.bots), None)
+
+
 def against(goals: Mapping[str, Goal], baseline: Estimates) -> dict[str, Goal]:
     """The goals, with targets in per cent tied to these figures of the user's design."""
     return {label: replace(goal, baseline=baseline.get(label)) for label, goal in goals.items()}

@@ -5,6 +5,8 @@ from typing import Protocol, runtime_checkable
 
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.budget import Budget
+from evenhand.kinds.balance.challenge import Challengers
+from evenhand.kinds.balance.learned_players import LearnedPlayers
 from evenhand.kinds.balance.measurer import Measurer
 from evenhand.kinds.balance.modelled_search import ModelledSearch
 from evenhand.kinds.balance.pickers import Picker, best_compromise, fewest_edits
@@ -12,6 +14,7 @@ from evenhand.kinds.balance.players import EvolvedPlayers, Players
 from evenhand.kinds.balance.scoring import Scorer
 from evenhand.kinds.balance.search import DirectSearch, Search
 from evenhand.kinds.balance.survey import Survey
+from evenhand.kinds.learn.bot import Learned
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class Method:
     search: Search
     picker: Picker
     players: Players
+    challengers: Challengers
 
 
 @runtime_checkable
@@ -39,8 +43,12 @@ def method_for(brief: Brief, measurer: Measurer, repeat: int) -> Method:
         search = ModelledSearch(brief, plan, evolved)
     else:
         players = Players(brief, Budget(brief, repeat))
+        if isinstance(bot := brief.main_bot, Learned) and not brief.from_nothing:
+            players = LearnedPlayers(brief, bot, repeat)
         search = DirectSearch(brief, players.budget, scorer)
     picker = fewest_edits if brief.by_edits else best_compromise
-    return Method(
-        brief, measurer, Survey(brief, players, scorer, measurer), search, picker, players
+    survey = Survey(brief, players, scorer, measurer)
+    challengers = Challengers(
+        brief, survey.searches * search.seconds().search, players.budget.final
     )
+    return Method(brief, measurer, survey, search, picker, players, challengers)

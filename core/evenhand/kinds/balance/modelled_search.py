@@ -104,7 +104,7 @@ class ModelledSearch:
         evolving, size = 0, self._brief.optimizer.population
         if cycle:
             table = self._variants.tables(leaders[:1])[0]
-            bot, evolving = self._players.evolved(table, self._seed("cycle", cycle))
+            bot, evolving = self._players.train(table, self._seed("cycle", cycle))
             keep(bots=bot[None])
         new = self._play(cycle, leaders, seen["bots"])
         keep(**new | {"games": new["games"] + evolving})
@@ -152,7 +152,7 @@ class ModelledSearch:
             smaller = model.smaller(row) if self._plan.ladder and self._brief.edit_goals else []
             case = Finalist(f"design {n}", seed, self._fresh, row, scores.tolist(), True, smaller)
             found.append(case)
-        return self._players.trained(found, briefly=True)
+        return self._players.briefly_trained(found)
 
     def smaller_fixes(
         self, finalists: Sequence[Finalist], goals: Mapping[str, Goal], fresh: Sequence[Estimates]

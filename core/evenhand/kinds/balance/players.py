@@ -1,4 +1,4 @@
-"""Who plays a balance study's designs: the objectives' own bots, or bots evolved for each."""
+"""Who plays a balance study's designs: the objectives' own bots, or bots trained for each."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from evenhand.errors import InputError, about
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.budget import Budget, TrainingBudget
 from evenhand.kinds.balance.cases import Candidate, Final, RivalDesign
-from evenhand.kinds.balance.goals import Goal
+from evenhand.kinds.balance.goals import Goal, main_bot
 from evenhand.kinds.balance.settings import BalanceStudy, Evolving
 from evenhand.kinds.balance.stand_ins import StandIns
 from evenhand.kinds.balance.summary import Evolved, EvolvedDesign
@@ -19,6 +19,7 @@ from evenhand.kinds.common.staged import Scores
 from evenhand.kinds.evolve.breeder import Breeder
 from evenhand.kinds.evolve.settings import EvolveStudy
 from evenhand.pipeline.store import Stored
+from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.records import Array
@@ -39,12 +40,11 @@ def breeder_for(
     study: BalanceStudy, plan: Evolving, game: Game, goals: Mapping[str, Goal], folder: Path
 ) -> Breeder:
     """It evolves the first bot that the goals name."""
-    bots = [bot for goal in goals.values() if not goal.exact for bot in goal.bots]
     with about("evolve"):
-        if not bots:
+        if not (bot := main_bot(goals)):
             raise InputError(_NEEDS, "Add one, or write `evolve: false`.")
         keys = plan.model_dump(include={"population", "generations", "rounds", "games"})
-        evolving = EvolveStudy(kind="evolve", game=study.game, bot=str(bots[0]), **keys)
+        evolving = EvolveStudy(kind="evolve", game=study.game, bot=str(bot), **keys)
         # Each evolution brings a seed of its own as its purpose.
         return Breeder(evolving, game, folder, lambda *purpose: derive(1, 0, *purpose))
 
@@ -71,7 +71,7 @@ class Players:
         """A guess, for `trained`."""
         return 0.0
 
-    def trained(self, cases: Sequence[Seated], briefly: bool = False) -> list[Seated]:
+    def trained(self, cases: Sequence[Seated]) -> list[Seated]:
         """The cases, with bots that have been readied for their designs."""
         return list(cases)
 
@@ -79,33 +79,33 @@ class Players:
         """A meter's measures, as the case's bots play them."""
         return [meter]
 
+    def lent(self, probes: Sequence[Candidate]) -> list[Candidate]:
+        """Random designs that have been given one of the pick's bots, as they are to be played."""
+        return list(probes)
+
     def described(self, final: Final, scores: Scores) -> Evolved | None:
         return None
 
 
-class EvolvedPlayers(Players):
-    """Bots evolved from nothing for each design, so that none can exploit one fixed bot."""
+class TrainedPlayers(Players):
+    """Each design gets bots of its own in the place of one, so that none exploits a fixed bot."""
 
-    def __init__(self, brief: Brief, plan: Evolving, repeat: int) -> None:
-        super().__init__(brief, TrainingBudget(brief, repeat))
-        self._plan, self._for_a_verdict = plan, bots_for_a_verdict(plan)
+    def __init__(self, brief: Brief, budget: Budget, bot: Bot, for_a_verdict: int) -> None:
+        super().__init__(brief, budget)
+        self._bot, self._for_a_verdict = bot, for_a_verdict
         self._at_once = brief.crew.shared(self._train)
-        if brief.from_nothing:
-            with about("evolve"):
-                raise InputError(_NEEDS, "Name a design, or write `evolve: false`.")
-        self._breeder = breeder_for(brief.study, plan, brief.game, brief.goals, brief.folder)
         if brief.game.copies:  # their games are those that part_spread needs anyway
-            self.measures = {PARTS: PartStrength([self._breeder.bot])}
+            self.measures = {PARTS: PartStrength([bot])}
 
-    def seconds(self, cases: int) -> float:
-        return cases * self._for_a_verdict * self._breeder.seconds
+    def train(self, table: Game, seed: int) -> tuple[Array, int]:
+        """What `member` makes one bot from, and the games that it took."""
+        raise NotImplementedError
 
-    def evolved(self, table: Game, seed: int) -> tuple[Array, int]:
-        """One bot's parameters, and the games that it took."""
-        return self._breeder.evolved(table, seed)
+    def member(self, values: Array) -> Bot:
+        raise NotImplementedError
 
     def _train(self, work: _Training) -> _Trained:
-        found = [self.evolved(self._brief.table(work.case), seed) for seed in work.seeds]
+        found = [self.train(self._brief.table(work.case), seed) for seed in work.seeds]
         return _Trained(bots=[bot for bot, _ in found], games=sum(games for _, games in found))
 
     def _with_bots(self, case: Seated, count: int) -> Seated:
@@ -116,18 +116,13 @@ class EvolvedPlayers(Players):
         bots, games = [bot for some in found for bot in some.bots], sum(s.games for s in found)
         return replace(case, bots=bots, training_games=games)
 
-    def trained(self, cases: Sequence[Seated], briefly: bool = False) -> list[Seated]:
-        """`briefly` serves to compare designs. A figure that is reported needs more bots."""
-        if not briefly:
-            return [self._with_bots(case, self._for_a_verdict) for case in cases]
-        found = [self._with_bots(case, self._plan.bots) for case in cases]
-        return [replace(case, bots=case.bots * -(-TURNS // len(case.bots))) for case in found]
+    def trained(self, cases: Sequence[Seated]) -> list[Seated]:
+        return [self._with_bots(case, self._for_a_verdict) for case in cases]
 
     def stand_ins(
         self, game: Game, objectives: Mapping[str, Objective], bots: Sequence[Array]
     ) -> Meter:
-        members = [self._breeder.member(values) for values in bots]
-        return StandIns(game, objectives, self._breeder.bot, members)
+        return StandIns(game, objectives, self._bot, [self.member(values) for values in bots])
 
     def meters(self, case: Candidate, meter: Meter) -> list[Meter]:
         if not (case.bots and meter.matches):
@@ -137,6 +132,33 @@ class EvolvedPlayers(Players):
         rest = {k: v for k, v in meter.objectives.items() if k not in named}
         meters = [Meter(game, named), self.stand_ins(game, rest, case.bots)]
         return [each for each in meters if each.objectives]
+
+
+class EvolvedPlayers(TrainedPlayers):
+    """They are evolved from nothing."""
+
+    def __init__(self, brief: Brief, plan: Evolving, repeat: int) -> None:
+        if brief.from_nothing:
+            with about("evolve"):
+                raise InputError(_NEEDS, "Name a design, or write `evolve: false`.")
+        self._plan = plan
+        self._breeder = breeder_for(brief.study, plan, brief.game, brief.goals, brief.folder)
+        budget = TrainingBudget(brief, repeat)
+        super().__init__(brief, budget, self._breeder.bot, bots_for_a_verdict(plan))
+
+    def seconds(self, cases: int) -> float:
+        return cases * self._for_a_verdict * self._breeder.seconds
+
+    def train(self, table: Game, seed: int) -> tuple[Array, int]:
+        return self._breeder.evolved(table, seed)
+
+    def member(self, values: Array) -> Bot:
+        return self._breeder.member(values)
+
+    def briefly_trained(self, cases: Sequence[Seated]) -> list[Seated]:
+        """Enough to compare designs. A figure that is reported needs more bots."""
+        found = [self._with_bots(case, self._plan.bots) for case in cases]
+        return [replace(case, bots=case.bots * -(-TURNS // len(case.bots))) for case in found]
 
     def described(self, final: Final, scores: Scores) -> Evolved:
         designs = []

@@ -78,6 +78,7 @@ class BalanceStudy(Study):
     suggest: bool | None = None
     compare_bots: list[str] | None = None
     evolve: Evolving | None = None
+    challenge: bool = True
 
     checked_keys = ("objectives", "final_games")
     _lists = field_validator("objectives", "tune", mode="before")(named)

@@ -126,6 +126,28 @@ class Evolved(Facts):
     """The pick, the baseline, and then any rivals."""
 
 
+class Challenger(Facts):
+    """The figures of the fix and of the user's design, with another bot in the study's place."""
+
+    name: str
+    games: int
+    verdict: Literal["holds", "fails", "unclear"]
+    worse: list[str]
+    more_draws: bool
+    best: dict[str, Estimate]
+    baseline: dict[str, Estimate]
+    draws: tuple[Estimate, Estimate]
+    """Before the fix, and after."""
+
+
+class Challenge(Facts):
+    bot: str
+    challengers: list[Challenger]
+    learner_training: float
+    learner_edges: tuple[Estimate, Estimate] | None
+    """What the learner gains against the study's bot, before the fix and after."""
+
+
 class Freedom(Facts):
     """What the search was allowed."""
 
@@ -167,6 +189,7 @@ class BalanceSummary(BuiltInSummary):
     convergence: dict[str, list[float]]
     design: DesignFacts
     evolved: IfAny[Evolved] = None
+    challenge: IfAny[Challenge] = None
     ladder: list[Fix]
     """The smaller fixes, and last the pick."""
     alternatives: list[Fix]

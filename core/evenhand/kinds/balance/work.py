@@ -9,6 +9,7 @@ from evenhand.engine.measuring import Meter
 from evenhand.engine.notes import unnoted
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Candidate, Final, Front, Ground
+from evenhand.kinds.balance.challenge import Faced
 from evenhand.kinds.balance.check import checked
 from evenhand.kinds.balance.draft import BalanceDraft
 from evenhand.kinds.balance.final import Picking
@@ -32,6 +33,7 @@ from evenhand.protocol.study_kind import Showcases, Targets
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
 
+CHALLENGED = FIX, OWN = "challenged fix", "challenged design"
 PRUNED_EDITS = 15  # a guess, which sizes the job
 
 
@@ -84,7 +86,13 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         if not self.brief.from_nothing:
             picking += 2 * PRUNED_EDITS * budget.seconds(budget.by_goal(budget.per_edit))
         final = Task(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
+        challenges = {
+            name: Task(self.challenge, final, name, seconds=method.challengers.seconds())
+            for name in (CHALLENGED if method.challengers.bot else ())
+        }
+        self._run.depends_on(filter(None, [method.challengers.other]))
         return {
+            **challenges,
             "ground": ground,
             **{f"front {number}": front for number, front in enumerate(fronts)},
             **{f"fresh scores {number}": scores for number, scores in enumerate(fresh)},
@@ -103,6 +111,12 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
     @unnoted()
     def pick(self, ground: Ground, fronts: list[Front], scores: list[Scores]) -> Final:
         return Picking(self.method, ground).run(fronts, scores)
+
+    @unnoted()
+    def challenge(self, final: Final, which: str) -> Faced:
+        if final.advice != "change" or not final.baseline:
+            return Faced()
+        return self.method.challengers.face(final.pick if which == FIX else final.baseline)
 
     def batches(self, case: Candidate) -> int:
         return BATCHES if case.batched and self.brief.has_own else 1
@@ -144,12 +158,14 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
             summariser.add(setting.number, setting.point, outcomes)
             if summariser.winner.setting == setting.number:
                 games = sum(map(Balance.games_played, kinds, outcomes))
-                players = kinds[0].method.players
+                method, won = kinds[0].method, setting.runs[summariser.winner.run - 1]
         self._winner = summariser.winner
         outcome = self._winner.outcome
-        return summariser.finish(
-            folder, games, players.described(outcome.final, outcome.final_scores)
-        )
+        evolved = method.players.described(outcome.final, outcome.final_scores)
+        summary = summariser.finish(folder, games, evolved)
+        if method.challengers.bot:
+            summary.challenge = method.challengers.judged(won[FIX], won[OWN])
+        return summary
 
     def showcases(self, results: Mapping[str, Any]) -> Showcases:
         """The best design, played by the first bots that an objective sets against their like."""

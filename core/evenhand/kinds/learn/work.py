@@ -24,7 +24,7 @@ from evenhand.learning.training import Trainer
 from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.checkpoints import announce_resume
 from evenhand.protocol.blocks import Page
-from evenhand.protocol.bot import Bot, peeking_warnings
+from evenhand.protocol.bot import peeking_warnings
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
@@ -134,7 +134,7 @@ class Learn(Staged[LearnStudy, Trial, LearnSummary]):
         self._selves = stage  # a case is too small a thing to carry the weights
         return stage.trials
 
-    def _make_bot(self, knowledge: int, skill: int = BEST_SKILL) -> Bot:
+    def _make_bot(self, knowledge: int, skill: int = BEST_SKILL) -> Learned:
         if skill != BEST_SKILL:
             return knowing(self._bot(knowledge).knowledge(), skill=skill)
         bot = knowing(unpacked(self._selves.knowledge[knowledge].tobytes()))

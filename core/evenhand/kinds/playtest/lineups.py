@@ -8,7 +8,7 @@ from evenhand.kinds.playtest.questions import Who
 from evenhand.kinds.playtest.settings import PlaytestStudy
 from evenhand.loading.plugins import load_bot, load_lineup
 from evenhand.protocol.bot import Bot, altered
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.params import checked, declared
 
 MOST_DOUBLINGS = 6  # unless the study names more
@@ -18,7 +18,7 @@ class Lineups:
     def __init__(self, study: PlaytestStudy, game: Game, folder: Path) -> None:
         self._doublings = study.ladder
         with about("bots"):
-            self.own = load_lineup(study.bots or [game.default_bot], game, folder)
+            self.own = load_lineup(study.bots or [usual_bot(game)], game, folder)
         with about("skills"):
             specs = game.ladder if study.skills is None else study.skills
             self.skills = [load_bot(spec, game, folder) for spec in specs]

@@ -8,6 +8,7 @@ from evenhand.engine.runner import seconds_per_game
 from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.drafting import Draft, Options
 from evenhand.pipeline.schema import Games, Model, Study, Whole
+from evenhand.protocol.game import usual_bot
 from evenhand.protocol.match import Match
 
 CLEAR_GAMES, CLEAR_SECONDS = 6000, 4  # enough for a win rate to within 1.3 points
@@ -52,7 +53,7 @@ class PlaytestDraft(Draft):
     def take(self, options: Options) -> None:
         """It leaves out the tree searches, which take longer than all the rest."""
         self.study |= {"skills": list(self.game.ladder), "ladder": False}
-        bots = [load_bot(self.game.default_bot, self.game)]
+        bots = [load_bot(usual_bot(self.game), self.game)]
         pace = seconds_per_game(self.game, Match(bots, watched=True))
         if CLEAR_GAMES * pace < CLEAR_SECONDS:  # a slower game gets as many as it can afford
             self.study["games"] = CLEAR_GAMES

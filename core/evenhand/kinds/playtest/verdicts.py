@@ -7,7 +7,7 @@ from evenhand.kinds.common.interventions import family
 from evenhand.kinds.playtest.summary import ActionUse, Ban, Lineup, PartWorth, Seat, Verdicts
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, Estimates
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import LEARNED, Game
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
 from evenhand.report.words import player
 
@@ -146,6 +146,11 @@ def warnings(lineups: Sequence[Lineup]) -> list[str]:
         if each.unfinished.mean > 0:
             share = f"{each.unfinished.mean:.2%}"
             found.append(f"With {bots}, {share} of games hit the turn cap unfinished.")
+        if LEARNED in each.bots:
+            found.append(
+                "A bot taught itself this game, and the intervals are for that one bot. To see how"
+                " much another would differ, name the bot learned:seed=2."
+            )
         if each.peeks:
             found.append(f"The figures for {bots} come from a bot that sees hidden information.")
     return found

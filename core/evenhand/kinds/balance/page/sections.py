@@ -1,6 +1,6 @@
 """A balance report: the advice first, and how it was found for the asking."""
 
-from evenhand.kinds.balance.page import changes, evolved, fixes, methods
+from evenhand.kinds.balance.page import challenge, changes, evolved, fixes, methods
 from evenhand.kinds.balance.page.verdict import verdict
 from evenhand.kinds.balance.summary import BalanceSummary
 from evenhand.protocol.blocks import Page
@@ -14,6 +14,7 @@ def page(summary: BalanceSummary) -> Page:
     result.sections = [
         *changes.what_to_change(summary),
         fixes.side_by_side(summary),
+        *challenge.sections(summary),
         *fixes.other_fixes(summary),
         *evolved.sections(summary),
         *fixes.steering(summary),

@@ -1,5 +1,6 @@
 """The top of a balance report: the problem, the change, and what it buys."""
 
+from evenhand.kinds.balance.page import challenge
 from evenhand.kinds.balance.page.wording import aimed_at, aims, is_better, shown, size
 from evenhand.kinds.balance.sentences import as_it_is, clause, joined
 from evenhand.kinds.balance.summary import BalanceSummary, ObjectiveFacts
@@ -151,6 +152,10 @@ def verdict(summary: BalanceSummary) -> Page:
     page = _headline(summary)
     if summary.advice == "change":
         page.findings = [*_problem(summary), *_what_changes(summary), *_what_it_buys(summary)]
+        page.findings += challenge.findings(summary)
+        if challenge.fails_for_some(summary):
+            page.verdict += " It does not hold for every kind of player."
+            page.tone = "" if page.tone == "good" else page.tone
     else:
         page.findings = _as_measured(summary)
     page.findings += _next_steps(summary)

@@ -15,11 +15,13 @@ MAX_DOTS = 40
 MAX_NAMED = 4
 FEW_DRAWS = 0.005  # fewer would not show in a rounded figure
 TOO_STRONG, TOO_WEAK, USUAL, UNPLAYED = "too strong", "too weak", "near the average", "never played"
+MISPLAYED = "played badly"
 _COLOURS = {
     TOO_STRONG: charts.DARK_RED,
     TOO_WEAK: charts.ORANGE,
     USUAL: charts.GREY,
     UNPLAYED: charts.LIGHT_GREY,
+    MISPLAYED: charts.LIGHT_GREY,
 }
 T = TypeVar("T")
 
@@ -48,12 +50,19 @@ def _never_played(summary: PlaytestSummary) -> list[str]:
     return [action.name for action in summary.action_use if not action.per_game.mean]
 
 
+def _better_without(summary: PlaytestSummary) -> list[str]:
+    """A sound player loses nothing by having a choice, so these show only what the bot lacks."""
+    return list(dict.fromkeys(ban.name for ban in summary.bans if ban.flag == "harmful"))
+
+
 def _judged(summary: PlaytestSummary) -> dict[str, str]:
     """By name. With enough games all differ from the average, so it takes more than that."""
     unplayed, found = set(_never_played(summary)), {}
     for part in summary.parts:
         if part.name in unplayed:
             found[part.name] = UNPLAYED
+        elif part.name in _better_without(summary) and part.flag != "strong":
+            found[part.name] = MISPLAYED
         elif part.flag and abs(part.edge.mean) > summary.tolerance:
             found[part.name] = TOO_STRONG if part.flag == "strong" else TOO_WEAK
         else:
@@ -136,6 +145,11 @@ def worth_findings(summary: PlaytestSummary) -> list[str]:
         bots = "bots" if len(set(summary.bots)) > 1 else "bot"
         them = "it" if len(unused) == 1 else "them"
         found.append(f"The {bots} never played {_some(unused)}, so this says little about {them}.")
+    if misplayed := _better_without(summary):
+        found.append(
+            f"The bot does better when it may not use {_some(misplayed)}. That is a limit of the"
+            " bot, and need not be a fault in the design."
+        )
     return found
 
 

@@ -1,0 +1,147 @@
+"""Whether a fix holds for players that had no part in finding it."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from evenhand.engine.measuring import DRAWN, Ended, Meter
+from evenhand.engine.runner import affordable, seconds_per_game
+from evenhand.kinds.balance.brief import Brief
+from evenhand.kinds.balance.cases import Candidate
+from evenhand.kinds.balance.gains import clearly_better, unmet
+from evenhand.kinds.balance.goals import Goal, against
+from evenhand.kinds.balance.stand_ins import StandIn
+from evenhand.kinds.balance.summary import Challenge, Challenger
+from evenhand.kinds.common.batches import measured
+from evenhand.kinds.common.duels import Duel
+from evenhand.kinds.learn.bot import Learned, knowing
+from evenhand.learning.costs import USUAL_SECONDS
+from evenhand.learning.training import Trainer
+from evenhand.loading.plugins import load_bot
+from evenhand.pipeline.store import Stored
+from evenhand.progress import silent
+from evenhand.protocol.bot import Bot, altered
+from evenhand.protocol.estimates import Estimate, Estimates
+from evenhand.protocol.game import Game, why_not_learnable
+from evenhand.protocol.match import Match
+from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import declared, given
+from evenhand.stats.pairing import difference
+
+LEARNER = "a fresh learner"
+SHARE, LEAST_SECONDS, MOST_SECONDS = 0.05, 0.5, USUAL_SECONDS  # of the search's, for one learner
+FEWEST_GAMES, QUICK_PLAYOUTS = 40, 30
+MORE_DRAWS = 0.05
+
+
+class Faced(Stored):
+    """One design's figures under each challenger."""
+
+    figures: dict[str, dict[str, Estimate]] = {}
+    learner_edge: Estimate | None = None
+
+
+class Challengers:
+    def __init__(self, brief: Brief, search_seconds: float, games: int) -> None:
+        self._brief, self._most_games = brief, games
+        self._seconds = min(MOST_SECONDS, max(LEAST_SECONDS, SHARE * search_seconds))
+        self.bot = brief.main_bot if brief.study.challenge and brief.has_own else None
+        """The one that they stand in for; None if there is to be no challenge."""
+        self._goals = {
+            label: goal
+            for label, goal in brief.goals.items()
+            if str(self.bot) in map(str, goal.bots) and not goal.exact
+        }
+        self._training = self._seconds / USUAL_SECONDS
+        if isinstance(self.bot, Learned):  # a weaker one would find nothing that this had not
+            self._training = max(self._training, self.bot.training)
+        self._measures: dict[str, Objective] = {k: g.objective for k, g in self._goals.items()}
+        matches = [m for each in self._measures.values() for m in each.matches(brief.game)]
+        self._measures[DRAWN] = Ended(matches, "draws")
+        self.other = self._other_family(self.bot) if self.bot else None
+
+    def _other_family(self, own: Bot) -> Bot | None:
+        """The game's own bot, or else a search; but not one that could play only a few games."""
+        game, folder = self._brief.game, self._brief.folder
+        for spec in (game.default_bot, game.search_bot):
+            bot = load_bot(spec, game, folder)
+            if "playouts" in declared(type(bot)) and "playouts" not in given(bot):
+                bot = altered(bot, {"playouts": QUICK_PLAYOUTS})
+            quick = FEWEST_GAMES * self._pace(bot) <= 2 * self._seconds
+            if quick and bot.name not in (own.name, Game.default_bot):
+                return bot
+        return None
+
+    def _meter(self, bot: Bot) -> Meter:
+        assert self.bot
+        return StandIn(self._brief.game, self._measures, self.bot, bot)
+
+    def _pace(self, bot: Bot) -> float:
+        return self._meter(bot).guess_seconds(1)
+
+    def _games(self, pace: float) -> int:
+        return affordable(
+            self._seconds / 2, pace, FEWEST_GAMES, max(FEWEST_GAMES, self._most_games)
+        )
+
+    def seconds(self) -> float:
+        """A guess, for one design."""
+        return self._training * USUAL_SECONDS + 2 * self._seconds
+
+    def face(self, case: Candidate) -> Faced:
+        """Both designs get the same deals, and learners from the same seed."""
+        assert self.bot
+        table, seed, faced = self._brief.table(case), self._brief.seed("challenge"), Faced()
+        bots = {str(self.other): self.other} if self.other else {}
+        if not why_not_learnable(table):
+            bots[LEARNER] = learner = knowing(Trainer(table, seed, self._training).run())
+            games = self._games(seconds_per_game(table, Match([learner, self.bot])))
+            duel = Meter(table, {"": Duel(learner, self.bot)})
+            faced.learner_edge = measured(duel, table, games, seed, silent)["gain"]
+        for name, bot in bots.items():
+            games = self._games(self._pace(bot))
+            faced.figures[name] = measured(self._meter(bot), table, games, seed, silent)
+        return faced
+
+    def judged(self, fix: Faced, own: Faced) -> Challenge | None:
+        if not fix.figures:
+            return None
+        challengers = []
+        for name, after in fix.figures.items():
+            before = own.figures[name]
+            goals = against(self._goals, before)
+            worse = _worse(goals, after, before)
+            challengers.append(
+                Challenger(
+                    name=name,
+                    games=after[DRAWN].count,
+                    verdict="fails" if worse else _verdict(goals, after, before),
+                    worse=worse,
+                    more_draws=difference(after[DRAWN], before[DRAWN]).low > MORE_DRAWS,
+                    best={label: after[label] for label in goals},
+                    baseline={label: before[label] for label in goals},
+                    draws=(before[DRAWN], after[DRAWN]),
+                )
+            )
+        was, now = own.learner_edge, fix.learner_edge
+        return Challenge(
+            bot=str(self.bot),
+            challengers=challengers,
+            learner_training=self._training,
+            learner_edges=(was, now) if was and now else None,
+        )
+
+
+def _worse(goals: Mapping[str, Goal], after: Estimates, before: Estimates) -> list[str]:
+    """Those that the fix surely makes worse, and leaves short of any target."""
+    return [
+        label
+        for label, goal in goals.items()
+        if (goal.missed(after[label]) or not goal.is_limited)
+        and clearly_better({label: goal}, before, after, 0.05 / len(goals))
+    ]
+
+
+def _verdict(
+    goals: Mapping[str, Goal], after: Estimates, before: Estimates
+) -> Literal["holds", "unclear"]:
+    return "holds" if not unmet(goals, after) or clearly_better(goals, after, before) else "unclear"
