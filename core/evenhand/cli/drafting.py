@@ -22,7 +22,8 @@ from evenhand.protocol.game import Game
 from evenhand.sheets.yaml_file import plain
 
 _STAMP = "# Written by `evenhand {}`, which leaves it alone once you edit it ({}).\n"
-LEARN = "learn"
+TRAINING = "training.yaml"
+_COMMANDS = {TRAINING: "learn"}
 
 
 def basis(name: str, file: Path | None, rules: Mapping[str, str], seed: int) -> dict[str, object]:
@@ -58,7 +59,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _stamped(path: Path, body: str) -> str:
-    command = LEARN if path.stem == LEARN else "balance"
+    command = _COMMANDS.get(path.name, "balance")
     return _STAMP.format(command, hashlib.sha256(body.encode()).hexdigest()[:12]) + body
 
 
@@ -107,7 +108,7 @@ def _save(path: Path, study: dict[str, Any]) -> None:
 def run_drafted(study: dict[str, object], folder: Path, jobs: int | None) -> None:
     """A study of `evenhand learn`."""
     open_run(study, Path())  # so that a message names no file that the user has yet to see
-    path = folder / f"{LEARN}.yaml"
+    path = folder / TRAINING
     _check_ours(path)
     _save(path, study)
     print("Training. The first run of a game compiles it.", file=sys.stderr)

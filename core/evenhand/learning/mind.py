@@ -166,16 +166,16 @@ class Mind(Record):
         return self.count
 
     @kernel
-    def pick(self, draw: int, sharpness: int, cut: int) -> int:
-        """The number of an option, by a draw below 2**31. The other two are in per cent.
+    def pick(self, draw: int, cut: int) -> int:
+        """The number of an option, by a draw below 2**31.
 
-        Appeal is multiplied by `sharpness`. Options under `cut` of the best's chance get none.
+        Options with under `cut` per cent of the best one's chance get none.
         """
         best, total = -1e300, 0.0
         for index in range(self.count):
             best = max(best, self.options[index].appeal)
         for index in range(self.count):
-            chance = math.exp((self.options[index].appeal - best) * sharpness / 100)
+            chance = math.exp(self.options[index].appeal - best)
             self.options[index].chance = chance if chance * 100 >= cut else 0.0
             total += self.options[index].chance
         left, picked = draw / 2**31, 0

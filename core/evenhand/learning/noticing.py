@@ -57,7 +57,10 @@ def _worked_out(players: int) -> list[Column]:
         Column((senses.TURN_NAME,), 8 * senses.TURN, _FLOAT),
         Column(("(evaluation)",), 8 * senses.EVALUATION, _FLOAT),
         *(Column(("(score)", s), 8 * (senses.SCORES + s), _FLOAT) for s in range(players)),
-        *(Column((f"(feature {n})",), 8 * (senses.FEATURES + n), _FLOAT) for n in features),
+        *(
+            Column((f"{senses.FEATURE_NAME} {n}",), 8 * (senses.FEATURES + n), _FLOAT)
+            for n in features
+        ),
     ]
 
 

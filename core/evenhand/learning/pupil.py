@@ -78,7 +78,7 @@ class Pupil(Thinker):
             chosen, last_mover = 0, seat if len(moves) > 1 else NOBODY
             if thinks:
                 self.weigh(game, state, seat, moves)
-                chosen = self.pick(100, 0)
+                chosen = self.pick(0)
                 self.note(chosen)
                 self.tried += len(moves)
             elif len(moves) > 1:

@@ -15,7 +15,7 @@ from evenhand.protocol.streams import MAX_SEATS
 TURN, EVALUATION, SCORES = 0, 1, 2
 FEATURES, MAX_FEATURES = SCORES + MAX_SEATS, 32
 FIRST_WORD = FEATURES + MAX_FEATURES
-TURN_NAME = "(turn)"
+TURN_NAME, FEATURE_NAME = "(turn)", "(feature)"
 MAX_WORDS = MAX_SENSES = 16_384
 MAX_STATE_ROWS = 60_000
 View = Literal["number", "bits", "bag", "places", "top"]

@@ -13,12 +13,12 @@ import numpy as np
 
 from evenhand.learning import mind
 from evenhand.learning.eye import Eye
-from evenhand.learning.senses import TURN_NAME, Sense, Senses
+from evenhand.learning.senses import FEATURE_NAME, TURN_NAME, Sense, Senses
 from evenhand.protocol.records import Array
 
 KNOTS = 8  # a number with many values is also learned as a line through this many points
 MANY_VALUES = 12  # an array with more holds cards, which mean the same at any place in it
-ONE_OF_MANY, ONE_SEAT, SLOPE, TRUST = 0.3, 0.2, 1.5, 2.0
+ONE_OF_MANY, ONE_SEAT, SLOPE, TRUST, FEATURE = 0.3, 0.2, 1.5, 2.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,16 @@ def ties_for(senses: Senses, eye: Eye) -> Ties:
     first, on_a_board = mind.FIRST_STATE, set(ties)
     for seat in range(senses.players):
         for sense, cell in zip(senses.each, eye.cells, strict=False):
-            many = sense.name in repeated
+            many, is_feature = sense.name in repeated, sense.name.startswith(FEATURE_NAME)
             own = _ties_of(sense, cell.usual_bin, seat, senses.players, many)
             for tie, row, factor in own if sense.viewers >> seat & 1 else ():
-                ties[tie].append((first + row, factor))
-                if many or sense.view in ("bits", "places") or sense.name == TURN_NAME:
+                ties[tie].append((first + row, factor * (FEATURE if is_feature else 1)))
+                if (
+                    is_feature
+                    or many
+                    or sense.view in ("bits", "places")
+                    or sense.name == TURN_NAME
+                ):
                     on_a_board.add(tie)
             first += sense.rows
     pairs = [pair for tie in ties.values() for pair in tie]

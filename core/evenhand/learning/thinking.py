@@ -96,6 +96,6 @@ class Thinker(SearchBot):
         reseed(self.chance, self.rng)
         self.advance(game, LINE, action)
 
-    def pick(self, sharpness: int, cut: int) -> int:
+    def pick(self, cut: int) -> int:
         draw = int64(self.rng.below(2**31))
-        return run(mind_at(self.mind).to_pick, (self.mind, draw, int64(sharpness), int64(cut)))
+        return run(mind_at(self.mind).to_pick, (self.mind, draw, int64(cut)))

@@ -20,7 +20,7 @@ from evenhand.protocol.streams import derive
 DESKS = 8  # a batch is split so many ways on any machine, so that cores change no result
 DECISIONS, PLAIN_DECISIONS = 500, 100  # in a batch; a plain game's are dear
 MOST_GAMES = 256  # for one desk in one batch
-STEPS_PER_ROW, FEWEST_STEPS = 100, 2000  # a small game needs no more than this
+STEPS_PER_ROW, FEWEST_STEPS = 100, 200  # a small game needs no more than this
 RATE, WARM_UP = 0.01, 20
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.3, 0.03  # as shares of the usual size of an advantage
 SLIPS, WILD_GAMES = 0.1, 0.4
@@ -53,7 +53,9 @@ class Trainer:
         self._desks = [Desk(table, self._network, self._shape) for _ in range(count)]
         self._costs = Costs(table, self._senses, self._shape)
         self._seconds = amount * USUAL_SECONDS
-        self._steps = amount * max(FEWEST_STEPS, STEPS_PER_ROW * self._senses.rows * table.players)
+        self._steps = max(
+            FEWEST_STEPS, amount * STEPS_PER_ROW * max(20, self._senses.rows * table.players)
+        )
         self._from, self._key = ADAPTING if start else 0.0, derive(seed, "games")
         self.counts = _Counts()
 

@@ -100,6 +100,11 @@ class Registry:
     def available(self, kind: str, game: str | None = None) -> list[Entry]:
         return [entry for entry in self.entries[kind] if entry.game in (None, game)]
 
+    def ready_bots(self, game: str) -> list[type[Bot]]:
+        """Those that are used without being named."""
+        classes = (entry.cls for entry in self.available("bot", game))
+        return [cls for cls in classes if not hasattr(cls, "_evenhand_only_by_name")]
+
     def find(self, kind: str, name: str, game: str | None = None) -> Any:
         found = [entry for entry in self.available(kind, game) if entry.cls.name == name]
         if kind == "study":  # a game's own replaces the general one

@@ -29,7 +29,7 @@ def default_games(game: Game) -> int:
 
 
 def _bots(game: Game) -> list[str]:
-    classes = [entry.cls for entry in registry().available("bot", game.name)]
+    classes = registry().ready_bots(game.name)
     beside = vars(sys.modules[type(game).__module__]).values()  # as in a game's own file
     classes += [
         v

@@ -57,7 +57,7 @@ class Offer:
         self.options = dict(_options(self.game))
         self.bots: dict[str, dict[str, Any]] = {}
         game = self.game
-        installed = [entry.cls.name for entry in registry().available("bot", game.name)]
+        installed = [cls.name for cls in registry().ready_bots(game.name)]
         for spec in reversed([game.default_bot, *game.ladder[::-1], *installed]):
             with suppress(InputError):  # it needs a parameter, so only --bot can offer it
                 self.add_bot(spec, load_bot(spec, game))

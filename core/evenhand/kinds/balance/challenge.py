@@ -28,8 +28,8 @@ from evenhand.protocol.params import declared, given
 from evenhand.stats.pairing import difference
 
 LEARNER = "a fresh learner"
-SHARE, LEAST_SECONDS, MOST_SECONDS = 0.05, 0.5, USUAL_SECONDS  # of the search's, for one learner
-FEWEST_GAMES, QUICK_PLAYOUTS = 40, 30
+SHARE, LEAST_SECONDS, MOST_SECONDS = 0.05, 1.0, USUAL_SECONDS  # of the search's, for one learner
+FEWEST_GAMES, QUICK_PLAYOUTS = 200, 30
 MORE_DRAWS = 0.05
 
 
@@ -66,7 +66,7 @@ class Challengers:
             bot = load_bot(spec, game, folder)
             if "playouts" in declared(type(bot)) and "playouts" not in given(bot):
                 bot = altered(bot, {"playouts": QUICK_PLAYOUTS})
-            quick = FEWEST_GAMES * self._pace(bot) <= 2 * self._seconds
+            quick = FEWEST_GAMES * self._pace(bot) <= 4 * self._seconds
             if quick and bot.name not in (own.name, Game.default_bot):
                 return bot
         return None

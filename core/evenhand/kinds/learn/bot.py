@@ -20,8 +20,7 @@ from evenhand.protocol.rules import OVER
 from evenhand.protocol.search_bot import copy_into
 
 BEST_SKILL = 5
-SLIPS = (0.0, 0.6, 0.35, 0.18, 0.07, 0.0)  # by skill: the chance of a careless move
-CARELESS = 15  # such a move heeds this many per cent of each option's appeal
+SLIPS = (0.0, 0.6, 0.35, 0.18, 0.07, 0.0)  # by skill: the chance of a random move
 CUT = 25  # in per cent of the best option's chance. Those above it keep its games varied
 CANDIDATES, HORIZON = 3, 12
 HABIT = 0.03  # what a unit of appeal counts for beside the mean reward of one rollout
@@ -31,6 +30,8 @@ USUAL_TRAINING = 0.3
 @kernel
 class Learned(Thinker):
     """Has taught itself the game. With no file, it trains the first time that it is needed."""
+
+    _evenhand_only_by_name = True  # it might take a minute to train
 
     file: Path | None = param(None, help="one that `evenhand learn` wrote")
     skill: int = param(BEST_SKILL, 1, BEST_SKILL, "from careless to its best", tunable=False)
@@ -70,11 +71,11 @@ class Learned(Thinker):
     def choose(self, game: Game, state: object, moves: Sequence[int]) -> int:
         if len(moves) == 1:
             return moves[0]
-        self.weigh(game, state, self.seat, moves)
         if self.rng.uniform() < SLIPS[self.skill]:
-            return moves[self.pick(CARELESS, 0)]
+            return self.rng.choice(moves)
+        self.weigh(game, state, self.seat, moves)
         if not self.rollouts:
-            return moves[self.pick(100, CUT)]
+            return moves[self.pick(CUT)]
         count = self.shortlist()
         for _ in range(self.rollouts):
             luck = self.rng.key()
@@ -113,7 +114,7 @@ class Learned(Thinker):
             action = moves[0]
             if len(moves) > 1:
                 self.weigh(game, line, game.turn(line), moves)
-                action = moves[self.pick(100, CUT)]
+                action = moves[self.pick(CUT)]
         return squashed(self.see(game, line, self.seat))
 
 
