@@ -113,7 +113,7 @@ def test_a_fix_for_random_players_is_said_not_to_hold_for_a_learner(tmp_path):
     summary = run_study(tmp_path, balanced(tmp_path, "random"))
     assert summary["advice"] == "change" and summary["best_rules"]["handicap"] > 7
     verdicts = {each["name"]: each["verdict"] for each in summary["challenge"]["challengers"]}
-    assert verdicts["a fresh learner"] == "fails"
+    assert verdicts["fresh learners"] == "fails"
     page = page_of(tmp_path / "results/study")[0]
     assert page.verdict.endswith("It does not hold for every kind of player.")
 

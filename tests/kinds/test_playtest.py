@@ -7,12 +7,13 @@ from evenhand.engine.measuring import Meter
 from evenhand.kinds.common.interventions import PartStrength
 from evenhand.kinds.playtest.verdicts import seat_verdict
 from evenhand.loading.plugins import load_bot
+from evenhand.pipeline.reporting import page_of
 from helpers import SMALL_PLAYTEST, bears_out, run_study, write_deck
 
 
 def test_random_kuhn_poker_has_known_length_branching_and_action_use(tmp_path):
     study = {"kind": "playtest", "game": "kuhn_poker", "games": 20_000, "ladder": False}
-    summary = run_study(tmp_path, study)
+    summary = run_study(tmp_path, study | {"bots": "random"})
     assert bears_out(summary["length"], 2.25) and summary["branching"]["mean"] == 2
     assert bears_out(summary["seats"][0]["decided"], 9 / 16)
     assert summary["verdicts"] == {"seats": "favours seat 0", "draws": "rare"}
@@ -23,7 +24,7 @@ def test_random_kuhn_poker_has_known_length_branching_and_action_use(tmp_path):
 
 
 def test_tic_tac_toe_rewards_skill_and_its_verdict_changes_with_it(tmp_path):
-    study = {"kind": "playtest", "game": "tic_tac_toe", "games": 2000}
+    study = {"kind": "playtest", "game": "tic_tac_toe", "games": 2000, "bots": "random"}
     summary = run_study(tmp_path, study | {"ladder": {"start": 8, "doublings": 6}})
     assert [rung["against"] for rung in summary["ladder"][:2]] == ["random", "mcts:playouts=8"]
     assert all(rung["gain"]["low"] > 0 for rung in summary["ladder"][:3])
@@ -33,12 +34,14 @@ def test_tic_tac_toe_rewards_skill_and_its_verdict_changes_with_it(tmp_path):
 
 def test_the_centre_is_the_cell_that_random_play_misses_most(tmp_path):
     study = {"kind": "playtest", "game": "tic_tac_toe", "games": 20_000, "ladder": False}
-    bans = run_study(tmp_path, study)["bans"]
+    bans = run_study(tmp_path, study | {"bots": "random"})["bans"]
     assert (bans[0]["name"], bans[0]["flag"], bans[-1]["flag"]) == (
         "middle centre",
         "needed",
         "harmful",
     )
+    findings = page_of(tmp_path / "results/study")[0].findings
+    assert any("is a limit of the bot" in finding for finding in findings)
 
 
 def test_a_wanted_precision_sets_the_number_of_games(tmp_path):

@@ -105,5 +105,5 @@ def test_an_authors_feature_teaches_what_the_fields_do_not():
             pass
 
     games = [load_game(cls) for cls in (Hinted, Unhinted)]
-    hinted, unhinted = (play(g, learned(g, 0.015), games=400).first_bot.mean() for g in games)
+    hinted, unhinted = (play(g, learned(g, 0.03), games=400).first_bot.mean() for g in games)
     assert hinted > 0.95 and unhinted < 0.65

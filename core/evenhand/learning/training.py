@@ -20,7 +20,7 @@ from evenhand.protocol.streams import derive
 DESKS = 8  # a batch is split so many ways on any machine, so that cores change no result
 DECISIONS, PLAIN_DECISIONS = 500, 100  # in a batch; a plain game's are dear
 MOST_GAMES = 256  # for one desk in one batch
-STEPS_PER_ROW, FEWEST_STEPS = 100, 200  # a small game needs no more than this
+STEPS_PER_ROW, FEWEST_STEPS = 100, 200  # a small game needs no more, and none can do with fewer
 RATE, WARM_UP = 0.01, 20
 FIRST_CURIOSITY, LAST_CURIOSITY = 0.3, 0.03  # as shares of the usual size of an advantage
 SLIPS, WILD_GAMES = 0.1, 0.4
@@ -76,8 +76,9 @@ class Trainer:
     def _step(self, threads: ThreadPoolExecutor | None) -> None:
         counts, desks = self.counts, self._desks
         stage = self._from + (1 - self._from) * self.done
-        wanted = self._batch * counts.games / max(counts.decisions, 1) / len(desks)
-        each = min(MOST_GAMES, max(1, round(wanted)))
+        wanted = self._batch * counts.games / max(counts.decisions, 1)
+        affordable = self._seconds / FEWEST_STEPS * counts.games / max(counts.seconds, 1e-9)
+        each = min(MOST_GAMES, max(1, round(min(wanted, affordable) / len(desks))))
         curiosity = FIRST_CURIOSITY * (LAST_CURIOSITY / FIRST_CURIOSITY) ** stage
         for desk in desks:
             desk.begin(counts.surprise * curiosity, SLIPS * (1 - stage), _wild_games(stage))

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from evenhand.engine.measuring import DRAWN, Ended, Meter
-from evenhand.engine.runner import affordable, seconds_per_game
+from evenhand.engine.measuring import DRAWN, Ended
+from evenhand.engine.runner import affordable
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Candidate
 from evenhand.kinds.balance.gains import clearly_better, unmet
 from evenhand.kinds.balance.goals import Goal, against
-from evenhand.kinds.balance.stand_ins import StandIn
+from evenhand.kinds.balance.stand_ins import StandIn, StandIns
 from evenhand.kinds.balance.summary import Challenge, Challenger
 from evenhand.kinds.common.batches import measured
 from evenhand.kinds.common.duels import Duel
@@ -22,14 +22,18 @@ from evenhand.progress import silent
 from evenhand.protocol.bot import Bot, altered
 from evenhand.protocol.estimates import Estimate, Estimates
 from evenhand.protocol.game import Game, why_not_learnable
-from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import declared, given
 from evenhand.stats.pairing import difference
 
-LEARNER = "a fresh learner"
-SHARE, LEAST_SECONDS, MOST_SECONDS = 0.05, 1.0, USUAL_SECONDS  # of the search's, for one learner
-FEWEST_GAMES, QUICK_PLAYOUTS = 200, 30
+LEARNER = "fresh learners"
+LEARNERS = 4  # for each design. With one, the luck of its training would pass for the fix's doing
+SHARE, LEAST_SECONDS, MOST_SECONDS = (
+    0.06,
+    0.8,
+    USUAL_SECONDS / 2,
+)  # of the search's, for one learner
+FEWEST_GAMES, QUICK_PLAYOUTS = 100, 100
 MORE_DRAWS = 0.05
 
 
@@ -52,54 +56,58 @@ class Challengers:
             if str(self.bot) in map(str, goal.bots) and not goal.exact
         }
         self._training = self._seconds / USUAL_SECONDS
-        if isinstance(self.bot, Learned):  # a weaker one would find nothing that this had not
-            self._training = max(self._training, self.bot.training)
+        if isinstance(self.bot, Learned):  # far weaker ones would find nothing that this had not
+            self._training = max(self._training, self.bot.training / LEARNERS)
         self._measures: dict[str, Objective] = {k: g.objective for k, g in self._goals.items()}
         matches = [m for each in self._measures.values() for m in each.matches(brief.game)]
         self._measures[DRAWN] = Ended(matches, "draws")
         self.other = self._other_family(self.bot) if self.bot else None
 
     def _other_family(self, own: Bot) -> Bot | None:
-        """The game's own bot, or else a search; but not one that could play only a few games."""
+        """The game's own bot, or else a search or a rung of its ladder, if it is quick enough."""
         game, folder = self._brief.game, self._brief.folder
-        for spec in (game.default_bot, game.search_bot):
+        for spec in (game.default_bot, game.search_bot, *reversed(game.ladder)):
             bot = load_bot(spec, game, folder)
             if "playouts" in declared(type(bot)) and "playouts" not in given(bot):
                 bot = altered(bot, {"playouts": QUICK_PLAYOUTS})
-            quick = FEWEST_GAMES * self._pace(bot) <= 4 * self._seconds
+            quick = FEWEST_GAMES * self._pace(bot) <= self._seconds
             if quick and bot.name not in (own.name, Game.default_bot):
                 return bot
         return None
 
-    def _meter(self, bot: Bot) -> Meter:
-        assert self.bot
-        return StandIn(self._brief.game, self._measures, self.bot, bot)
-
     def _pace(self, bot: Bot) -> float:
-        return self._meter(bot).guess_seconds(1)
+        assert self.bot
+        return StandIn(self._brief.game, self._measures, self.bot, bot).guess_seconds(1)
 
-    def _games(self, pace: float) -> int:
-        return affordable(
-            self._seconds / 2, pace, FEWEST_GAMES, max(FEWEST_GAMES, self._most_games)
-        )
+    def _games(self, pace: float, least: int) -> int:
+        return affordable(self._seconds / 2, pace, least, max(least, self._most_games))
 
     def seconds(self) -> float:
         """A guess, for one design."""
-        return self._training * USUAL_SECONDS + 2 * self._seconds
+        return LEARNERS * self._training * USUAL_SECONDS + 3 * self._seconds
+
+    def _learners(self, table: Game) -> list[Learned]:
+        seeds = [self._brief.seed("challenge", number) for number in range(LEARNERS)]
+        learners = [knowing(Trainer(table, seed, self._training).run()) for seed in seeds]
+        for learner in learners:
+            vars(learner)["_alias"] = LEARNER  # the study's own bot may be `learned` too
+        return learners
 
     def face(self, case: Candidate) -> Faced:
-        """Both designs get the same deals, and learners from the same seed."""
+        """Both designs get the same deals."""
         assert self.bot
         table, seed, faced = self._brief.table(case), self._brief.seed("challenge"), Faced()
-        bots = {str(self.other): self.other} if self.other else {}
+        if self.other:
+            meter = StandIn(table, self._measures, self.bot, self.other)
+            games = self._games(self._pace(self.other), FEWEST_GAMES)
+            faced.figures[str(self.other)] = measured(meter, table, games, seed, silent)
         if not why_not_learnable(table):
-            bots[LEARNER] = learner = knowing(Trainer(table, seed, self._training).run())
-            games = self._games(seconds_per_game(table, Match([learner, self.bot])))
-            duel = Meter(table, {"": Duel(learner, self.bot)})
+            learners = self._learners(table)
+            games = self._games(self._pace(learners[0]), LEARNERS * FEWEST_GAMES)
+            meter = StandIns(table, self._measures, self.bot, learners)
+            faced.figures[LEARNER] = measured(meter, table, games, seed, silent)
+            duel = StandIns(table, {"": Duel(learners[0], self.bot)}, learners[0], learners)
             faced.learner_edge = measured(duel, table, games, seed, silent)["gain"]
-        for name, bot in bots.items():
-            games = self._games(self._pace(bot))
-            faced.figures[name] = measured(self._meter(bot), table, games, seed, silent)
         return faced
 
     def judged(self, fix: Faced, own: Faced) -> Challenge | None:

@@ -1,6 +1,6 @@
 """What a balance report says of the players that its fix was put to."""
 
-from evenhand.kinds.balance.challenge import LEARNER
+from evenhand.kinds.balance.challenge import LEARNER, LEARNERS
 from evenhand.kinds.balance.page.wording import shown
 from evenhand.kinds.balance.sentences import clause, joined
 from evenhand.kinds.balance.summary import BalanceSummary, Challenge, Challenger
@@ -41,10 +41,10 @@ def _of_the_learner(challenge: Challenge) -> list[str]:
         return []
     before, after = challenge.learner_edges
     if after.high < 0:
-        return [f"That learner is weaker than “{challenge.bot}”, so it says little of expert play."]
+        return [f"The learners are weaker than “{challenge.bot}”, so they say little of experts."]
     if after.low > 0 and difference(after, before).low > EXPLOITED:
         return [
-            f"The fix gives the learner something to exploit: it leads “{challenge.bot}” by"
+            f"The fix gives the learners something to exploit: they lead “{challenge.bot}” by"
             f" {100 * after.mean:.0f} points, not {100 * before.mean:.0f}."
         ]
     return []
@@ -63,7 +63,9 @@ def findings(summary: BalanceSummary) -> list[str]:
     for each in challenge.challengers:
         sentences += _objection(summary, each)
     if unclear:
-        sentences.append(f"A shorter test with {listed(unclear)} shows no clear gain.")
+        sentences.append(
+            f"In a shorter test it shows no clear gain with {' or with '.join(unclear)}."
+        )
     return [" ".join([*sentences, *_of_the_learner(challenge)])]
 
 
@@ -82,9 +84,9 @@ def sections(summary: BalanceSummary) -> list[Section]:
     blocks: list[str | Grid] = [Grid(header, rows, 2)]
     if edges := challenge.learner_edges:
         blocks.append(
-            "Each design had one learner trained on it from nothing, for"
-            f" {challenge.learner_training:.0%} of the usual training. Its edge over"
+            f"Each design had {LEARNERS} learners trained on it from nothing, each for"
+            f" {challenge.learner_training:.0%} of the usual training. Their edge over"
             f" “{challenge.bot}” is {points(edges[0])} on your design, and {points(edges[1])} on"
-            " the fix. The intervals are for those two learners; others would differ."
+            " the fix. The intervals include the luck of their training."
         )
     return [Section("For whom the fix holds", blocks)]
