@@ -117,3 +117,15 @@ def test_a_plain_state_of_any_make_reads_as_a_row_that_shows_each_field():
             before, same = words(shape, state), getattr(state, name) == getattr(other, name)
             setattr(state, name, getattr(other, name))
             assert (words(shape, state) == before) == same
+
+
+def test_a_huge_state_and_a_game_with_no_moves_are_learned_from_as_far_as_they_can_be():
+    class Huge(Podium):
+        def setup(self, state, chance):
+            state.piles = [[chance.dice.below(3), *[0] * 999] for _ in range(20)]
+
+    class Idle(Podium):
+        choices_made = 0
+
+    huge, idle = (Trainer(table_for(load_game(cls)), 1, 0.001).run() for cls in (Huge, Idle))
+    assert 10 < len(huge.senses.each) < 20 and not idle.senses.each

@@ -58,6 +58,8 @@ class Runner:
         self.match = match
         self.seconds = 0.0
         """Time spent in play alone, by the driver's clock."""
+        for bot in match.bots:
+            bot._evenhand_get_ready()
         choose = rules_driver if by_rules else driver_for
         self._driver = choose(table, match, isinstance(table, Packed))(table, match)
         if type(self._driver).close is not Driver.close:

@@ -7,6 +7,7 @@ from evenhand.learning.knowledge import rows_of
 from evenhand.learning.senses import Senses
 from evenhand.learning.shapes import Shape
 from evenhand.protocol.game import Game
+from evenhand.protocol.kernels import can_compile
 from evenhand.protocol.records import layout
 
 USUAL_SECONDS = 60
@@ -14,6 +15,7 @@ USUAL_SECONDS = 60
 _ROW, _STEP_ROW, _STATE_ROW, _CARD = 18, 20, 250, 12
 _TRIAL, _RULES, _BYTE, _WORD = 250, 40, 0.04, 1.5
 _PLAIN_TRIAL, _PLAIN_WORD = 35_000, 200
+_UNCOMPILED = 300  # times slower, with Numba switched off
 
 
 class Costs:
@@ -29,4 +31,4 @@ class Costs:
     def of_batch(self, desks: Sequence[Desk]) -> float:
         rows = sum(desk.mind.work for desk in desks)
         play = sum(self._trial * d.pupil.tried + self._action * d.pupil.actions for d in desks)
-        return (_ROW * rows + play + self._step) / 1e9
+        return (_ROW * rows + play + self._step) * (1 if can_compile() else _UNCOMPILED) / 1e9

@@ -259,7 +259,7 @@ def _compacted(found: list[Sense], samples: Samples, players: int) -> Senses:
 
 
 def noticed(columns: Sequence[Column], samples: Samples, players: int) -> Senses:
-    """The columns are placed in the state. It raises ValueError if they are too many."""
+    """The columns are placed in the state. If they are too many, the last are left out."""
     start, placed = 8 * FIRST_WORD, _worked_out(players)
     for column in columns:
         length = None if column.length_offset is None else start + column.length_offset
@@ -269,4 +269,5 @@ def noticed(columns: Sequence[Column], samples: Samples, players: int) -> Senses
         found = list(noticer.senses(most_bins))
         if players * sum(sense.rows for sense in found) <= ROOMY:
             break
-    return _compacted(found, samples, players)
+    fitting = np.cumsum([players * sense.rows for sense in found]) <= senses.MAX_STATE_ROWS
+    return _compacted(found[: min(int(fitting.sum()), senses.MAX_SENSES)], samples, players)

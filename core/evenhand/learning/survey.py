@@ -30,11 +30,6 @@ def check_learnable(game: Game) -> None:
         raise InputError(cause, "Add redeal(); if nothing is hidden, it need do nothing.")
 
 
-def _too_large(table: Game) -> InputError:
-    cause = f"the state of {table.name} is too large to learn from"
-    return InputError(cause, "Keep in it only what changes in play, or name another bot.")
-
-
 def _plain_shape(table: Game, seed: int) -> Shape:
     examples, rng, actions = [], stream(seed, "examples"), 0
     for number in range(EXAMPLE_GAMES):
@@ -65,9 +60,7 @@ def _samples(desk: Desk, words: int, seed: int) -> Samples:
         games = max(PILOT_GAMES, min(games, PLAIN_ACTIONS / length))
     pupil.sampling, out = wanted / games / length, np.zeros(wanted * size, np.int64)
     desk.play(key, PILOT_GAMES, round(games), out)
-    if not pupil.samples:
-        raise InputError(f"{desk.table.name} is over before any move", "Check its turn().")
-    rows = out.reshape(wanted, size)[: pupil.samples]
+    rows = out.reshape(wanted, size)[: max(1, pupil.samples)]  # a game may have no move at all
     readings = rows[:, 1:].reshape(len(rows), 3, words)
     before, after, redealt = (
         np.ascontiguousarray(readings[:, n]).view(np.uint8) for n in (BEFORE, AFTER, REDEALT)
@@ -81,8 +74,8 @@ def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:
     shape = None if is_kernel(cls) else _plain_shape(table, seed)
     columns = list(shape.columns() if shape else record_columns(state_class))
     size = shape.words if shape else layout(state_class).size // 8
-    if FIRST_WORD + size > MAX_WORDS:
-        raise _too_large(table)
+    size = min(size, MAX_WORDS - FIRST_WORD)
+    columns = [c for c in columns if c.offset + c.count * c.kind.itemsize <= 8 * size]
     usual = [0] * (FIRST_WORD + size)
     network = network_for(
         Senses(players=table.players, source=[*range(len(usual))], usual=usual, each=[])
@@ -93,7 +86,4 @@ def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:
     if isinstance(desk.blank, Packed):
         _mark_stale(desk.blank, columns)
     samples = _samples(desk, len(usual), seed)
-    try:
-        return noticed(columns, samples, table.players), shape
-    except ValueError:
-        raise _too_large(table) from None
+    return noticed(columns, samples, table.players), shape

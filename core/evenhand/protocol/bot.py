@@ -83,6 +83,9 @@ class Bot(Plugin, Record):
         """Extra fields whose type depends on the game, such as a spare state."""
         return {}
 
+    def _evenhand_get_ready(self) -> None:
+        """For slow work that planning must not wait for, and that is no part of play."""
+
     def _evenhand_handed_on(self) -> dict[str, object]:
         """Attributes for the bot that is made from this one for a game."""
         return {}

@@ -5,6 +5,7 @@ from typing import Literal
 
 from evenhand.engine.measuring import DRAWN, Ended
 from evenhand.engine.runner import affordable
+from evenhand.errors import InputError
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Candidate
 from evenhand.kinds.balance.gains import clearly_better, unmet
@@ -15,13 +16,14 @@ from evenhand.kinds.common.batches import measured
 from evenhand.kinds.common.duels import Duel
 from evenhand.kinds.learn.bot import Learned, knowing
 from evenhand.learning.costs import USUAL_SECONDS
+from evenhand.learning.survey import check_learnable
 from evenhand.learning.training import Trainer
 from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.store import Stored
 from evenhand.progress import silent
 from evenhand.protocol.bot import Bot, altered
 from evenhand.protocol.estimates import Estimate, Estimates
-from evenhand.protocol.game import Game, why_not_learnable
+from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import declared, given
 from evenhand.stats.pairing import difference
@@ -42,6 +44,7 @@ class Faced(Stored):
 
     figures: dict[str, dict[str, Estimate]] = {}
     learner_edge: Estimate | None = None
+    warnings: list[str] = []
 
 
 class Challengers:
@@ -67,7 +70,10 @@ class Challengers:
         """The game's own bot, or else a search or a rung of its ladder, if it is quick enough."""
         game, folder = self._brief.game, self._brief.folder
         for spec in (game.default_bot, game.search_bot, *reversed(game.ladder)):
-            bot = load_bot(spec, game, folder)
+            try:
+                bot = load_bot(spec, game, folder)
+            except InputError:
+                continue
             if "playouts" in declared(type(bot)) and "playouts" not in given(bot):
                 bot = altered(bot, {"playouts": QUICK_PLAYOUTS})
             quick = FEWEST_GAMES * self._pace(bot) <= self._seconds
@@ -93,29 +99,39 @@ class Challengers:
             vars(learner)["_alias"] = LEARNER  # the study's own bot may be `learned` too
         return learners
 
-    def face(self, case: Candidate) -> Faced:
-        """Both designs get the same deals."""
-        assert self.bot
-        table, seed, faced = self._brief.table(case), self._brief.seed("challenge"), Faced()
-        if self.other:
+    def _face_other(self, table: Game, seed: int, faced: Faced) -> None:
+        if self.bot and self.other:
             meter = StandIn(table, self._measures, self.bot, self.other)
             games = self._games(self._pace(self.other), FEWEST_GAMES)
             faced.figures[str(self.other)] = measured(meter, table, games, seed, silent)
-        if not why_not_learnable(table):
-            learners = self._learners(table)
-            games = self._games(self._pace(learners[0]), LEARNERS * FEWEST_GAMES)
-            meter = StandIns(table, self._measures, self.bot, learners)
-            faced.figures[LEARNER] = measured(meter, table, games, seed, silent)
-            duel = StandIns(table, {"": Duel(learners[0], self.bot)}, learners[0], learners)
-            faced.learner_edge = measured(duel, table, games, seed, silent)["gain"]
+
+    def _face_learners(self, table: Game, seed: int, faced: Faced) -> None:
+        assert self.bot
+        check_learnable(table)
+        learners = self._learners(table)
+        games = self._games(self._pace(learners[0]), LEARNERS * FEWEST_GAMES)
+        duel = StandIns(table, {"": Duel(learners[0], self.bot)}, learners[0], learners)
+        faced.learner_edge = measured(duel, table, games, seed, silent)["gain"]
+        meter = StandIns(table, self._measures, self.bot, learners)
+        faced.figures[LEARNER] = measured(meter, table, games, seed, silent)
+
+    def face(self, case: Candidate) -> Faced:
+        """Both designs get the same deals."""
+        table, seed, faced = self._brief.table(case), self._brief.seed("challenge"), Faced()
+        for name, face in ((self.other, self._face_other), (LEARNER, self._face_learners)):
+            try:
+                face(table, seed, faced)
+            except Exception as error:  # they use parts of a game that its own bots may never need
+                cause = str(error).rstrip(".") or type(error).__name__
+                faced.warnings.append(f"The fix could not be tried with {name}: {cause}.")
         return faced
 
     def judged(self, fix: Faced, own: Faced) -> Challenge | None:
-        if not fix.figures:
+        if not (names := [name for name in fix.figures if name in own.figures]):
             return None
         challengers = []
-        for name, after in fix.figures.items():
-            before = own.figures[name]
+        for name in names:
+            before, after = own.figures[name], fix.figures[name]
             goals = against(self._goals, before)
             worse = _worse(goals, after, before)
             challengers.append(

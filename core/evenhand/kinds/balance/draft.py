@@ -14,6 +14,9 @@ SEARCH_SECONDS = 30
 SEARCH_GAMES = 100
 EDIT_SHARE, FEWEST_EDITS, MOST_EDITS = 1 / 12, 5, 30
 RULE_CHANGES = 2
+# A search that would take longer, as with a learned bot at a plain game, is made smaller.
+SLOW_SECONDS, SLOW_POPULATION = 600, 20
+SLOW_GAMES = {"fresh_games": 300, "final_games": 1000}
 
 
 class BalanceDraft(Draft):
@@ -59,4 +62,8 @@ class BalanceDraft(Draft):
             budget, least = method.players.budget, 30 * method.brief.optimizer.population
             each = method.survey.searches * budget.seconds(budget.searched) + 1e-4
             evaluations = affordable(SEARCH_SECONDS, each, least=least, most=80_000)
+            if evaluations * each > SLOW_SECONDS and "population" not in optimizer:
+                optimizer = optimizer | {"population": SLOW_POPULATION}
+                evaluations = affordable(SLOW_SECONDS / 2, each, least=3 * SLOW_POPULATION)
+                self.study |= {k: v for k, v in SLOW_GAMES.items() if k not in self.study}
             self.study["optimizer"] = optimizer | {"evaluations": evaluations}

@@ -165,6 +165,7 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         summary = summariser.finish(folder, games, evolved)
         if method.challengers.bot:
             summary.challenge = method.challengers.judged(won[FIX], won[OWN])
+            summary.warnings += dict.fromkeys([*won[FIX].warnings, *won[OWN].warnings])
         return summary
 
     def showcases(self, results: Mapping[str, Any]) -> Showcases:

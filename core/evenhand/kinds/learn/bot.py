@@ -62,6 +62,9 @@ class Learned(Thinker):
             )
         return source()
 
+    def _evenhand_get_ready(self) -> None:
+        self.knowledge()
+
     def _evenhand_handed_on(self) -> dict[str, object]:
         return {"mind": address(self.knowledge().mind)}
 

@@ -38,6 +38,7 @@ BOT_FILE = "bot.json"
 MILESTONES = (0.03, 0.1, 0.25, 0.5, 0.75, 1.0)
 FINAL, ITSELF = len(MILESTONES) - 1, ""
 SECONDS, MOST_GAMES = 1.5, 10_000  # for each of the final bot's figures
+ENOUGH_GAMES = 2000  # against random play, before learning is said to have failed
 STILL_RISING = 0.02  # a sure gain of this much, in the last quarter of its training
 
 
@@ -95,6 +96,8 @@ class Learn(Staged[LearnStudy, Trial, LearnSummary]):
     def _trial(self, knowledge: int, opponent: str = ITSELF, skill: int = BEST_SKILL) -> Trial:
         games = self.study.games or affordable(SECONDS, self._pace(opponent), 200, MOST_GAMES)
         decides = skill == BEST_SKILL and knowledge == (FINAL - 1 if opponent == ITSELF else FINAL)
+        if decides and opponent == Game.default_bot and not self.study.games:
+            games = max(games, ENOUGH_GAMES)
         name = f"self {knowledge} at skill {skill} against {opponent or 'the last'}"
         count = {"duel": games if decides else max(2, games // 4)}
         return Trial(name, self.seed("fresh"), count, knowledge, opponent, skill)
