@@ -101,7 +101,7 @@ class Picking:
         if reason := why_no_fix(against(goals, known), known):
             return reason
         helps = clearly_better(against(goals, found[0]), found[-1], found[0])
-        if not helps and cases[1:] and not own.bots:
+        if not helps and cases[1:] and not self._brief.study.evolve:  # there, luck is in the bots
             helps = self._helps_on_more_games(cases)
         return "change" if helps else "no gain"
 
