@@ -16,7 +16,7 @@ EDIT_SHARE, FEWEST_EDITS, MOST_EDITS = 1 / 12, 5, 30
 RULE_CHANGES = 2
 # A search that would take longer, as with a learned bot at a plain game, is made smaller.
 SLOW_SECONDS, SLOW_POPULATION = 600, 20
-SLOW_GAMES = {"fresh_games": 300, "final_games": 1000}
+SLOW_GAMES = {"fresh_games": 1000, "final_games": 1000}
 
 
 class BalanceDraft(Draft):
