@@ -14,7 +14,7 @@ from evenhand.loading.user_files import LOAD_SECONDS, TOO_SLOW, classes_in
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.clock import TimeUp, timed
 from evenhand.protocol.design import Design
-from evenhand.protocol.game import Game, check_class, seated, usual_bot
+from evenhand.protocol.game import Game, check_class, seated
 from evenhand.protocol.homes import home_of
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import configured, declared, given, kind_of
@@ -71,7 +71,7 @@ def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path
     for name, setting in declared(cls).items():
         if kind_of(cls, name) is Bot and game:
             with about(name):
-                spec = values.get(name, setting.default) or usual_bot(game)
+                spec = values.get(name, setting.default) or game.default_bot
                 values[name] = load_bot(spec, game, folder)
         elif Path in (kind_of(cls, name), *get_args(kind_of(cls, name))):
             # A default is a file beside the class's own.

@@ -12,9 +12,9 @@ from evenhand.loading.plugins import find_class, load_objective
 from evenhand.pipeline.schema import validated
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimates
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.objective import Objective
-from evenhand.protocol.params import declared, given
+from evenhand.protocol.params import declared, given, kind_of
 from evenhand.protocol.specs import parse_spec
 
 MAX_OBJECTIVES = 12
@@ -46,6 +46,15 @@ def _goal(objective: Objective, aim: Aim, game: Game, games: int) -> Goal:
     )
 
 
+def _usual_bots(cls: type, chosen: Mapping[str, object], game: Game) -> dict[str, str]:
+    """For each of an objective's bots that neither it nor the study names."""
+    return {
+        name: usual_bot(game)
+        for name, setting in declared(cls).items()
+        if kind_of(cls, name) is Bot and not chosen.get(name, setting.default)
+    }
+
+
 def read_goals(
     wanted: Mapping[str, Mapping[str, Any]], game: Game, games: int, folder: Path
 ) -> dict[str, Goal]:
@@ -57,12 +66,12 @@ def read_goals(
         with about("objectives", label):
             aim = validated(Aim, {k: v for k, v in keys.items() if k in Aim.model_fields})
             own = {k: v for k, v in keys.items() if k not in Aim.model_fields}
-            known = declared(
-                find_class("objective", parse_spec(aim.objective or label)[0], game, folder)
-            )
+            cls = find_class("objective", parse_spec(aim.objective or label)[0], game, folder)
+            known = declared(cls)
             for key in own.keys() - known.keys():
                 with about(key):
                     raise unknown("key", key, [*known, *Aim.model_fields])
+            own |= _usual_bots(cls, parse_spec(aim.objective or label)[1] | own, game)
             objective = load_objective(aim.objective or label, game, folder, own)
             goal = _goal(objective, aim, game, games)
             least, most = aim.at_least, aim.at_most
