@@ -102,6 +102,9 @@ def write_deck(path, rows, names=None):
 def write_study(folder, study, name="study"):
     if study.get("game") == "coin.py" and not (folder / "coin.py").exists():
         (folder / "coin.py").write_text(COIN_GAME)
+    if study.get("kind") == "balance" and study.get("game") != "match3":
+        # It trains eight bots, and changes no other figure.
+        study = study | {"challenge": study.get("challenge", False)}
     path = folder / f"{name}.yaml"
     path.write_text(yaml.safe_dump(study, sort_keys=False, allow_unicode=True))
     return path

@@ -106,7 +106,7 @@ def balanced(folder, bot):
     study = {"kind": "balance", "game": "trap.py", "tune": ["handicap"], "games": 100}
     study |= {"objectives": {"seat_balance": {"bot": bot, "at_most": 0.1}}, "compare_bots": []}
     study |= {"optimizer": {"population": 10, "evaluations": 30}, "replays": False}
-    return study | {"fresh_games": 200, "final_games": 600}
+    return study | {"fresh_games": 200, "final_games": 600, "challenge": True}
 
 
 def test_a_fix_for_random_players_is_said_not_to_hold_for_a_learner(tmp_path):
