@@ -168,6 +168,8 @@ class TopTrumps(SecretGame[State]):
             "optimizer": {"population": 120, "evaluations": 72_000 if chosen else 16_000},
             "fresh_games": int(10_000 * scale),
             "final_games": int(40_000 * scale),
+            # Beside so short a search it doubles the wait, with learners too weak to tell much.
+            "challenge": False,
         }
 
     def alternatives(self) -> dict[str, dict[str, Any]]:
