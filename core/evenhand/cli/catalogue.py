@@ -110,7 +110,7 @@ def show(
                 [name, *(exactly(row[c]) if c in row else "" for c in columns)]
                 for name, row in rows
             ]
-            # A design's rows need not be the game's parts: Catan's are tiles.
+            # A design's rows need not be the game's parts: a board's may be tiles.
             are_parts = {name for name, _ in rows} <= set(table.parts)
             print_table([capital(Noun.of(table).one) if are_parts else "", *columns], cells)
     options = declared(type(table))

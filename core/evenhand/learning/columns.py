@@ -26,6 +26,11 @@ class Column:
         return math.prod(self.shape)
 
 
+def signed(number: int) -> int:
+    """Its lowest 64 bits, as a word holds them."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
 def record_columns(
     cls: type, path: tuple[Step, ...] = (), start: int = 0, zeroed: bool = True
 ) -> Iterator[Column]:

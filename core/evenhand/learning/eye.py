@@ -3,6 +3,7 @@
 import numpy as np
 
 from evenhand.engine.lanes import lowest_bit
+from evenhand.learning.columns import signed
 from evenhand.learning.senses import FIRST_WORD, MAX_SENSES, MAX_WORDS, Sense, Senses
 from evenhand.protocol.records import Array, Record, array
 from evenhand.protocol.streams import MAX_SEATS
@@ -128,20 +129,16 @@ class Eye(Record):
                 cell.compare_pile(old, new, first_row + cell.first_row, out)
 
 
-def _signed(word: int) -> int:
-    return (word + 2**63) % 2**64 - 2**63
-
-
 def _fill(cell: Cell, sense: Sense, players: int) -> None:
     for name in ("bit", "bits", "low", "bins", "size", "length_bit"):
         setattr(cell, name, getattr(sense, name))
-    cell.mask, cell.length_mask = (_signed(2**bits - 1) for bits in (sense.bits, sense.length_bits))
+    cell.mask, cell.length_mask = (signed(2**bits - 1) for bits in (sense.bits, sense.length_bits))
     cell.sign = 2 ** (sense.bits - 1) if sense.form != "unsigned" and sense.bits < 64 else 0
     cell.seen_as, cell.is_float = _VIEWS[sense.view], sense.form == "float"
     cell.per_step = 1 / sense.step
     for seat in range(players):
         shown = sense.shown[seat] % 2**sense.size if sense.view == "bits" else 2**sense.bits - 1
-        cell.shown[seat] = _signed(shown << sense.bit % 64) * (sense.viewers >> seat & 1)
+        cell.shown[seat] = signed(shown << sense.bit % 64) * (sense.viewers >> seat & 1)
 
 
 def open_eye(eye: Eye, senses: Senses) -> None:

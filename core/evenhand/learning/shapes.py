@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from evenhand.learning.columns import Column, Step
+from evenhand.learning.columns import Column, Step, signed
 from evenhand.protocol.params import Plugin
 
 MAX_DEPTH, MAX_PARTS, MAX_SYMBOLS, MAX_ITEMS = 8, 512, 255, 1024
@@ -77,7 +77,7 @@ class Shape(BaseModel):
         if self.symbols is not None:
             return self._codes.get(_symbol(value), 0)
         if isinstance(value, int | np.integer | np.bool_):
-            return (int(value) * self.scale + 2**63) % 2**64 - 2**63
+            return signed(int(value) * self.scale)
         number = float(value) * self.scale if isinstance(value, Real) else -1.0
         return round(max(-1e18, min(1e18, number)))
 

@@ -8,6 +8,7 @@ from evenhand.engine.runner import affordable
 from evenhand.errors import InputError
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Candidate
+from evenhand.kinds.balance.cautions import MORE_DRAWS
 from evenhand.kinds.balance.gains import clearly_better, unmet
 from evenhand.kinds.balance.goals import Goal, against
 from evenhand.kinds.balance.stand_ins import StandIn, StandIns
@@ -22,7 +23,7 @@ from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.store import Stored
 from evenhand.progress import silent
 from evenhand.protocol.bot import Bot, altered
-from evenhand.protocol.estimates import Estimate, Estimates
+from evenhand.protocol.estimates import ALPHA, Estimate, Estimates
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import declared, given
@@ -30,13 +31,9 @@ from evenhand.stats.pairing import difference
 
 LEARNER = "fresh learners"
 LEARNERS = 4  # for each design. With one, the luck of its training would pass for the fix's doing
-SHARE, LEAST_SECONDS, MOST_SECONDS = (
-    0.06,
-    0.8,
-    USUAL_SECONDS / 2,
-)  # of the search's, for one learner
+SHARE = 0.06  # of the search's time, for one learner
+LEAST_SECONDS, MOST_SECONDS = 0.8, USUAL_SECONDS / 2
 FEWEST_GAMES, QUICK_PLAYOUTS = 100, 100
-MORE_DRAWS = 0.05
 
 
 class Faced(Stored):
@@ -161,7 +158,7 @@ def _worse(goals: Mapping[str, Goal], after: Estimates, before: Estimates) -> li
         label
         for label, goal in goals.items()
         if (goal.missed(after[label]) or not goal.is_limited)
-        and clearly_better({label: goal}, before, after, 0.05 / len(goals))
+        and clearly_better({label: goal}, before, after, ALPHA / len(goals))
     ]
 
 
