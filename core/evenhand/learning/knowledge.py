@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from evenhand.engine.lanes import LANES
 from evenhand.engine.routines import routine
 from evenhand.learning.eye import open_eye
 from evenhand.learning.mind import FIRST_STATE, MINDS, NETWORKS, Mind, Network
@@ -51,6 +52,19 @@ class Knowledge:
         return cls(
             senses, shape, weights.vectors[:rows].astype(np.float16), weights.scalars[:rows].copy()
         )
+
+    @classmethod
+    def from_weights(cls, senses: Senses, shape: Shape | None, weights: bytes) -> "Knowledge":
+        rows = rows_of(senses)
+        vectors = np.frombuffer(weights, "<f2", rows * LANES).reshape(rows, LANES)
+        scalars = np.frombuffer(weights, "<f4", rows, vectors.nbytes)
+        if not (np.isfinite(vectors).all() and np.isfinite(scalars).all()):
+            raise ValueError("a weight is not a number")
+        return cls(senses, shape, vectors, scalars)
+
+    def weights(self) -> bytes:
+        """The vectors as 16-bit floats, and then the scalars as 32-bit."""
+        return self.vectors.astype("<f2").tobytes() + self.scalars.astype("<f4").tobytes()
 
     def network(self) -> Network:
         network = network_for(self.senses)

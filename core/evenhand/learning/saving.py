@@ -6,14 +6,12 @@ import json
 import zlib
 from pathlib import Path
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from evenhand.engine.lanes import LANES
 from evenhand.errors import InputError
 from evenhand.files import read_versioned, write_json
 from evenhand.learning.columns import record_columns
-from evenhand.learning.knowledge import Knowledge, rows_of
+from evenhand.learning.knowledge import Knowledge
 from evenhand.learning.senses import FIRST_WORD, Senses
 from evenhand.learning.shapes import Shape
 from evenhand.loading.plugins import KNOWLEDGE, SAVED_BOT
@@ -33,21 +31,15 @@ class _Head(BaseModel):
 
 
 def packed(knowledge: Knowledge) -> bytes:
-    """A line of JSON, then the vectors as 16-bit floats and the scalars as 32-bit; all deflated."""
+    """A line of JSON and then the weights, deflated."""
     head = _Head(senses=knowledge.senses, shape=knowledge.shape).model_dump_json().encode()
-    weights = knowledge.vectors.astype("<f2").tobytes() + knowledge.scalars.astype("<f4").tobytes()
-    return zlib.compress(head + b"\n" + weights, 1)
+    return zlib.compress(head + b"\n" + knowledge.weights(), 1)
 
 
 def unpacked(data: bytes) -> Knowledge:
     line, _, weights = zlib.decompressobj().decompress(data, MOST_BYTES).partition(b"\n")
     head = _Head.model_validate_json(line)
-    rows = rows_of(head.senses)
-    vectors = np.frombuffer(weights, "<f2", rows * LANES).reshape(rows, LANES)
-    scalars = np.frombuffer(weights, "<f4", rows, vectors.nbytes)
-    if not (np.isfinite(vectors).all() and np.isfinite(scalars).all()):
-        raise ValueError("a weight is not a number")
-    return Knowledge(head.senses, head.shape, vectors, scalars)
+    return Knowledge.from_weights(head.senses, head.shape, weights)
 
 
 def _state_digest(game: Game) -> str:

@@ -57,7 +57,10 @@ def _measured(
     matches = [match for objective in played.values() for match in objective.matches(game)]
     played[CUT_SHORT] = Ended(matches, "unfinished")
     meter = Meter(table, played)
-    if study.evolve:
+    if isinstance(bot := main_bot(goals), Learned):
+        trainers = (adapted(bot, table, derive(seed, number)) for number in range(FEWEST_BOTS))
+        meter = StandIns(table, played, bot, [knowing(each.knowledge(), bot) for each in trainers])
+    elif study.evolve:
         breeder = breeder_for(study, study.evolve, game, goals, run.folder)
         count, training = bots_for_a_verdict(study.evolve), Progress("Evolving bots")
         bots = []
@@ -65,9 +68,6 @@ def _measured(
             bots.append(breeder.member(breeder.evolved(table, derive(seed, number))[0]))
             training((number + 1) / count)
         meter = StandIns(table, played, breeder.bot, bots)
-    elif isinstance(bot := main_bot(goals), Learned):
-        trainers = (adapted(bot, table, derive(seed, number)) for number in range(FEWEST_BOTS))
-        meter = StandIns(table, played, bot, [knowing(each.knowledge(), bot) for each in trainers])
     return found | measured(meter, table, games, seed, progress)
 
 

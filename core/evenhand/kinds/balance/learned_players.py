@@ -7,12 +7,11 @@ from functools import lru_cache
 import numpy as np
 
 from evenhand.kinds.balance.brief import Brief
-from evenhand.kinds.balance.budget import Budget
 from evenhand.kinds.balance.cases import Candidate
 from evenhand.kinds.balance.players import FEWEST_BOTS, TrainedPlayers
 from evenhand.kinds.learn.bot import Learned, knowing
 from evenhand.learning.costs import USUAL_SECONDS
-from evenhand.learning.saving import packed, unpacked
+from evenhand.learning.knowledge import Knowledge
 from evenhand.learning.training import Trainer
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import Game
@@ -28,17 +27,23 @@ def adapted(bot: Learned, table: Game, seed: int) -> Trainer:
 
 
 class LearnedPlayers(TrainedPlayers):
+    adapts = True
+
     def __init__(self, brief: Brief, bot: Learned, repeat: int) -> None:
-        super().__init__(brief, Budget(brief, repeat), bot, FEWEST_BOTS)
+        super().__init__(brief, bot, repeat)
         self._learned = bot
-        self._from_bytes = lru_cache(8 * FEWEST_BOTS)(lambda data: knowing(unpacked(data), bot))
+        self._from_bytes = lru_cache(8 * FEWEST_BOTS)(self._knowing)
+
+    def _knowing(self, weights: bytes) -> Learned:
+        own = self._learned.knowledge()
+        return knowing(Knowledge.from_weights(own.senses, own.shape, weights), self._learned)
 
     def seconds(self, cases: int) -> float:
-        return cases * FEWEST_BOTS * ADAPTING * self._learned.training * USUAL_SECONDS
+        return cases * self._for_a_verdict * ADAPTING * self._learned.training * USUAL_SECONDS
 
     def train(self, table: Game, seed: int) -> tuple[Array, int]:
         trainer = adapted(self._learned, table, seed)
-        return np.frombuffer(packed(trainer.knowledge()), np.uint8), trainer.counts.games
+        return np.frombuffer(trainer.knowledge().weights(), np.uint8), trainer.counts.games
 
     def member(self, values: Array) -> Bot:
         return self._from_bytes(values.tobytes())

@@ -10,7 +10,7 @@ from evenhand.kinds.balance.learned_players import LearnedPlayers
 from evenhand.kinds.balance.measurer import Measurer
 from evenhand.kinds.balance.modelled_search import ModelledSearch
 from evenhand.kinds.balance.pickers import Picker, best_compromise, fewest_edits
-from evenhand.kinds.balance.players import EvolvedPlayers, Players
+from evenhand.kinds.balance.players import EvolvedPlayers, Players, TrainedPlayers
 from evenhand.kinds.balance.scoring import Scorer
 from evenhand.kinds.balance.search import DirectSearch, Search
 from evenhand.kinds.balance.survey import Survey
@@ -34,17 +34,20 @@ class HasMethod(Protocol):
     def method(self) -> Method: ...
 
 
-def method_for(brief: Brief, measurer: Measurer, repeat: int) -> Method:
-    players: Players
-    search: Search
-    scorer = Scorer(brief)
+def _players_for(brief: Brief, repeat: int) -> Players:
+    if isinstance(bot := brief.main_bot, Learned) and not brief.from_nothing:
+        return LearnedPlayers(brief, bot, repeat)
     if plan := brief.study.evolve:
-        players = evolved = EvolvedPlayers(brief, plan, repeat)
-        search = ModelledSearch(brief, plan, evolved)
+        return EvolvedPlayers(brief, plan, repeat)
+    return Players(brief, Budget(brief, repeat))
+
+
+def method_for(brief: Brief, measurer: Measurer, repeat: int) -> Method:
+    search: Search
+    players, scorer = _players_for(brief, repeat), Scorer(brief)
+    if (plan := brief.study.evolve) and isinstance(players, TrainedPlayers):
+        search = ModelledSearch(brief, plan, players)
     else:
-        players = Players(brief, Budget(brief, repeat))
-        if isinstance(bot := brief.main_bot, Learned) and not brief.from_nothing:
-            players = LearnedPlayers(brief, bot, repeat)
         search = DirectSearch(brief, players.budget, scorer)
     picker = fewest_edits if brief.by_edits else best_compromise
     survey = Survey(brief, players, scorer, measurer)

@@ -1,6 +1,6 @@
-"""A search for designs that cost many games each, as when bots are evolved again for them.
+"""A search for designs that cost many games each, as when bots are trained again for them.
 
-Each cycle evolves a bot on the leading design, has the latest bots play many variations of it, fits
+Each cycle trains a bot on the leading design, has the latest bots play many variations of it, fits
 a model to all games so far, and searches the model for the next leader.
 """
 
@@ -13,7 +13,7 @@ from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Finalist, Front, Ground, History
 from evenhand.kinds.balance.goals import Goal, against
 from evenhand.kinds.balance.modelled_problem import ModelledProblem
-from evenhand.kinds.balance.players import EvolvedPlayers
+from evenhand.kinds.balance.players import TrainedPlayers
 from evenhand.kinds.balance.search import Seconds
 from evenhand.kinds.balance.settings import Evolving
 from evenhand.pipeline.checkpoints import Checkpoint, announce_resume
@@ -38,7 +38,7 @@ class _Means(Stored):
 
 
 class ModelledSearch:
-    def __init__(self, brief: Brief, plan: Evolving, players: EvolvedPlayers) -> None:
+    def __init__(self, brief: Brief, plan: Evolving, players: TrainedPlayers) -> None:
         self._brief, self._plan, self._players = brief, plan, players
         self._variants, self._seed = brief.variants, brief.seed
         self._at_once = brief.crew.shared(self._play_some)

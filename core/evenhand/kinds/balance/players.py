@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from evenhand.engine.measuring import DRAWN, Meter
 from evenhand.errors import InputError, about
@@ -16,6 +16,7 @@ from evenhand.kinds.balance.stand_ins import StandIns
 from evenhand.kinds.balance.summary import Evolved, EvolvedDesign
 from evenhand.kinds.common.interventions import PartStrength, family
 from evenhand.kinds.common.staged import Scores
+from evenhand.kinds.common.tuning import SettingValue
 from evenhand.kinds.evolve.breeder import Breeder
 from evenhand.kinds.evolve.settings import EvolveStudy
 from evenhand.pipeline.store import Stored
@@ -90,9 +91,14 @@ class Players:
 class TrainedPlayers(Players):
     """Each design gets bots of its own in the place of one, so that none exploits a fixed bot."""
 
-    def __init__(self, brief: Brief, budget: Budget, bot: Bot, for_a_verdict: int) -> None:
-        super().__init__(brief, budget)
-        self._bot, self._for_a_verdict = bot, for_a_verdict
+    adapts: ClassVar[bool]
+    """Whether they start from what the one knows."""
+
+    def __init__(self, brief: Brief, bot: Bot, repeat: int) -> None:
+        plan = brief.study.evolve
+        super().__init__(brief, (TrainingBudget if plan else Budget)(brief, repeat))
+        self._bot = bot
+        self._for_a_verdict = bots_for_a_verdict(plan) if plan else FEWEST_BOTS
         self._at_once = brief.crew.shared(self._train)
         if brief.game.copies:  # their games are those that part_spread needs anyway
             self.measures = {PARTS: PartStrength([bot])}
@@ -103,6 +109,9 @@ class TrainedPlayers(Players):
 
     def member(self, values: Array) -> Bot:
         raise NotImplementedError
+
+    def parameters(self, values: Array) -> dict[str, SettingValue]:
+        return {}
 
     def _train(self, work: _Training) -> _Trained:
         found = [self.train(self._brief.table(work.case), seed) for seed in work.seeds]
@@ -119,6 +128,10 @@ class TrainedPlayers(Players):
     def trained(self, cases: Sequence[Seated]) -> list[Seated]:
         return [self._with_bots(case, self._for_a_verdict) for case in cases]
 
+    def briefly_trained(self, cases: Sequence[Seated]) -> list[Seated]:
+        """Enough to compare designs. A figure that is reported needs more bots."""
+        return list(cases)
+
     def stand_ins(
         self, game: Game, objectives: Mapping[str, Objective], bots: Sequence[Array]
     ) -> Meter:
@@ -133,9 +146,26 @@ class TrainedPlayers(Players):
         meters = [Meter(game, named), self.stand_ins(game, rest, case.bots)]
         return [each for each in meters if each.objectives]
 
+    def described(self, final: Final, scores: Scores) -> Evolved | None:
+        if not (plan := self._brief.study.evolve):
+            return None
+        designs = []
+        for case in final.compared():
+            found = scores.of(case)
+            designs.append(
+                EvolvedDesign(
+                    name=case.label if isinstance(case, RivalDesign) else case.name,
+                    objectives={k: found[k] for k in self._brief.goals if k in found},
+                    draws=found[DRAWN],
+                    worth=family(found, "worth"),
+                    bots=[self.parameters(bot) for bot in case.bots],
+                )
+            )
+        return Evolved(bot=str(self._bot), cycles=plan.cycles, designs=designs, adapted=self.adapts)
+
 
 class EvolvedPlayers(TrainedPlayers):
-    """They are evolved from nothing."""
+    adapts = False
 
     def __init__(self, brief: Brief, plan: Evolving, repeat: int) -> None:
         if brief.from_nothing:
@@ -143,8 +173,7 @@ class EvolvedPlayers(TrainedPlayers):
                 raise InputError(_NEEDS, "Name a design, or write `evolve: false`.")
         self._plan = plan
         self._breeder = breeder_for(brief.study, plan, brief.game, brief.goals, brief.folder)
-        budget = TrainingBudget(brief, repeat)
-        super().__init__(brief, budget, self._breeder.bot, bots_for_a_verdict(plan))
+        super().__init__(brief, self._breeder.bot, repeat)
 
     def seconds(self, cases: int) -> float:
         return cases * self._for_a_verdict * self._breeder.seconds
@@ -156,22 +185,8 @@ class EvolvedPlayers(TrainedPlayers):
         return self._breeder.member(values)
 
     def briefly_trained(self, cases: Sequence[Seated]) -> list[Seated]:
-        """Enough to compare designs. A figure that is reported needs more bots."""
         found = [self._with_bots(case, self._plan.bots) for case in cases]
         return [replace(case, bots=case.bots * -(-TURNS // len(case.bots))) for case in found]
 
-    def described(self, final: Final, scores: Scores) -> Evolved:
-        designs = []
-        for case in final.compared():
-            found = scores.of(case)
-            worth = family(found, "worth")
-            designs.append(
-                EvolvedDesign(
-                    name=case.label if isinstance(case, RivalDesign) else case.name,
-                    objectives={k: found[k] for k in self._brief.goals if k in found},
-                    draws=found[DRAWN],
-                    worth=worth,
-                    bots=[self._breeder.parameters(bot) for bot in case.bots],
-                )
-            )
-        return Evolved(bot=str(self._breeder.bot), cycles=self._plan.cycles, designs=designs)
+    def parameters(self, values: Array) -> dict[str, SettingValue]:
+        return self._breeder.parameters(values)

@@ -124,6 +124,8 @@ class Evolved(Facts):
     cycles: int
     designs: list[EvolvedDesign]
     """The pick, the baseline, and then any rivals."""
+    adapted: bool = False
+    """Whether the bots were learned ones that trained on, and not evolved from nothing."""
 
 
 class Challenger(Facts):
