@@ -15,6 +15,7 @@ from helpers import EVENHAND
 GAMES = [entry.cls.name for entry in registry().entries["game"] if entry.package == "evenhand"]
 PATIENCE = 300  # seconds; a bot's first move may include compiling it
 _numbers = itertools.count()
+_QUIET = {"ping_interval": None}  # its thread would draw on the global generator, which bots use
 
 
 class Server:
@@ -68,7 +69,7 @@ class Server:
 
 class Client:
     def __init__(self, url):
-        self.socket = connect(url, max_size=None, max_queue=None, proxy=None).__enter__()
+        self.socket = connect(url, max_size=None, max_queue=None, proxy=None, **_QUIET).__enter__()
         self.texts, self.last, self.rng = [], {}, random.Random(1)
 
     def send(self, type, **fields):

@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from evenhand.cards import column
+from evenhand.cards.game import CardGame
+from evenhand.cards.piles import Pile, pile
+from evenhand.cards.sheet import CardSheet, extra_card
 from evenhand.engine.frames import export_decisions, simulate
 from evenhand.engine.sight import sight_key
 from evenhand.engine.stepping import Play
@@ -52,6 +56,8 @@ __all__ = [
     "UNFINISHED",
     "Array",
     "Bot",
+    "CardGame",
+    "CardSheet",
     "Cell",
     "Charts",
     "Choosable",
@@ -73,6 +79,7 @@ __all__ = [
     "Page",
     "Picture",
     "Pictures",
+    "Pile",
     "Play",
     "Played",
     "Population",
@@ -98,13 +105,16 @@ __all__ = [
     "array",
     "balancing",
     "charts",
+    "column",
     "environment",
     "export_decisions",
+    "extra_card",
     "hookimpl",
     "kernel",
     "load_bot",
     "load_game",
     "param",
+    "pile",
     "quoted",
     "read_text",
     "side_of",

@@ -10,6 +10,7 @@ import typer
 from evenhand.cli import authoring, catalogue, designing, learning, playing, studies, watching
 from evenhand.console import is_closed_pipe, print_any_text
 from evenhand.errors import InputError
+from evenhand.loading.slips import slips_explained
 
 app = typer.Typer(
     help="Automated playtesting and game balancing.",
@@ -38,7 +39,8 @@ def main() -> None:
     atexit.register(gc.freeze)  # or Python would spend most of a second on them as it ends
     print_any_text()
     try:
-        app()
+        with slips_explained():
+            app()
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -46,7 +46,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check that a game and its bots keep to the protocol. Exits with 1 if not."""
-    from evenhand.testing.kit import checks, default_games, problem_in
+    from evenhand.testing.kit import checks, default_games, lift_index_checks, problem_in
 
     loaded = game_from(game, design, rules)
     with located(place="--bot"):
@@ -58,6 +58,8 @@ def verify(
         if not as_json:
             print(f"FAILED  {name}: {problem}" if problem else f"ok      {name}", flush=True)
     passed = all(result["passed"] for result in results)
+    if passed and lift_index_checks(loaded, bots) and not as_json:
+        print("It passes, so it now runs without index checks, until you edit it.")
     if as_json:
         print_json({"game": loaded.name, "passed": passed, "checks": results})
     raise typer.Exit(0 if passed else 1)

@@ -11,6 +11,7 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from evenhand.engine.notes import Notes, noting
+from evenhand.engine.wrapping import wrap_warnings
 from evenhand.errors import InputError
 from evenhand.loading.plugins import open_game
 from evenhand.pipeline.schema import MAX_GAMES
@@ -55,6 +56,7 @@ def game_from(
         options = (f"{k} (but --set replaces it)" if k in given else k for k in beside)
         print(f"{rules_path(design)} sets {', '.join(options)}.", file=sys.stderr)
     warn(game.design.warnings() if game.design and not quiet else ())
+    warn(() if quiet else wrap_warnings(game))
     return game
 
 

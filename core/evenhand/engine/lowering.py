@@ -1,7 +1,7 @@
 """Teaching Numba about records and kernels. This file uses none of its private names."""
 
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from types import FunctionType
 from typing import Any
 
@@ -21,6 +21,8 @@ from numba.extending import (
 )
 
 from evenhand.engine import hints, pointers, sight
+from evenhand.engine.verified import is_checked
+from evenhand.loading.provenance import is_users
 from evenhand.protocol import search_bot
 from evenhand.protocol.kernels import Reach, members
 from evenhand.protocol.records import Finder, layout, overwrite
@@ -64,11 +66,19 @@ def _always(implementation: Any) -> Callable[..., Any]:
     return wraps(implementation)(lambda *args, **kwargs: implementation)
 
 
+def _teach(register: Callable[..., Callable[..., object]], form: FunctionType, digest: str) -> None:
+    file, options = form.__code__.co_filename, _OPTIONS
+    if is_checked(file):
+        options = options | {"jit_options": options["jit_options"] | {"boundscheck": True}}
+    # Numba's own `int` leaves an unsigned number unsigned, so that a difference wraps round.
+    names = {"int": np.int64} if is_users(file) and "int" not in form.__globals__ else {}
+    register(**options)(_always(renamed(form, digest, **names)))
+
+
 @cache
 def teach_function(function: FunctionType) -> None:
     form = vars(function).get("_compiled_form", function)
-    twin = renamed(form, Reach(form).digest)
-    overload(function, **_OPTIONS)(_always(twin))
+    _teach(partial(overload, function), form, Reach(form).digest)
 
 
 @cache
@@ -93,7 +103,7 @@ def record_type(cls: type) -> Any:
     register_model(family)(models.RecordModel)
     for name, value in members(cls).items():
         if isinstance(value, FunctionType):
-            overload_method(family, name, **_OPTIONS)(_always(renamed(value, digest)))
+            _teach(partial(overload_method, family, name), value, digest)
         else:
             overload_attribute(family, name, strict=False)(_constant(value))
     return family(fields, plan.size, True)

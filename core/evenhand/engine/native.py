@@ -5,18 +5,19 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
-from platformdirs import user_cache_path
 
 from evenhand.engine import hints
+from evenhand.engine.cache import cache_folder, one_at_a_time
+from evenhand.engine.verified import is_checked
 from evenhand.errors import InputError
+from evenhand.loading.provenance import is_users
 from evenhand.protocol.kernels import Reach
 from evenhand.protocol.records import Record
 
@@ -33,10 +34,6 @@ def _entry(arguments: Any) -> Any:
     # Copied for each kernel with `_target` and `_cast` bound. Records arrive as addresses, so the
     # cached signature holds only plain types and needs no closure.
     return _target(*_cast(arguments))
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("EVENHAND_CACHE") or user_cache_path("evenhand")) / "compiled"
 
 
 @cache
@@ -78,6 +75,8 @@ class Native:
         glue = (_glue_source(), _processor(), short_loops, threads)
         flags = (numba.__version__, np.__version__, numba.config.BOUNDSCHECK, str(numba.config.OPT))
         reach = Reach(function, tuple(filter(_is_record, kinds)), str(plain), glue, flags)
+        checks = [is_checked(file) if is_users(file) else None for file in reach.files]
+        digest = Reach(reach.digest, tuple(checks)).digest
         for helper in reach.functions:
             lowering.teach_function(helper)
         for finder in reach.finders:
@@ -88,7 +87,7 @@ class Native:
         )
         entry = lowering.renamed(
             _entry,
-            reach.digest,
+            digest,
             _target=function,
             _cast=lowering.caster(wanted),
         )
@@ -98,22 +97,11 @@ class Native:
             hints.UNLOCKED.add(entry.__qualname__)
         signature = (numba.types.BaseTuple.from_types(plain),)
         try:
-            self._compiled = compiled = _load_or_compile(
-                entry, signature, cache_folder() / reach.digest
-            )
+            self._compiled = compiled = _load_or_compile(entry, signature, cache_folder() / digest)
         except numba.core.errors.NumbaError as error:
             raise _explained(error) from error
         self.run = compiled.entry_point
         self.address: int = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
-
-
-@contextmanager
-def one_at_a_time(folder: Path) -> Iterator[None]:
-    """Parallel jobs wait for one to fill it. Where files cannot be locked, each does its own."""
-    with ExitStack() as stack:
-        with suppress(OSError):  # a marker file in its place would outlive a job that is killed
-            stack.enter_context(FileLock(folder / "lock", fallback_to_soft=False))
-        yield
 
 
 def _load_or_compile(entry: FunctionType, signature: Any, folder: Path) -> Any:

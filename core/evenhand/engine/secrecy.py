@@ -74,6 +74,13 @@ def _alternatives(
         yield from ((world, other) for other in _moves(game, world) if other != action)
 
 
+def might_be_another(game: Game[State], state: State, action: int, seat: int) -> bool:
+    """Whether a seat that is told nothing could take an action for another, by what it sees."""
+    after = state_after(game, state, action)
+    others = _alternatives(game, state, action, seat)
+    return any(_differ_only_unseen(game, after, state_after(game, *o), seat) for o in others)
+
+
 def is_secret(game: Game[State], state: State, action: int, seat: int) -> bool:
     """Whether another seat may not know an action that is about to be applied."""
     if not secrets_are_inferred(game):

@@ -18,6 +18,7 @@ from evenhand.jobs.channel import Channel, Message
 from evenhand.jobs.signals import let_ctrl_c_in, wait_for_end
 from evenhand.loading.reads import READS
 from evenhand.loading.registry import registry
+from evenhand.loading.slips import slips_explained
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.work import Helping, work
 
@@ -64,7 +65,8 @@ def _job(request: bytes, channel: Channel) -> bool:
     try:
         os.chdir(here)
         Path(log).write_bytes(b"")
-        _do(step, Path(folder), batch, _Helpers(channel) if may_borrow else None)
+        with slips_explained():
+            _do(step, Path(folder), batch, _Helpers(channel) if may_borrow else None)
     except InputError as error:
         message = f"Bad input: {error}\n"
     except OSError as error:

@@ -38,7 +38,9 @@ def record_columns(
     for name, field in plan.fields.items():
         offset, clean = start + plan.offsets[name], zeroed and field.zeroed
         if not field.nested:
-            yield Column((*path, name), offset, field.kind, field.shape, clean)
+            counter = getattr(cls, "_evenhand_counted_by", None) if field.shape else None
+            length = start + plan.offsets[counter] if counter else None
+            yield Column((*path, name), offset, field.kind, field.shape, clean, length)
         elif not field.shape:
             yield from record_columns(field.kind, (*path, name), offset, clean)
         else:

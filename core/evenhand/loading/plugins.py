@@ -10,6 +10,7 @@ from evenhand.errors import InputError, about, located
 from evenhand.files import read_bytes, read_versioned
 from evenhand.loading.reads import READS
 from evenhand.loading.registry import KINDS, registry
+from evenhand.loading.slips import made_design
 from evenhand.loading.user_files import LOAD_SECONDS, TOO_SLOW, classes_in
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.clock import TimeUp, timed
@@ -195,11 +196,12 @@ def open_game(
     if isinstance(design, Design):
         return seated(table, design)
     if design is None:
-        return seated(table, table.design_type.sample(table) if table.design_type else None)
+        kind = table.design_type
+        return seated(table, made_design(kind, "sample", kind.sample(table)) if kind else None)
     path = folder / design
     with located(path), reading(split(rules)[0]):
-        if table.design_type:
-            return seated(table, table.design_type.read(path, table))
+        if kind := table.design_type:
+            return seated(table, made_design(kind, "read", kind.read(path, table)))
         return seated(unprepared(type(table), read_options(path) | dict(rules), folder), None)
 
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from evenhand.engine.notes import Notes, unnoted
 from evenhand.engine.traces import header
+from evenhand.engine.wrapping import wrap_warnings
 from evenhand.files import write_json
 from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.comparison import compare_settings
@@ -140,6 +141,7 @@ def aggregate(results: Results, write_showcases: WriteShowcases) -> None:
             common.warnings += problems
         if design := run.game.design:
             common.warnings += design.warnings()
+        common.warnings += wrap_warnings(run.game)
         version = {"format_version": str(RESULTS_VERSION)}
         table.write_parquet(made / "results.parquet", metadata=version)
         write_json(made / "summary.json", _joined(common, own))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from evenhand.engine.native import cache_folder
+from evenhand.engine.cache import cache_folder
 from evenhand.files import write_json
 from evenhand.loading.reads import READS, digest_of
 from evenhand.pipeline.claims import stored

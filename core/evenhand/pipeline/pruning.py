@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from evenhand.engine.native import cache_folder
+from evenhand.engine.cache import cache_folder
 from evenhand.errors import InputError
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.locking import hold

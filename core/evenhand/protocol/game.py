@@ -86,6 +86,7 @@ def check_class(game: type[Game]) -> None:
 def seated(game: Game, design: Design | None) -> Game:
     """The game, prepared for play with a design."""
     game.design = design
+    game._evenhand_take_design()
     game.prepare()
     if not 1 <= game.players <= MAX_SEATS:
         raise InputError(f"{game.players} players cannot be seated", f"Use 1 to {MAX_SEATS}.")

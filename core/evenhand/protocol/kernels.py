@@ -73,6 +73,8 @@ class Reach:
         self.functions: list[FunctionType] = []
         self.records: list[type] = []
         self.finders: list[Finder[Any]] = []
+        self.files: dict[str, None] = {}
+        """Those that hold its functions and methods, in the order met."""
         self._hash = hashlib.sha256()
         self._seen: dict[int, int] = {}
         for root in roots:
@@ -133,6 +135,7 @@ class Reach:
                 self._visit(value)
 
     def _function(self, function: FunctionType) -> None:
+        self.files[function.__code__.co_filename] = None
         self._visit(function.__defaults__)
         for cell in function.__closure__ or ():
             self._visit(cell.cell_contents)

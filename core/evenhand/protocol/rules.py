@@ -132,6 +132,9 @@ class Rules(Plugin, Record, Generic[State]):
     def set_part(self, state: State, part: int, seat: int, held: bool, rng: Stream) -> None:
         """Just after set-up, make sure that a seat has a part, or that it has not."""
 
+    def _evenhand_take_design(self) -> None:
+        """Called before `prepare`."""
+
     def _evenhand_standing(self, state: State, seat: int) -> float:
         """Higher is better."""
         return upward(self._evenhand_stakes, self.score(state, seat))

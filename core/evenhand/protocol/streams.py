@@ -66,6 +66,13 @@ class Stream(Record):
         z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
         return ((z >> 32) * limit) >> 32
 
+    def roll(self, sides: int = 6, dice: int = 1) -> int:
+        """The sum of some dice."""
+        total = 0
+        for _ in range(dice):
+            total += 1 + self.below(sides)
+        return total
+
     def uniform(self) -> float:
         """A number from 0 up to, but not including, 1."""
         return self.below(2**31) / 2**31

@@ -62,11 +62,15 @@ class Figures:
         empty = vocabulary.MISSING.fullmatch(text)
         if isinstance(text, Unworked):
             self._fault(row, f"the formula {text[:60]} has no stored value", Kind.UNWORKED)
-        elif self._options.missing is None:
+        elif self._options.missing is None and not self._is_blank(text):
             cause = f"'{text[:60]}' is not a number" if text else "the cell is empty"
             self._fault(row, cause, Kind.EMPTY if empty else Kind.WORD)
         elif not empty:
             self.stand_ins.append(text)
+
+    def _is_blank(self, text: str) -> bool:
+        unsaid = self._options.missing is None and text not in self._words
+        return self._options.blanks and unsaid and text in vocabulary.BLANKS
 
     def _decimal_mark(self, usual: str) -> str:
         """The column's own cells decide, then the option, then the rest of the file."""
@@ -105,7 +109,7 @@ class Figures:
     def _number(self, row: int) -> Number:
         if not (cell := self._cells.get(row)):
             value = self._words.get(self._texts[row].casefold(), self._options.missing or 0.0)
-            return Number(value, 0, given=False)
+            return Number(value, 0, given=False, blank=self._is_blank(self._texts[row]))
         number, worth = cell.readings[self._mark], self._worth[cell.unit]
         if worth == 1:
             return number

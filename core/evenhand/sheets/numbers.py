@@ -27,6 +27,8 @@ class Number:
     """False where the cell holds no number of its own: it is empty, merged, or dice."""
     denominator: int = 1
     """4 where the cell says 3/4."""
+    blank: bool = False
+    """Whether the cell is empty, and the user has not said what that stands for."""
 
 
 def readings(text: str) -> dict[str, Number]:

@@ -19,6 +19,7 @@ _CHOICES = {
 }
 LISTS = tuple(PREFIX + key for key in ("numbers", "ignore", "skip"))
 """The options that add up when they are given twice."""
+_UNTYPED = ("words", "blanks")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -40,6 +41,9 @@ class Options:
     units: str = "convert"
     words: tuple[tuple[str, float], ...] = ()
     """The part of `missing` that gives some texts values of their own."""
+
+    blanks: bool = False
+    """Whether the game itself knows what an empty cell stands for."""
 
     def also(self, key: str, *more: object) -> str:
         """An option that lists things, with more of them than it has now."""
@@ -106,7 +110,7 @@ def _missing(value: object) -> dict[str, object]:
 def split(rules: Mapping[str, Any]) -> tuple[Options, dict[str, Any]]:
     """The reading options among some rules options, and the rest."""
     found: dict[str, Any] = {}
-    known = [PREFIX + field.name for field in fields(Options) if field.name != "words"]
+    known = [PREFIX + field.name for field in fields(Options) if field.name not in _UNTYPED]
     for key, value in rules.items():
         if key.startswith(PREFIX):
             with about(key):

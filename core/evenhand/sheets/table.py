@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,6 +70,7 @@ class Table:
         self.path, self.suffix = sheet.path, sheet.suffix
         self._figures: dict[int, Figures] = {}
         self._asked_for: set[int] = set()
+        self._words: set[int] = set()
         self._rows = self._layout.rows
         roles = Roles(sheet, self._layout, options)
         self.columns, self._naming = roles.columns, roles.naming
@@ -83,6 +85,16 @@ class Table:
         options = requested()
         with located(path):
             return cls(_read_sheet(path, read_bytes(path), options), options)
+
+    @classmethod
+    def _read_declared(cls, path: Path, words: Iterable[str]) -> Self:
+        """For a design that knows what blank cells mean, and which columns hold `words`."""
+        options = replace(requested(), blanks=True)
+        with located(path):
+            table = cls(_read_sheet(path, read_bytes(path), options), options)
+        titles = {title.casefold() for title in words}
+        table._words = {c.index for c in table.columns if c.name.casefold() in titles}
+        return table
 
     @staticmethod
     def grids(path: Path) -> dict[str, list[list[str]]]:
@@ -145,6 +157,12 @@ class Table:
             raise InputError.together(faults)
         return names
 
+    def _distinct_names(self) -> list[str]:
+        if self._naming is None or self._naming.index in self._asked_for | self._words:
+            fix = f"Add one headed Name, or say which it is, as in {option('name', 'Card')}."
+            raise InputError("has no column of names", fix, self.path)
+        return self.distinct(self._naming)
+
     def error(self, row: int, column: Column, cause: str, fix: str) -> InputError:
         """An error that names a cell as a spreadsheet shows it."""
         return InputError(cause, fix, self.path, self._checker.place(row, column))
@@ -152,7 +170,7 @@ class Table:
     def _figures_of(self, column: Column) -> Figures:
         """A column's faults come with those of the other columns that the game will want."""
         if (figures := self._checker.figures(column)).faults:
-            wanted = self._checker.played(self._asked_for)
+            wanted = self._checker.played(self._asked_for - self._words)
             wanted = sorted([*wanted, *[column] * (column not in wanted)], key=lambda c: c.index)
             raise InputError.together(self._checker.errors(wanted, optional=not self._asked_for))
         self._figures[column.index] = figures
@@ -201,7 +219,7 @@ class Table:
         if column is self._naming:
             return "the names"
         if column.index not in self._figures:
-            if column.numeric:
+            if column.numeric and column.index not in self._words:
                 return "copies" if column.copies else "numbers"
             return "labels, not quantities" if column.label else "text"
         figures, unit = self._figures[column.index], self.unit(column)

@@ -39,6 +39,10 @@ PIVOT = _any(
 )
 REMARK = _any(r"(units?|einheit(en)?|unit[eé]s?|unidad(e|es)?|description|labels?|notes?):?")
 MISSING = _any(r"[-\u2013\u2014?]* n/?a n\.a\. \#n/a nan null none unk(nown)? tb[acd] k\.\s?a\.")
+BLANKS = ("", "-", "\u2013", "\u2014")
+PRICE = _any(
+    r"(?<![^\W_])(costs?|prices?|mana|cmc|kosten|preis|co[uû]t|prix|cost[eo]|precio)(?![^\W_])"
+)
 VALUES = _any(r"stats? statistics values attributes attrs properties categories ratings werte")
 
 _WAY = _any(r"win direction better best order compar sort gewinn sieg richtung sentido")

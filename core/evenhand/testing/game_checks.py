@@ -19,7 +19,9 @@ from evenhand.engine.secrecy import (
 )
 from evenhand.engine.stepping import Play
 from evenhand.engine.traces import Departure, record, replay
+from evenhand.engine.wrapping import wrap_in
 from evenhand.loading.plugins import load_bot
+from evenhand.loading.slips import check_description, check_design
 from evenhand.protocol.faults import FaultLog, collecting
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
@@ -267,5 +269,12 @@ def same_when_compiled(trial: Trial, match: Match, games: int) -> None:
     )
 
 
+def design(trial: Trial) -> None:
+    check_design(trial.game.design)
+    check_description(trial.game.design)
+
+
 def compiled_play(trial: Trial) -> None:
+    if wrap := wrap_in(trial.game):
+        raise wrap
     same_when_compiled(trial, trial.match, trial.games)

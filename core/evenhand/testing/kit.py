@@ -7,11 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from evenhand.engine.verified import note_verified, users_files
 from evenhand.errors import InputError
 from evenhand.loading.plugins import load_bot, load_game
 from evenhand.loading.registry import registry
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
+from evenhand.protocol.design import Design
 from evenhand.protocol.game import Game, SecretGame
 from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.rules import overrides
@@ -56,6 +58,8 @@ def checks(
     }
     if overrides(type(game), "redeal") or isinstance(game, SecretGame):
         found["secret moves"] = secret_checks.secret_moves
+    if isinstance(game.design, Design) and type(game.design).describe is not Design.describe:
+        found["design"] = game_checks.design
     if overrides(type(game), "draw"):
         found["pictures"] = game_checks.pictures
     if is_kernel(type(game)) and can_compile():
@@ -69,6 +73,16 @@ def checks(
         named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
     hangs = Hangs(game)
     return {name: partial(hangs.run, check) for name, check in named.items()}
+
+
+def lift_index_checks(game: Game, bots: Sequence[str] | None) -> bool:
+    """For a game and its bots, which have passed. False if none of it is ever checked."""
+    own = users_files(type(game), game.state) if is_kernel(type(game)) else set()  # type: ignore[arg-type]
+    if own and can_compile():
+        note_verified(own)
+        for spec in bots or ():
+            note_verified(users_files(type(load_bot(spec, game))) - own)
+    return bool(own and can_compile())
 
 
 def problem_in(check: Callable[[], None]) -> str | None:

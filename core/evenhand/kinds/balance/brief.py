@@ -15,6 +15,7 @@ from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.balance.variants import Variants
 from evenhand.loading.plugins import find_class, load_bot, open_game, variant
+from evenhand.loading.slips import check_design
 from evenhand.pipeline.crew import Crew
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Choosable
@@ -42,6 +43,8 @@ class Brief:
         self, study: BalanceStudy, game: Game, folder: Path, seed: Callable[..., int], crew: Crew
     ) -> None:
         self.study, self.folder, self.seed, self.crew = study, folder, seed, crew
+        if game.design:
+            check_design(game.design)
         self.from_nothing = study.blank_game(folder) is not None
         self.pool = pool_of(game, study, self.from_nothing)
         """The design to choose from, if the study chooses."""

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.native import cache_folder, one_at_a_time
+from evenhand.engine.cache import cache_folder, one_at_a_time
 from evenhand.files import write_bytes
 from evenhand.learning.knowledge import Knowledge
 from evenhand.learning.saving import packed, unpacked

@@ -1,0 +1,1 @@
+"""Blocks for card games: a design from a sheet, piles, and what follows from who sees them."""

@@ -1,0 +1,219 @@
+"""A design that follows from declaring a sheet's columns."""
+
+import inspect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from evenhand.cards.column_kinds import Kind, Number
+from evenhand.cards.faces import face
+from evenhand.errors import InputError, unknown
+from evenhand.protocol.design import Cell, Design
+from evenhand.protocol.pictures import Picture
+from evenhand.protocol.records import Array, Record, array, record_class
+from evenhand.sheets.columns import Column
+from evenhand.sheets.table import Table
+
+MAX_CARDS, MAX_EXTRAS = 1000, 24
+Values = dict[str, list[Any]]
+"""By a column's attribute, each card's value, of that column's own type."""
+_TAKEN = {"count", "names", "table", "become"}
+
+
+@dataclass(frozen=True)
+class Extra:
+    cells: Mapping[str, str | float]
+
+
+def extra_card(**cells: str | float) -> Extra:
+    """A card that is not in the sheet, such as a starter: `copper = extra_card(coins=1)`."""
+    return Extra(cells)
+
+
+def _declared(cls: type, kind: type) -> dict[str, Any]:
+    found = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+    return {name: value for name, value in found.items() if isinstance(value, kind)}
+
+
+@cache
+def columns_of(cls: type) -> dict[str, Kind[Any]]:
+    return _declared(cls, Kind)
+
+
+@cache
+def extras_of(cls: type) -> dict[str, dict[str, object]]:
+    """By each one's attribute, its value in every column."""
+    found, columns = {}, columns_of(cls)
+    for name, extra in _declared(cls, Extra).items():
+        for key in extra.cells.keys() - columns.keys():
+            raise unknown("column", key, columns)
+        blanks = {k: "0" if isinstance(kind, Number) else "" for k, kind in columns.items()}
+        found[name] = {k: columns[k].parsed(str(v)) for k, v in (blanks | extra.cells).items()}
+    return found
+
+
+@cache
+def arrays_class(cls: type) -> type[Record]:
+    """The record that compiled code reads: an array per column, and each extra card's number."""
+    size = MAX_CARDS + MAX_EXTRAS
+    fields = {k: array(c.dtype, size, *c.shape) for k, c in columns_of(cls).items() if c.dtype}
+    return record_class(cls.__name__, {"count": int} | dict.fromkeys(extras_of(cls), int) | fields)
+
+
+def _column_values(table: Table, column: Column, kind: Kind[Any]) -> list[object]:
+    numbers = table.numbers(column) if isinstance(kind, Number) else ()
+    values, faults = [], []
+    for row, text in enumerate(column.texts):
+        try:
+            if isinstance(kind, Number):
+                values.append(kind.checked(None if numbers[row].blank else numbers[row].value))
+            else:
+                values.append(kind.parsed(text))
+        except InputError as error:
+            faults.append(table.error(row, column, error.cause, error.fix))
+    if faults:
+        raise InputError.together(faults)
+    return values
+
+
+class CardSheet(Design):
+    """A row per card. Declare its columns with `column`, and the rest of a design follows."""
+
+    sample_file: ClassVar[str] = "cards.csv"
+    """The sheet to play when none is named. It lies beside the class's own file."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in [*columns_of(cls), *extras_of(cls)]:
+            if name in _TAKEN or hasattr(CardSheet, name):
+                raise TypeError(f"'{name}' is taken; use another name, with title='{name}'")
+        if len(extras_of(cls)) > MAX_EXTRAS:
+            raise TypeError(f"there may be {MAX_EXTRAS} extra cards; put the rest in the sheet")
+
+    def __init__(self, names: Sequence[str], values: Values, table: Table | None = None) -> None:
+        self.names, self._values, self.table = list(names), values, table
+        self._columns = columns_of(type(self))
+
+    @classmethod
+    def _in_table(cls, table: Table) -> dict[str, Column]:
+        columns = columns_of(cls)
+        found = table.named({kind.title: (name.casefold(),) for name, kind in columns.items()})
+        return dict(zip(columns, found, strict=True))
+
+    @classmethod
+    def read(cls, path: Path, game: object) -> Self:
+        columns = columns_of(cls)
+        words = [kind.title for kind in columns.values() if not isinstance(kind, Number)]
+        table, faults = Table._read_declared(path, words), list[InputError]()
+        if len(table) > MAX_CARDS:
+            cause = f"has {len(table):,} cards; the limit is {MAX_CARDS:,}"
+            raise InputError(cause, "Remove some.", path)
+        names, values = [], {}
+        with InputError.noted(faults):
+            names = table._distinct_names()
+        with InputError.noted(faults):
+            for name, column in cls._in_table(table).items():
+                with InputError.noted(faults):
+                    values[name] = _column_values(table, column, columns[name])
+        if faults:
+            raise InputError.together(faults)
+        return cls(names, values, table)
+
+    @classmethod
+    def sample(cls, game: object) -> Self:
+        path = Path(inspect.getfile(cls)).parent / cls.sample_file
+        if not path.is_file():
+            raise InputError("the game's own sheet does not exist", "Name one with --design.", path)
+        return cls.read(path, game)
+
+    def describe(self) -> dict[str, Any]:
+        return {"names": self.names, "columns": self._values}
+
+    @classmethod
+    def restore(cls, described: dict[str, Any], game: object) -> Self:
+        return cls(described["names"], described["columns"])
+
+    def _written(self, row: int) -> dict[str, str]:
+        """A card's cells, by their titles."""
+        return {c.title: c.written(self._values[k][row]) for k, c in self._columns.items()}
+
+    def write(self, path: Path) -> None:
+        if self.table is None:
+            rows = [[name, *self._written(row).values()] for row, name in enumerate(self.names)]
+            Table.write_new(path, ["Name", *self._written(0)], rows)
+            return
+        in_table, edits = self._in_table(self.table), {}
+        for name, kind in self._free().items():
+            before = _column_values(self.table, in_table[name], kind)
+            for row, (old, new) in enumerate(zip(before, self._values[name], strict=True)):
+                if old != new:
+                    edits[row, in_table[name].index] = new
+        self.table.write(path, edits)
+
+    def _free(self) -> dict[str, Number]:
+        return {k: c for k, c in self._columns.items() if isinstance(c, Number) and c.ends}
+
+    def _places(self) -> Iterator[tuple[int, str, Number]]:
+        free = self._free().items()
+        return ((row, name, kind) for row in range(len(self.names)) for name, kind in free)
+
+    def cells(self) -> list[Cell]:
+        cells = []
+        for row, name, kind in self._places():
+            ends = (*(kind.ends or ()), self._values[name][row])  # the sheet's own value may stay
+            cells.append(Cell(self.names[row], kind.title, min(ends), max(ends), kind.step))
+        return cells
+
+    def values(self) -> Array:
+        return np.array([self._values[name][row] for row, name, _ in self._places()], float)
+
+    def with_values(self, values: Array) -> Self:
+        new = {name: list(column) for name, column in self._values.items()}
+        for (row, name, kind), value in zip(self._places(), values.tolist(), strict=True):
+            new[name][row] = round(value) if kind.dtype == "int64" else value
+        return type(self)(self.names, new, self.table)
+
+    def changes(self, before: Self) -> list[str]:
+        if before.names != self.names:
+            return super().changes(before)
+        return [
+            f"{name}: change {title} from {old or 'nothing'} to {new or 'nothing'}."
+            for row, name in enumerate(self.names)
+            for (title, new), old in zip(
+                self._written(row).items(), before._written(row).values(), strict=True
+            )
+            if old != new
+        ]
+
+    def pictures(self, game: object) -> dict[str, Picture]:
+        found = {}
+        for row, name in enumerate(self.names):
+            cells = [(c, self._values[k][row]) for k, c in self._columns.items() if k != "copies"]
+            found[name] = face(name, cells)
+        return found
+
+    def printed(self, game: object) -> list[Picture]:
+        counted = isinstance(self._columns.get("copies"), Number)
+        copies = self._values["copies"] if counted else [1] * len(self.names)
+        faces = zip(self.pictures(game).values(), copies, strict=True)
+        return [picture for picture, count in faces for _ in range(int(count))]
+
+
+def card_names(sheet: CardSheet) -> list[str]:
+    """By number: the sheet's, and then the extra cards."""
+    return [*sheet.names, *(name.replace("_", " ").title() for name in extras_of(type(sheet)))]
+
+
+def arrays_of(sheet: CardSheet) -> Record:
+    arrays, extras = arrays_class(type(sheet))(), extras_of(type(sheet))
+    vars(arrays)["count"] = len(sheet.names)
+    vars(arrays).update({name: number for number, name in enumerate(extras, len(sheet.names))})
+    for name, kind in sheet._columns.items():
+        if kind.dtype:
+            values = [*sheet._values[name], *(extra[name] for extra in extras.values())]
+            getattr(arrays, name)[: len(values)] = kind.encoded(values)
+    return arrays
