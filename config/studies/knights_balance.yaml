@@ -1,24 +1,24 @@
-# Evolve bots, measure the cards, edit them, and repeat: about 7M games, in 13 CPU minutes.
-title: "Knights and Crosses: even cards and even seats"
+# Find small edits that even the cards for two unlike families of bots: about 12 CPU minutes.
+title: "Knights and Crosses: even cards, for two kinds of player"
 kind: balance
 game: knights_and_crosses
 objectives:
-  part_spread: {at_most: 70%, enough: 45%}
-  part_strength: {at_least: 50%}
-  seat_share: {at_least: 0.47, at_most: 0.53, games: 300}
-  draw_rate: {at_most: 120%, games: 300}  # or the cards could be evened by stalling the game
-  edits: {}
+  part_spread: {bot: "learned:training=1", at_most: 85%, enough: 70%}
+  evaluator_spread: {objective: part_spread, bot: evaluator, at_most: 90%, enough: 75%, games: 100}
+  # Or the cards could be evened by stalling the game.
+  draw_rate: {bot: "learned:training=1", at_most: 125%, games: 80}
+  evaluator_draws: {objective: draw_rate, bot: evaluator, at_most: 120%, games: 400}
+  edits: {at_most: 4}
 plausible: true
-games: 60
-optimizer: {population: 100, evaluations: 120000}
-fresh_games: 4000
-final_games: 12000
+games: 20
+optimizer: {population: 100, evaluations: 50000}
+fresh_games: 800
+final_games: 1500
+compare_bots: []
 evolve:
-  cycles: 12
-  designs: 200
-  finalists: 3
-  bots: 5
-  population: 80
-  generations: 14
+  cycles: 5
+  designs: 120
+  finalists: 4
+  bots: 3
   rivals:
     hand-balanced: {rules: {card_set: hand_balanced}}

@@ -130,7 +130,8 @@ class TrainedPlayers(Players):
 
     def briefly_trained(self, cases: Sequence[Seated]) -> list[Seated]:
         """Enough to compare designs. A figure that is reported needs more bots."""
-        return list(cases)
+        plan = self._brief.study.evolve
+        return [self._with_bots(case, plan.bots) if plan else case for case in cases]
 
     def stand_ins(
         self, game: Game, objectives: Mapping[str, Objective], bots: Sequence[Array]
@@ -143,7 +144,9 @@ class TrainedPlayers(Players):
         game = self._brief.rivals[case.label] if isinstance(case, RivalDesign) else meter.game
         named = {k: v for k, v in meter.objectives.items() if k in self._brief.under_bots}
         rest = {k: v for k, v in meter.objectives.items() if k not in named}
-        meters = [Meter(game, named), self.stand_ins(game, rest, case.bots)]
+        few = case.batched and len(case.bots) < self._for_a_verdict
+        bots = case.bots * -(-TURNS // len(case.bots)) if few else case.bots
+        meters = [Meter(game, named), self.stand_ins(game, rest, bots)]
         return [each for each in meters if each.objectives]
 
     def described(self, final: Final, scores: Scores) -> Evolved | None:
@@ -171,7 +174,6 @@ class EvolvedPlayers(TrainedPlayers):
         if brief.from_nothing:
             with about("evolve"):
                 raise InputError(_NEEDS, "Name a design, or write `evolve: false`.")
-        self._plan = plan
         self._breeder = breeder_for(brief.study, plan, brief.game, brief.goals, brief.folder)
         super().__init__(brief, self._breeder.bot, repeat)
 
@@ -183,10 +185,6 @@ class EvolvedPlayers(TrainedPlayers):
 
     def member(self, values: Array) -> Bot:
         return self._breeder.member(values)
-
-    def briefly_trained(self, cases: Sequence[Seated]) -> list[Seated]:
-        found = [self._with_bots(case, self._plan.bots) for case in cases]
-        return [replace(case, bots=case.bots * -(-TURNS // len(case.bots))) for case in found]
 
     def parameters(self, values: Array) -> dict[str, SettingValue]:
         return self._breeder.parameters(values)

@@ -4,22 +4,31 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimates
 from evenhand.protocol.game import Game
 from evenhand.protocol.objective import Objective
+from evenhand.protocol.params import given
 from evenhand.protocol.wording import Wording, wording_of
 from evenhand.report.words import number
 
 MOST_PLACES = 4
 
 
+def _bot_of(objective: Objective) -> str:
+    return next((f"“{v.name}”" for v in given(objective).values() if isinstance(v, Bot)), "")
+
+
 def wordings(objectives: Mapping[str, Objective], game: Game) -> dict[str, Wording]:
-    """Two uses of one objective are told apart by their labels."""
+    """Two uses of one objective are told apart by their bots, or else by their labels."""
     found = {label: wording_of(objective, label, game) for label, objective in objectives.items()}
     uses = Counter(wording.title for wording in found.values())
+    bots = {label: _bot_of(objective) for label, objective in objectives.items()}
+    alike = Counter((wording.title, bots[label]) for label, wording in found.items())
     for label, wording in found.items():
         if uses[wording.title] > 1:
-            name = label.replace("_", " ")
+            by_bot = bots[label] and alike[wording.title, bots[label]] == 1
+            name = f"with {bots[label]}" if by_bot else label.replace("_", " ")
             clause = f"{wording.clause} ({name})"
             found[label] = replace(wording, title=f"{wording.title} ({name})", clause=clause)
     return found

@@ -158,6 +158,11 @@ def verdict(summary: BalanceSummary) -> Page:
             page.tone = "" if page.tone == "good" else page.tone
     else:
         page.findings = _as_measured(summary)
+    if summary.advice == "no gain" and summary.evolved:
+        page.findings.append(
+            "Each leading design was played by bots that had been trained for it, and with those"
+            " none was clearly better than yours. There may be no fix within these limits."
+        )
     page.findings += _next_steps(summary)
     page.findings += limits(summary) if summary.advice != "met" else []
     return page
