@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from evenhand.cards.hiding import hidden_piles, redeal_piles, seen
 from evenhand.cards.piles import Pile, PileField
-from evenhand.cards.sheet import CardSheet, arrays_class, arrays_of, card_names
+from evenhand.cards.sheet import CardSheet, arrays_of, card_names
 from evenhand.engine.secrecy import might_be_another
 from evenhand.errors import InputError
 from evenhand.protocol.game import Game
@@ -38,7 +38,7 @@ class CardGame(Game[State]):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if isinstance(sheet := vars(cls).get("design_type"), type) and issubclass(sheet, CardSheet):
-            cls.cards = array(arrays_class(sheet))
+            cls.cards = array(sheet._arrays)
         if not (isinstance(state := vars(cls).get("state"), type) and issubclass(state, Record)):
             return
         for name in _stray_piles(state):

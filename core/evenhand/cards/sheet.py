@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -39,15 +38,13 @@ def _declared(cls: type, kind: type) -> dict[str, Any]:
     return {name: value for name, value in found.items() if isinstance(value, kind)}
 
 
-@cache
-def columns_of(cls: type) -> dict[str, Kind[Any]]:
+def _columns_of(cls: type) -> dict[str, Kind[Any]]:
     return _declared(cls, Kind)
 
 
-@cache
-def extras_of(cls: type) -> dict[str, dict[str, object]]:
+def _extras_of(cls: type) -> dict[str, dict[str, object]]:
     """By each one's attribute, its value in every column."""
-    found, columns = {}, columns_of(cls)
+    found, columns = {}, _columns_of(cls)
     for name, extra in _declared(cls, Extra).items():
         for key in extra.cells.keys() - columns.keys():
             raise unknown("column", key, columns)
@@ -56,17 +53,16 @@ def extras_of(cls: type) -> dict[str, dict[str, object]]:
     return found
 
 
-@cache
-def arrays_class(cls: type) -> type[Record]:
+def _arrays_class(cls: type) -> type[Record]:
     """The record that compiled code reads: an array per column, and each extra card's number."""
     size = MAX_CARDS + MAX_EXTRAS
-    fields = {k: array(c.dtype, size, *c.shape) for k, c in columns_of(cls).items() if c.dtype}
-    return record_class(cls.__name__, {"count": int} | dict.fromkeys(extras_of(cls), int) | fields)
+    fields = {k: array(c.dtype, size, *c.shape) for k, c in _columns_of(cls).items() if c.dtype}
+    return record_class(cls.__name__, {"count": int} | dict.fromkeys(_extras_of(cls), int) | fields)
 
 
 def _column_values(table: Table, column: Column, kind: Kind[Any]) -> list[object]:
     numbers = table.numbers(column) if isinstance(kind, Number) else ()
-    values, faults = [], []
+    values, faults = list[object](), []
     for row, text in enumerate(column.texts):
         try:
             if isinstance(kind, Number):
@@ -86,27 +82,32 @@ class CardSheet(Design):
     sample_file: ClassVar[str] = "cards.csv"
     """The sheet to play when none is named. It lies beside the class's own file."""
 
+    _columns: ClassVar[dict[str, Kind[Any]]] = {}
+    _extras: ClassVar[dict[str, dict[str, object]]] = {}
+    _arrays: ClassVar[type[Record]] = Record
+
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        for name in [*columns_of(cls), *extras_of(cls)]:
+        cls._columns, cls._extras = _columns_of(cls), _extras_of(cls)
+        for name in [*cls._columns, *cls._extras]:
             if name in _TAKEN or hasattr(CardSheet, name):
                 raise TypeError(f"'{name}' is taken; use another name, with title='{name}'")
-        if len(extras_of(cls)) > MAX_EXTRAS:
+        if len(cls._extras) > MAX_EXTRAS:
             raise TypeError(f"there may be {MAX_EXTRAS} extra cards; put the rest in the sheet")
+        cls._arrays = _arrays_class(cls)
 
     def __init__(self, names: Sequence[str], values: Values, table: Table | None = None) -> None:
         self.names, self._values, self.table = list(names), values, table
-        self._columns = columns_of(type(self))
 
     @classmethod
     def _in_table(cls, table: Table) -> dict[str, Column]:
-        columns = columns_of(cls)
+        columns = cls._columns
         found = table.named({kind.title: (name.casefold(),) for name, kind in columns.items()})
         return dict(zip(columns, found, strict=True))
 
     @classmethod
     def read(cls, path: Path, game: object) -> Self:
-        columns = columns_of(cls)
+        columns = cls._columns
         words = [kind.title for kind in columns.values() if not isinstance(kind, Number)]
         table, faults = Table._read_declared(path, words), list[InputError]()
         if len(table) > MAX_CARDS:
@@ -205,11 +206,11 @@ class CardSheet(Design):
 
 def card_names(sheet: CardSheet) -> list[str]:
     """By number: the sheet's, and then the extra cards."""
-    return [*sheet.names, *(name.replace("_", " ").title() for name in extras_of(type(sheet)))]
+    return [*sheet.names, *(name.replace("_", " ").title() for name in sheet._extras)]
 
 
 def arrays_of(sheet: CardSheet) -> Record:
-    arrays, extras = arrays_class(type(sheet))(), extras_of(type(sheet))
+    arrays, extras = sheet._arrays(), sheet._extras
     vars(arrays)["count"] = len(sheet.names)
     vars(arrays).update({name: number for number, name in enumerate(extras, len(sheet.names))})
     for name, kind in sheet._columns.items():

@@ -89,6 +89,10 @@ def balance(
     choose: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Choose the best N from a larger pool.")
     ] = None,
+    price: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="The one to reprice; by default cost, price or mana."),
+    ] = None,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
     WORKERS.start(1)  # it loads while the design is read
@@ -100,7 +104,8 @@ def balance(
 
     loaded, folder = game_from(game, file, rules), out or folder_for_design(file)
     others = read_keys(parse_settings(keys, "--with"))
-    others |= {key: value for key, value in (("games", games), ("choose", choose)) if value}
+    own = {"games": games, "choose": choose, "price": price}
+    others |= {key: value for key, value in own.items() if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
     playtest &= not others.get("choose")  # nobody will play with the whole pool
     run_drafts(

@@ -128,7 +128,8 @@ def run_drafts(
     studies = {folder / DRAFT: balance}
     Claims(Results(folder)).check([*COMMON_FILES, REPLAYS, *files], {file.resolve()})
     if playtest:
-        first, files = drafted(game, {"kind": EARLIER, **keys}, Options())
+        shared = {key: value for key, value in options.keys.items() if key == "price"}
+        first, files = drafted(game, {"kind": EARLIER, **keys}, Options(keys=shared))
         studies[folder / f"{EARLIER}.yaml"] = first
         Claims(Results(folder / EARLIER)).check([*COMMON_FILES, REPLAYS, *files], {file.resolve()})
     for path in studies:

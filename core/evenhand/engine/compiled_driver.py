@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.compiled_loop import FullLoop, Job, PlainLoop, choose, listen, play_all
+from evenhand.engine.gifts import gifts_of
 from evenhand.engine.native import native
 from evenhand.engine.python_driver import play_games
 from evenhand.errors import InputError
@@ -54,6 +55,7 @@ class CompiledDriver(Driver):
         for name in ("rotate", "part", "held", "banned_action", "banned_part", "watched"):
             setattr(job, name, getattr(match, name))
         job.kinds, job.metrics = kinds_of_action(game), len(game.metrics)
+        job.gifts_each, self._gifts = gifts_of(match).shape[2], gifts_of(match).ravel()
         job.streams = len(cls.streams)
         self._alive: list[Record] = []  # compiled code holds only their addresses
         for player, bot in zip(job.lineup, match.lineup(game.players), strict=False):
@@ -72,7 +74,7 @@ class CompiledDriver(Driver):
         extras = bans or job.watched or job.listeners or any(bot.deviation for bot in match.bots)
         loop = FullLoop if extras or not game.slim_loop else PlainLoop
         records = (loop, Job, cls, cls.state, cls.state, chance)
-        arrays = ("integers", "integers", "integers", "matrix")
+        arrays = ("integers", "integers", "integers", "integers", "matrix")
         self._run = native(play_all, *records, *arrays, tuned_by=cls).run
 
     def clock(self) -> float:
@@ -118,7 +120,7 @@ class CompiledDriver(Driver):
         records = (address(job), address(tables[0]), *map(address, self._records))
         keys, leaders = seed_keys(seeds).view(np.int64), np.zeros(longest, np.int64)
         try:
-            self._run((_NO_FIELDS, *records, addresses(tables), keys, leaders, rows))
+            self._run((_NO_FIELDS, *records, addresses(tables), keys, leaders, self._gifts, rows))
         except Exception:  # whose it is comes out when the game is played again in Python
             return job.row
         return job.row if job.fault else None

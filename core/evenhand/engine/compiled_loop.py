@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine import watching
+from evenhand.engine.gifts import NO_GIFT
 from evenhand.engine.pointers import address_of, at, call, copy_bytes, reset
 from evenhand.protocol.bot import Seat
 from evenhand.protocol.game import Game
@@ -53,6 +54,7 @@ class Job(Record):
     rotate: bool
     part: int
     held: bool
+    gifts_each: int
     banned_action: int
     banned_part: int
     watched: bool
@@ -119,6 +121,14 @@ def _begin(job: Job, game: Any, state: Any, chance: Any, key: Any, shift: int) -
     if job.part >= 0:
         job.spare.rng.state = child(key, INTERVENTION)
         game.set_part(state, job.part, shift, job.held, job.spare.rng)
+
+
+@kernel
+def _give(job: Job, game: Game, state: object, key: int, gifts: Array) -> None:
+    job.spare.rng.state = child(key, INTERVENTION)
+    for place in range(len(gifts)):
+        if gifts[place] != NO_GIFT:
+            game.set_part(state, gifts[place], place // job.gifts_each, job.held, job.spare.rng)
 
 
 @kernel
@@ -227,6 +237,7 @@ def play_all(
     tables: Array,
     keys: Array,
     leaders: Array,
+    gifts: Array,
     rows: Array,
 ) -> int:
     for table in range(len(tables)):
@@ -235,9 +246,11 @@ def play_all(
         for index in range(job.count):
             job.row = table * job.count + index
             reset(state, blank)
-            _begin(
-                job, game, state, chance, child(np.uint64(keys[table]), job.first + index), shift
-            )
+            number, size = job.first + index, game.players * job.gifts_each
+            key = child(np.uint64(keys[table]), number)
+            _begin(job, game, state, chance, key, shift)
+            if size:
+                _give(job, game, state, key, gifts[number * size : (number + 1) * size])
             loop.play(job, game, state, chance, shift, rows[job.row], leaders)
             if job.fault:
                 return 0

@@ -31,13 +31,15 @@ class Survey(Objective):
         raise NotImplementedError
 
 
-CUT_SHORT, DRAWN = "unfinished games", "drawn games"
+CUT_SHORT, DRAWN, LENGTH = "unfinished games", "drawn games", "actions in a game"
 
 
 class Ended(Objective):
-    """The share of some matches' games that hit the turn cap, or that were drawn."""
+    """The share of some matches' games that hit the turn cap or were drawn; or their length."""
 
-    def __init__(self, matches: Sequence[Match], how: Literal["unfinished", "draws"]) -> None:
+    def __init__(
+        self, matches: Sequence[Match], how: Literal["unfinished", "draws", "actions"]
+    ) -> None:
         super().__init__()
         self._matches, self._how = matches, how
 

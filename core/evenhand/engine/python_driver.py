@@ -13,6 +13,7 @@ import numpy as np
 
 from evenhand.engine import watching
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
+from evenhand.engine.gifts import NO_GIFT, Gifted
 from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
 from evenhand.protocol.bot import Bot, fresh, hears, listens, new_referee, referee_of, trusted
@@ -44,6 +45,8 @@ from evenhand.protocol.streams import (
 
 Onlooker = Callable[[Any, int, list[int], int, Bot], None]
 """Called before each action is applied, with the state, seat, moves, action and bot."""
+Opening = Callable[[int, Any, Any, Stream], None]
+"""Makes a game's first moves before the bots sit down: from its row, state, chance and a stream."""
 _WHOLE = (int, np.integer)
 _LOST = object()  # the answer of a bot whose fault has been noted
 
@@ -175,16 +178,32 @@ def play_games(
     first: int,
     rows: Array,
     onlooker: Onlooker | None = None,
+    opening: Opening | None = None,
 ) -> int:
     """Fill one row per game, starting with game number `first`. Counts the bots' faults."""
     if _all_compiled(match):
-        return _play_games(table, match, seed, first, rows, onlooker)
+        return _play_games(table, match, seed, first, rows, onlooker, opening)
     with ticking(), borrowed_globals(0):
-        return _play_games(table, match, seed, first, rows, onlooker)
+        return _play_games(table, match, seed, first, rows, onlooker, opening)
+
+
+def _hand_out(table: Game, state: object, match: Match, number: int, rng: Stream) -> None:
+    if match.part >= 0:
+        seat = number % table.players if match.rotate else 0
+        table.set_part(state, match.part, seat, match.held, rng)
+    for seat, parts in enumerate(match.gifts[number].tolist() if isinstance(match, Gifted) else ()):
+        for part in (part for part in parts if part != NO_GIFT):
+            table.set_part(state, part, seat, match.held, rng)
 
 
 def _play_games(
-    table: Game, match: Match, seed: int, first: int, rows: Array, onlooker: Onlooker | None
+    table: Game,
+    match: Match,
+    seed: int,
+    first: int,
+    rows: Array,
+    onlooker: Onlooker | None,
+    opening: Opening | None,
 ) -> int:
     # One long loop with everything in locals: a call per step would cost a fifth of the speed.
     cls: Any = class_of(table)
@@ -200,6 +219,7 @@ def _play_games(
     listening = [listens(type(bot)) for bot in lineup]
     any_listens = any(listening)
     bans = match.banned_action >= 0 or match.banned_part >= 0
+    intervenes = match.part >= 0 or isinstance(match, Gifted) or opening
     slow = watched or any(hears(type(bot)) for bot in lineup) or onlooker is not None
     legal, apply = quick_rules(table)
     turn, seats = table.turn, range(players)
@@ -220,10 +240,12 @@ def _play_games(
             stream.state = keys[position]
         state = new_state(table) if packed else cls.state()
         table.setup(state, chance)
-        if match.part >= 0:
-            rng: Any = Stream()
+        if intervenes:
+            rng = Stream()
             rng.state = keys[-1]
-            table.set_part(state, match.part, shift, match.held, rng)
+            _hand_out(table, state, match, first + index, rng)
+            if opening:
+                opening(index, state, chance, rng)
         if any_listens:
             listeners = [bots[seat] for seat in seats if listening[seat - shift]]
             for bot in listeners:

@@ -8,7 +8,7 @@ from evenhand.engine.stepping import Play
 from evenhand.engine.verified import is_checked, users_files
 from evenhand.errors import InputError
 from evenhand.loading.slips import users_frame
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, state_class
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.records import class_of, layout
 from evenhand.protocol.streams import stream
@@ -33,7 +33,7 @@ def _play_some(game: Game) -> None:
 def wrap_in(game: Game) -> InputError | None:
     """In some uncompiled games, where NumPy notices. Hashes wrap on purpose, and never subtract."""
     cls: type = class_of(game)
-    if not (is_kernel(cls) and (_has_unsigned(cls) or _has_unsigned(game.state))):  # type: ignore[arg-type]
+    if not (is_kernel(cls) and (_has_unsigned(cls) or _has_unsigned(state_class(game)))):
         return None
     with warnings.catch_warnings(), suppress(Exception):  # play itself reports any other fault
         warnings.simplefilter("ignore")

@@ -1,6 +1,6 @@
 """The game protocol: what a plugin writes once to get every bot, study and report."""
 
-from typing import Any
+from typing import Any, cast
 
 from evenhand.errors import InputError
 from evenhand.protocol.design import Design
@@ -81,6 +81,11 @@ def check_class(game: type[Game]) -> None:
     if is_kernel(game) and not (isinstance(game.state, type) and issubclass(game.state, Record)):
         cause = f"the game {game.name} is marked @kernel, but its state is not a Record"
         raise InputError(cause, "Make it one, or remove @kernel.")
+
+
+def state_class(game: Game) -> type:
+    """Of a compiled game, whose `state` is a `Record` class."""
+    return cast(type, type(game).state)
 
 
 def seated(game: Game, design: Design | None) -> Game:

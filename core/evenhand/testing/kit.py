@@ -14,7 +14,7 @@ from evenhand.loading.registry import registry
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Design
-from evenhand.protocol.game import Game, SecretGame
+from evenhand.protocol.game import Game, SecretGame, state_class
 from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
@@ -77,7 +77,7 @@ def checks(
 
 def lift_index_checks(game: Game, bots: Sequence[str] | None) -> bool:
     """For a game and its bots, which have passed. False if none of it is ever checked."""
-    own = users_files(type(game), game.state) if is_kernel(type(game)) else set()  # type: ignore[arg-type]
+    own = users_files(type(game), state_class(game)) if is_kernel(type(game)) else set()
     if own and can_compile():
         note_verified(own)
         for spec in bots or ():

@@ -168,8 +168,9 @@ class TopTrumps(SecretGame[State]):
             "optimizer": {"population": 120, "evaluations": 72_000 if chosen else 16_000},
             "fresh_games": int(10_000 * scale),
             "final_games": int(40_000 * scale),
-            # Beside so short a search it doubles the wait, with learners too weak to tell much.
-            "challenge": False,
+            # Beside so short a search, learners double the wait and stay too weak to tell much.
+            "challenge": "bots",
+            "price": False,  # a car's price is a category like any other
         }
 
     def alternatives(self) -> dict[str, dict[str, Any]]:

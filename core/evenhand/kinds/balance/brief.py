@@ -11,9 +11,11 @@ from evenhand.errors import InputError, about
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
 from evenhand.kinds.balance.goals import main_bot, read_goals
 from evenhand.kinds.balance.limits import Limits
+from evenhand.kinds.balance.repricing_keys import OTHER_SEARCHES
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.balance.variants import Variants
+from evenhand.kinds.pricing.price_list import PriceList, price_list
 from evenhand.loading.plugins import find_class, load_bot, open_game, variant
 from evenhand.loading.slips import check_design
 from evenhand.pipeline.crew import Crew
@@ -61,7 +63,10 @@ class Brief:
             if self.from_nothing and (goal.counts_edits or goal.percents):
                 with about("objectives", label):
                     raise InputError("there is no design of yours to compare with", "Name one.")
-        self.by_edits = bool(self.edit_goals) and study.search.ladder and not study.evolve
+        self.reprices = bool(study.price)
+        self.prices = self._prices()
+        searches_edits = study.search.ladder and not (study.evolve or self.reprices)
+        self.by_edits = bool(self.edit_goals) and searches_edits
         """Whether it looks for the best design at each number of edits."""
         self.limits = self._limits()
         self._variants: dict[str, Variants] = {}
@@ -76,11 +81,20 @@ class Brief:
         matches = [match for each in self.objectives.values() for match in each.matches(game)]
         endings = {CUT_SHORT: Ended(matches, "unfinished"), DRAWN: Ended(matches, "draws")}
         self.endings = endings if matches else {}
+        self.length = Ended(matches, "actions")
         self.rivals: dict[str, Game] = {}
         for name, rival in study.evolve.rivals.items() if study.evolve else ():
             with about("evolve", "rivals", name):
                 rules = study.rules | rival.rules
                 self.rivals[name] = open_game(study.game, rival.design, rules, folder)
+
+    def _prices(self) -> PriceList | None:
+        with about("price"):
+            others = [key for key in OTHER_SEARCHES if getattr(self.study, key)]
+            if self.reprices and (others or not self.has_own):
+                fix = f"Remove `{others[0]}`, or `price`." if others else "Name a design."
+                raise InputError("repricing changes your own prices, and searches nothing", fix)
+            return price_list(self.game, self.study.price) if self.has_own else None
 
     def _limits(self) -> Limits | None:
         design, study = self._whole.design, self.study

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from evenhand.kinds.common.staged import Case, Stage
+from evenhand.kinds.pricing.appraiser import Appraisal
 from evenhand.pipeline.store import Stored
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.records import Array
@@ -70,6 +71,7 @@ class Ground(Stored):
     suggestions: list[Footing] = []
     warnings: list[str] = []
     games: int = 0
+    appraisal: Appraisal | None = None
 
 
 class History(Facts):
@@ -86,6 +88,8 @@ class Front(Stage):
 
     finalists: list[Finalist]
     history: History
+    appraisal: Appraisal | None = None
+    """Of its one finalist, if it repriced."""
 
     def cases(self) -> list[Finalist]:
         return self.finalists

@@ -5,6 +5,7 @@ from evenhand.errors import located
 from evenhand.kinds.balance.locks import Locks
 from evenhand.kinds.balance.method import HasMethod
 from evenhand.kinds.balance.plausible import USUAL_SHARE
+from evenhand.kinds.balance.repricing_keys import repricing_keys
 from evenhand.loading.plugins import variant
 from evenhand.pipeline.drafting import Draft, Options
 from evenhand.pipeline.run import Run
@@ -31,13 +32,17 @@ class BalanceDraft(Draft):
         cells = self.game.design.cells() if self.game.design else ()
         if choose := options.keys.get("choose"):
             self._choose(choose)
+        if not options.objectives or options.keys.get("price"):
+            with located(place="--price"):
+                self.study |= repricing_keys(self.game, {**self.study, **options.keys})
+        reprices = bool(self.study.get("price"))
         self.study["objectives"] = aims = self.aims(options)
         if cells:
             usual = min(max(round(len(cells) * EDIT_SHARE), FEWEST_EDITS), MOST_EDITS)
             aims["edits"] = {"at_most": 0 if choose else usual} | aims.pop("edits", {})
             if options.max_edits is not None:
                 aims["edits"]["at_most"] = options.max_edits
-            if any(not (cell.categorical or cell.group) for cell in cells):
+            if not reprices and any(not (cell.categorical or cell.group) for cell in cells):
                 aims.setdefault("edit_size", {"objective": "edits", "by": "size"})
             if not options.keys.get("evolve", self.study.get("evolve")):
                 self.study.setdefault("rule_changes", RULE_CHANGES)
@@ -50,7 +55,8 @@ class BalanceDraft(Draft):
             self.study["locked"] = [*self.study.get("locked", ()), *locks]
         if options.within is not None:
             self.study["bounds"] = self.bounds(options.within)
-        self.study.setdefault("plausible", USUAL_SHARE)
+        if not reprices:  # a card goes to its fair price, however far that is
+            self.study.setdefault("plausible", USUAL_SHARE)
         self.study.setdefault("games", SEARCH_GAMES)
 
     def finish(self, run: Run) -> None:
@@ -58,7 +64,7 @@ class BalanceDraft(Draft):
         assert isinstance(run.kind, HasMethod)
         method = run.kind.method
         optimizer = method.brief.study.optimizer
-        if "evaluations" not in optimizer:
+        if "evaluations" not in optimizer and not method.brief.reprices:
             budget, least = method.players.budget, 30 * method.brief.optimizer.population
             each = method.survey.searches * budget.seconds(budget.searched) + 1e-4
             evaluations = affordable(SEARCH_SECONDS, each, least=least, most=80_000)

@@ -23,6 +23,7 @@ from evenhand.kinds.balance.goals import against
 from evenhand.kinds.balance.method import Method
 from evenhand.kinds.balance.pruning import Pruner
 from evenhand.kinds.common.staged import Scores
+from evenhand.kinds.pricing.summary import mispriced
 from evenhand.protocol.estimates import Estimate
 
 # What a change of rules counts as, in edits. One that the game proposes, such as turning a category
@@ -155,6 +156,13 @@ class Picking:
         ]
         return [case for case in cases if self._edits(case) < self._edits(chosen.case)]
 
+    def _chosen(self, entries: Sequence[_Entry]) -> tuple[_Entry, list[_Entry], Advice]:
+        """With the best on each footing."""
+        footings = {repr(footing): footing for footing in self._ground.footings}.values()
+        offers = [self._best_of([e for e in entries if e.case.footing == f]) for f in footings]
+        chosen = self._smallest(offers)
+        return chosen, offers, self._advice(chosen.case)
+
     def run(self, fronts: Sequence[Front], scores: Sequence[Scores]) -> Final:
         brief, budget, players = self._brief, self._budget, self._method.players
         before = self._method.measurer.games
@@ -163,10 +171,8 @@ class Picking:
             for search, front in enumerate(fronts)
             for case in front.finalists
         ]
-        footings = {repr(footing): footing for footing in self._ground.footings}.values()
-        offers = [self._best_of([e for e in entries if e.case.footing == f]) for f in footings]
-        chosen = self._smallest(offers)
-        if (advice := self._advice(chosen.case)) != "change":
+        chosen, offers, advice = self._chosen(entries)
+        if advice != "change":
             chosen, offers = self._own_entry(entries), []
 
         seed, on_goals = brief.seed("final"), budget.by_goal(budget.final)
@@ -200,3 +206,20 @@ class Picking:
             rivals=players.trained(rivals),
             probes=players.lent(self._probes(pick)),
         )
+
+
+class PricePicking(Picking):
+    """Each price, and the option, has been tested on games of its own already."""
+
+    def _chosen(self, entries: Sequence[_Entry]) -> tuple[_Entry, list[_Entry], Advice]:
+        (entry,), appraisal = entries, self._ground.appraisal
+        if (
+            self._edits(entry.case)
+            or entry.case.footing.rules
+            or self._brief.variants.out_of_bounds
+        ):
+            return entry, [], "change"
+        if appraisal and mispriced(appraisal.prices):
+            return entry, [], "no gain"
+        reason = why_no_fix(self._goals, self._ground.reference) or "no gain"
+        return entry, [], reason if appraisal and appraisal.pricing.rises else "unclear"

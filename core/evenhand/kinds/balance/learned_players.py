@@ -20,10 +20,14 @@ from evenhand.protocol.records import Array
 ADAPTING = 0.06  # of the bot's own training, for each bot that adapts
 
 
-def adapted(bot: Learned, table: Game, seed: int) -> Trainer:
-    trainer = Trainer(table, seed, ADAPTING * bot.training, bot.knowledge())
+def adapted(bot: Learned, table: Game, seed: int, share: float = ADAPTING) -> Trainer:
+    trainer = Trainer(table, seed, share * bot.training, bot.knowledge())
     trainer.run()
     return trainer
+
+
+def _weights(trainer: Trainer) -> Array:
+    return np.frombuffer(trainer.knowledge().weights(), np.uint8)
 
 
 class LearnedPlayers(TrainedPlayers):
@@ -43,7 +47,11 @@ class LearnedPlayers(TrainedPlayers):
 
     def train(self, table: Game, seed: int) -> tuple[Array, int]:
         trainer = adapted(self._learned, table, seed)
-        return np.frombuffer(trainer.knowledge().weights(), np.uint8), trainer.counts.games
+        return _weights(trainer), trainer.counts.games
+
+    def readied(self, case: Candidate) -> Candidate:
+        trainer = adapted(self._learned, self._brief.table(case), case.seed, FEWEST_BOTS * ADAPTING)
+        return replace(case, bots=[_weights(trainer)])
 
     def member(self, values: Array) -> Bot:
         return self._from_bytes(values.tobytes())

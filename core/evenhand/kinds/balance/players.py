@@ -76,6 +76,10 @@ class Players:
         """The cases, with bots that have been readied for their designs."""
         return list(cases)
 
+    def readied(self, case: Candidate) -> Candidate:
+        """With one bot that knows its design well."""
+        return case
+
     def meters(self, case: Candidate, meter: Meter) -> list[Meter]:
         """A meter's measures, as the case's bots play them."""
         return [meter]

@@ -33,7 +33,7 @@ def _steps(game: Game, taken: Collection[str]) -> Iterator[tuple[str, Rules]]:
                 yield set_option(cls, name, value, now), {name: value}
 
 
-def _settled_options(brief: Brief) -> set[str]:
+def settled_options(brief: Brief) -> set[str]:
     return {"players", *brief.variants.tuned, *brief.study.rules}
 
 
@@ -41,7 +41,7 @@ def kinds_of_change(brief: Brief) -> list[bool]:
     """An entry for each search of rules: whether it takes in options, beside the game's own."""
     proposes, has_options = (
         brief.game.alternatives(),
-        any(_steps(brief.game, _settled_options(brief))),
+        any(_steps(brief.game, settled_options(brief))),
     )
     return [with_options for with_options, any_ in ((False, proposes), (True, has_options)) if any_]
 
@@ -72,7 +72,7 @@ class RuleSearch:
         changes = [(words, rules, 0) for words, rules in game.alternatives().items()]
         if with_options and not footing.options:
             changes += [
-                (*step, 1) for step in _steps(game, {*_settled_options(brief), *footing.rules})
+                (*step, 1) for step in _steps(game, {*settled_options(brief), *footing.rules})
             ]
         for words, rules, options in changes:
             further = Footing(

@@ -9,6 +9,7 @@ from pydantic import Field, FiniteFloat, PlainValidator, TypeAdapter, field_vali
 
 from evenhand.errors import InputError, about
 from evenhand.kinds.balance.plausible import USUAL_SHARE
+from evenhand.kinds.balance.repricing_keys import repricing_keys
 from evenhand.kinds.balance.targets import Share
 from evenhand.loading.plugins import find_class, unprepared
 from evenhand.pipeline.drafting import DRAFTED
@@ -78,7 +79,8 @@ class BalanceStudy(Study):
     suggest: bool | None = None
     compare_bots: list[str] | None = None
     evolve: Evolving | None = None
-    challenge: bool = True
+    challenge: bool | Literal["bots"] = True
+    price: bool | str | None = None
 
     checked_keys = ("objectives", "final_games")
     _lists = field_validator("objectives", "tune", mode="before")(named)
@@ -120,7 +122,10 @@ class BalanceStudy(Study):
         if game.design_type and "blank" not in vars(game.design_type):
             opened = validated(cls, data).open_game(folder)
             keys = {k: v for k, v in opened.default_study().items() if k != DRAFTED}
-            return {"objectives": usual_objectives(opened)} | keys
+            with about("price"):
+                return (
+                    {"objectives": usual_objectives(opened)} | keys | repricing_keys(opened, data)
+                )
         if game.default_objectives is Game.default_objectives:  # they depend on its teams
             with suppress(InputError):  # a sweep may yet mend the rules; each run is checked anyway
                 return {"objectives": usual_objectives(validated(cls, data).open_game(folder))}

@@ -56,7 +56,7 @@ def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate
             f" tested on {careful:,}. Raise final_games{also}."
         )
     each = goal.games * brief.optimizer.evaluations // brief.optimizer.population
-    if each < needed and not brief.study.evolve:
+    if each < needed and not (brief.study.evolve or brief.reprices):
         yield (
             f"{_TOO_FEW} for the search to see {name}: that takes about {needed:,} for each of its"
             f" candidates, which get {each:,} in all. Raise games or optimizer.evaluations."

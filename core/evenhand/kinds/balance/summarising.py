@@ -18,14 +18,16 @@ from evenhand.kinds.balance.summary import (
     Evolved,
     Freedom,
     FrontRow,
+    Repriced,
     SettingResult,
     search_column,
 )
+from evenhand.kinds.pricing.price_list import noun_for
+from evenhand.kinds.pricing.summary import mispriced
 from evenhand.protocol.design import Choosable
 from evenhand.protocol.estimates import Estimates
 from evenhand.protocol.records import Array
 from evenhand.protocol.summary import Point
-from evenhand.protocol.wording import Noun
 
 MAX_PLOTTED = 2000
 MAX_HISTORY = 200
@@ -62,6 +64,18 @@ def _freedom(brief: Brief) -> Freedom:
         pool=len(brief.pool.items()) if brief.pool else None,
         could_choose=isinstance(brief.game.design, Choosable),
     )
+
+
+def _repriced(outcome: Outcome) -> Repriced | None:
+    (front, *_), listed, space = outcome.fronts, outcome.brief.prices, outcome.brief.variants.space
+    if not (front.appraisal and listed):
+        return None
+    prices, at_limit = front.appraisal.prices, []
+    for name, place in zip(listed.names, listed.places, strict=True):
+        room = space.high[place] if prices[name].short > 0 else space.low[place]
+        if abs(room - prices[name].price) <= listed.step / 2:
+            at_limit.append(name)
+    return Repriced(prices=prices, at_limit=at_limit, adapted=bool(front.finalists[0].bots))
 
 
 class Summariser:
@@ -118,7 +132,11 @@ class Summariser:
         for label in brief.goals:
             means[label] = float(np.mean([row.score(label) for row in front]))
             means[search_column(label)] = float(np.mean([row.score(label, True) for row in front]))
+        appraisal, repriced = outcome.ground.appraisal, _repriced(outcome)
         return BalanceSummary(
+            prices=appraisal.prices if appraisal else None,
+            pricing=appraisal.pricing if appraisal else None,
+            repriced=repriced,
             advice=final.advice,
             seeds={
                 "study": brief.study.seed,
@@ -128,7 +146,7 @@ class Summariser:
             },
             best=outcome.on_goals(outcome.best),
             baseline=outcome.on_goals(outcome.baseline),
-            targets_met=outcome.targets_met,
+            targets_met=outcome.targets_met and not (repriced and mispriced(repriced.prices)),
             warnings=cautions.warnings_for(outcome, objectives, by_bot),
             objectives=objectives,
             best_file=file,
@@ -137,7 +155,7 @@ class Summariser:
             rule_changes=[*pick.footing.words, *brief.variants.rule_changes(pick.values)],
             pruned=final.pruned,
             freedom=_freedom(brief),
-            noun=Noun.of(brief.game),
+            noun=noun_for(brief.game, brief.prices),
             best_run=best.run,
             shown_setting=best.point,
             from_nothing=brief.from_nothing,

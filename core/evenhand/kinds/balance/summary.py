@@ -7,6 +7,7 @@ from pydantic import ConfigDict, JsonValue
 from evenhand.kinds.balance.cases import Advice
 from evenhand.kinds.common.staged import BuiltInSummary
 from evenhand.kinds.common.tuning import SettingValue
+from evenhand.kinds.pricing.summary import Prices, Pricing
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.summary import Facts, IfAny
 from evenhand.protocol.wording import Noun, Wording
@@ -136,6 +137,8 @@ class Challenger(Facts):
     verdict: Literal["holds", "fails", "unclear"]
     worse: list[str]
     more_draws: bool
+    old_prices: list[str] = []
+    """The repriced cards whose old price is surely the fairer for this player."""
     best: dict[str, Estimate]
     baseline: dict[str, Estimate]
     draws: tuple[Estimate, Estimate]
@@ -146,8 +149,18 @@ class Challenge(Facts):
     bot: str
     challengers: list[Challenger]
     learner_training: float
+    """0 if the study asked for no learners."""
     learner_edges: tuple[Estimate, Estimate] | None
     """What the learner gains against the study's bot, before the fix and after."""
+
+
+class Repriced(Facts):
+    """The fix's prices, measured again."""
+
+    prices: Prices
+    at_limit: list[str]
+    """Those that may move no nearer to a fair price."""
+    adapted: bool
 
 
 class Freedom(Facts):
@@ -192,6 +205,10 @@ class BalanceSummary(BuiltInSummary):
     design: DesignFacts
     evolved: IfAny[Evolved] = None
     challenge: IfAny[Challenge] = None
+    prices: IfAny[Prices] = None
+    """Of the user's design."""
+    pricing: IfAny[Pricing] = None
+    repriced: IfAny[Repriced] = None
     ladder: list[Fix]
     """The smaller fixes, and last the pick."""
     alternatives: list[Fix]

@@ -29,8 +29,8 @@ class Survey:
         self._scorer, self._measurer = scorer, measurer
         study = brief.study
         suggests = brief.by_edits if study.suggest is None else study.suggest
-        self._suggests = suggests and brief.has_own and not study.evolve
-        self._changes = kinds_of_change(brief) if study.rule_changes else []
+        self._suggests = suggests and brief.has_own and not (study.evolve or brief.reprices)
+        self._changes = kinds_of_change(brief) if study.rule_changes and not brief.reprices else []
         self.searches = 1 + len(self._changes)
         """One under the user's rules, and one under the best change of each kind."""
 
@@ -81,7 +81,8 @@ class Survey:
         self._own(ground)
         goals, base, figures = against(brief.goals, ground.reference), Footing(), ground.reference
         wanted = unmet(goals, figures)
-        tell(as_it_is(brief.wordings, figures, wanted, bool(brief.pool)))
+        if wanted or not brief.reprices:
+            tell(as_it_is(brief.wordings, figures, wanted, bool(brief.pool)))
         ground.warnings = budget_warnings(brief, budget, goals) if wanted else []
         for warning in ground.warnings:
             tell(f"Warning: {warning}")

@@ -5,24 +5,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from evenhand.engine.measuring import Meter
+from evenhand.engine.measuring import LENGTH, Meter
 from evenhand.engine.notes import unnoted
 from evenhand.kinds.balance.brief import Brief
 from evenhand.kinds.balance.cases import Candidate, Final, Front, Ground
 from evenhand.kinds.balance.challenge import Faced
 from evenhand.kinds.balance.check import checked
 from evenhand.kinds.balance.draft import BalanceDraft
-from evenhand.kinds.balance.final import Picking
+from evenhand.kinds.balance.final import Picking, PricePicking
 from evenhand.kinds.balance.front_files import FRONT, FRONT_VALUES
 from evenhand.kinds.balance.measurer import Measurer
 from evenhand.kinds.balance.method import Method, method_for
 from evenhand.kinds.balance.outcome import Outcome
+from evenhand.kinds.balance.repricing import aims_in_words
 from evenhand.kinds.balance.settings import BalanceStudy
 from evenhand.kinds.balance.summarising import Summariser, Winner
 from evenhand.kinds.balance.summary import BalanceSummary
 from evenhand.kinds.balance.winner import fix_files
 from evenhand.kinds.common.batches import BATCHES
 from evenhand.kinds.common.staged import Scores, Staged, all_settings
+from evenhand.kinds.pricing.words import headline
 from evenhand.loading.plugins import load_bot, variant
 from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
@@ -76,18 +78,21 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
         method, budget = self.method, self.method.players.budget
         seconds = method.search.seconds()
-        ground = Task(self.generate, seconds=method.survey.seconds(), step="generate")
+        surveying = method.survey.seconds() + (
+            method.appraiser.seconds() if method.appraiser else 0
+        )
+        ground = Task(self.generate, seconds=surveying, step="generate")
         fronts = [
             Task(self.optimise, ground, number, seconds=seconds.search, step="optimise")
             for number in range(method.survey.searches)
         ]
         fresh = [self.scored(front, seconds.front) for front in fronts]
         picking = method.players.seconds(3)
-        if not self.brief.from_nothing:
+        if not (self.brief.from_nothing or self.brief.reprices):
             picking += 2 * PRUNED_EDITS * budget.seconds(budget.by_goal(budget.per_edit))
         final = Task(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
         challenges = {
-            name: Task(self.challenge, final, name, seconds=method.challengers.seconds())
+            name: Task(self.challenge, ground, final, name, seconds=method.challengers.seconds())
             for name in (CHALLENGED if method.challengers.bot else ())
         }
         self._run.depends_on(filter(None, [method.challengers.other]))
@@ -102,7 +107,16 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
     @unnoted()
     def generate(self) -> Ground:
-        return self.method.survey.run(self._run.progress, self._run.tell)
+        tell, appraiser = self._run.tell, self.method.appraiser
+        if self.brief.reprices:
+            tell(aims_in_words(self.brief))
+        appraisal = appraiser.in_full(self.seed("prices")) if appraiser else None
+        if appraisal and (found := headline(appraisal.prices)):
+            tell(found)
+        ground = self.method.survey.run(self._run.progress, tell)
+        ground.appraisal = appraisal
+        ground.games += appraisal.pricing.games if appraisal else 0
+        return ground
 
     @unnoted()
     def optimise(self, ground: Ground, number: int) -> Front:
@@ -110,13 +124,15 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
     @unnoted()
     def pick(self, ground: Ground, fronts: list[Front], scores: list[Scores]) -> Final:
-        return Picking(self.method, ground).run(fronts, scores)
+        picking = PricePicking if self.brief.reprices else Picking
+        return picking(self.method, ground).run(fronts, scores)
 
     @unnoted()
-    def challenge(self, final: Final, which: str) -> Faced:
+    def challenge(self, ground: Ground, final: Final, which: str) -> Faced:
         if final.advice != "change" or not final.baseline:
             return Faced()
-        return self.method.challengers.face(final.pick if which == FIX else final.baseline)
+        way = ground.appraisal.pricing.way if ground.appraisal and self.brief.reprices else None
+        return self.method.challengers.face(final.pick if which == FIX else final.baseline, way)
 
     def batches(self, case: Candidate) -> int:
         return BATCHES if case.batched and self.brief.has_own else 1
@@ -124,7 +140,8 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
     def measures(self, case: Candidate) -> Mapping[str, Objective]:
         brief = self.brief
         again = {label: each.objective for label, each in brief.under_bots.items()}
-        return {**brief.objectives, **again, **brief.endings, **self.method.players.measures}
+        always = {**brief.endings, LENGTH: brief.length, **self.method.players.measures}
+        return {**brief.objectives, **again, **always}
 
     def table_for(self, case: Candidate) -> Game:
         return self.brief.table(case)

@@ -28,7 +28,7 @@ from evenhand.kinds.playtest.questions import (
 from evenhand.kinds.playtest.settings import PlaytestStudy
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.estimates import Estimate, critical
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.played import Played
@@ -94,8 +94,8 @@ class Pilot:
         )
 
     def _main_players(self, top: int) -> Who:
-        # Random play says little about a design, so a game with no bot of its own gets a search.
-        if top and not self._study.bots and self._game.default_bot == Game.default_bot:
+        # Random play says little about a design, so a game with nothing better gets a search.
+        if top and not self._study.bots and usual_bot(self._game) == Game.default_bot:
             return Who(
                 doubling=max((n for n in range(top + 1) if self._is_quick(n, SURE)), default=0)
             )

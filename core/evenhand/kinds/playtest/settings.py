@@ -5,6 +5,8 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from evenhand.engine.runner import seconds_per_game
+from evenhand.errors import located
+from evenhand.kinds.pricing.price_list import price_list
 from evenhand.loading.plugins import load_bot
 from evenhand.pipeline.drafting import Draft, Options
 from evenhand.pipeline.schema import Games, Model, Study, Whole
@@ -34,6 +36,7 @@ class PlaytestStudy(Study):
     parts: bool = True
     bans: bool = True
     part_games: Games | None = None
+    price: bool | str | None = None
     tolerance: float = Field(default=0.02, ge=0, le=0.5)
 
     @field_validator("ladder", mode="before")
@@ -53,6 +56,9 @@ class PlaytestDraft(Draft):
     def take(self, options: Options) -> None:
         """It leaves out the tree searches, which take longer than all the rest."""
         self.study |= {"skills": list(self.game.ladder), "ladder": False}
+        with located(place="--price"):
+            if price_list(self.game, options.keys.get("price")):  # prices say the same, and better
+                self.study |= {"parts": False, "bans": False}
         bots = [load_bot(usual_bot(self.game), self.game)]
         pace = seconds_per_game(self.game, Match(bots, watched=True))
         if CLEAR_GAMES * pace < CLEAR_SECONDS:  # a slower game gets as many as it can afford

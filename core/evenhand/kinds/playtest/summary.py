@@ -3,6 +3,7 @@
 from typing import Literal
 
 from evenhand.kinds.common.staged import BuiltInSummary
+from evenhand.kinds.pricing.summary import Prices, Pricing
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.summary import Facts, IfAny, Point
 from evenhand.protocol.wording import Noun
@@ -91,6 +92,8 @@ class PlaytestSummary(BuiltInSummary, Lineup):
     """What the game calls its parts."""
     per_copy: bool
     bans: list[Ban]
+    prices: IfAny[Prices] = None
+    pricing: IfAny[Pricing] = None
     each_setting: list[LineupAtSetting]
     tolerance: float
     fixed_seats: bool

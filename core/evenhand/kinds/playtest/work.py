@@ -21,6 +21,8 @@ from evenhand.kinds.playtest.summary import (
     LineupAtSetting,
     PlaytestSummary,
 )
+from evenhand.kinds.pricing.appraiser import Appraisal, Appraiser
+from evenhand.kinds.pricing.price_list import noun_for, price_list
 from evenhand.pipeline.workspace import PlannedRun
 from evenhand.protocol.blocks import Page
 from evenhand.protocol.match import Match
@@ -29,7 +31,6 @@ from evenhand.protocol.outcomes import declared_scoring, team_seats
 from evenhand.protocol.study_kind import Showcases
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
-from evenhand.protocol.wording import Noun
 
 SIDE_BY_SIDE = 6  # a sweep of up to this many settings is given in full
 _COMPARED = (
@@ -62,13 +63,27 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
         self._lineups = Lineups(self.study, self.loaded, self._run.folder)
         self._pilot = Pilot(self.study, self.loaded, self._lineups, self.seed)
         self._run.depends_on(self._lineups.all_bots())
+        with about("price"):
+            listed = price_list(self.loaded, self.study.price)
+        self._appraiser = listed and Appraiser(
+            self.loaded, listed, [self._lineups.own], self._run.crew
+        )
 
     def tasks(self) -> dict[str, Task]:
         questions = Task(self.generate, seconds=0, step="generate")
-        return {
+        tasks = {
             "questions": questions,
             "scores": self.scored(questions, self._pilot.guess_seconds()),
         }
+        if self._appraiser:
+            seconds = self._appraiser.seconds(pairs=True)
+            tasks["prices"] = Task(self.appraise, seconds=seconds, step="simulate")
+        return tasks
+
+    @unnoted()
+    def appraise(self) -> Appraisal:
+        assert self._appraiser
+        return self._appraiser.in_full(self.seed("prices"), pairs=True)
 
     @unnoted()
     def generate(self) -> Questions:
@@ -133,7 +148,10 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
         lineups = [self._lineup(each, scores) for each in (questions.main, *questions.skills)]
         shares = [estimate.mean for estimate in family(main, "length_bin").values()]
         scoring = declared_scoring(game)
+        appraisal: Appraisal | None = results["prices"] if self._appraiser else None
         return PlaytestSummary(
+            prices=appraisal.prices if appraisal else None,
+            pricing=appraisal.pricing if appraisal else None,
             **dict(lineups[0]),
             seeds={"games": questions.main.seed},
             lengths=Lengths(edges=questions.main.edges, shares=shares),
@@ -141,7 +159,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
             skills=lineups,
             ladder=[self._doubling(question, scores) for question in questions.doublings],
             parts=verdicts.parts(scores.of(questions.parts)) if questions.parts else [],
-            noun=Noun.of(game),
+            noun=noun_for(game, self._appraiser.listed if self._appraiser else None),
             per_copy=bool(game.copies),
             bans=verdicts.bans(scores.of(questions.bans)) if questions.bans else [],
             warnings=verdicts.warnings(lineups),

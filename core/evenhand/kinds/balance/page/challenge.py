@@ -30,6 +30,8 @@ def _objection(summary: BalanceSummary, each: Challenger) -> list[str]:
         clause(summary.objectives[k].wording, each.best[k].mean, each.baseline[k].mean)
         for k in each.worse
     ]
+    if each.old_prices:
+        facts.append(f"{listed(each.old_prices)} had a fairer price before")
     if each.more_draws:
         before, after = rates(*(draws.mean for draws in each.draws))
         facts.append(f"{after} of games are drawn, not {before}")
@@ -37,6 +39,8 @@ def _objection(summary: BalanceSummary, each: Challenger) -> list[str]:
 
 
 def _of_the_learner(challenge: Challenge) -> list[str]:
+    if not challenge.learner_training:
+        return ["To have learners trained against it too, give --with challenge=true."]
     if not challenge.learner_edges:
         return []
     before, after = challenge.learner_edges

@@ -4,6 +4,7 @@ from evenhand.kinds.balance.page import challenge
 from evenhand.kinds.balance.page.wording import aimed_at, aims, is_better, shown, size
 from evenhand.kinds.balance.sentences import as_it_is, clause, joined
 from evenhand.kinds.balance.summary import BalanceSummary, ObjectiveFacts
+from evenhand.kinds.pricing.words import headline
 from evenhand.protocol.blocks import Page
 from evenhand.report.words import capital, counted, listed
 
@@ -85,7 +86,7 @@ def _against_target(facts: ObjectiveFacts) -> str:
     return f" These games cannot tell whether that meets the target of {aimed_at(facts)}."
 
 
-def _what_it_buys(summary: BalanceSummary) -> list[str]:
+def what_it_buys(summary: BalanceSummary) -> list[str]:
     gains, costs, same = [], [], []
     for label, facts in aims(summary).items():
         new, old, words = summary.best[label].mean, summary.baseline[label].mean, facts.wording
@@ -107,7 +108,7 @@ def _what_it_buys(summary: BalanceSummary) -> list[str]:
     return [*gains, *costs, *([f"Much as before, {joined(same)}."] if same else [])]
 
 
-def _as_measured(summary: BalanceSummary) -> list[str]:
+def as_measured(summary: BalanceSummary) -> list[str]:
     """For a design that stays as it is."""
     return [
         f"{facts.wording.title}: {shown(facts, summary.baseline[label])}; "
@@ -151,18 +152,20 @@ def _next_steps(summary: BalanceSummary) -> list[str]:
 def verdict(summary: BalanceSummary) -> Page:
     page = _headline(summary)
     if summary.advice == "change":
-        page.findings = [*_problem(summary), *_what_changes(summary), *_what_it_buys(summary)]
+        page.findings = [*_problem(summary), *_what_changes(summary), *what_it_buys(summary)]
         page.findings += challenge.findings(summary)
         if challenge.fails_for_some(summary):
             page.verdict += " It does not hold for every kind of player."
             page.tone = "" if page.tone == "good" else page.tone
     else:
-        page.findings = _as_measured(summary)
+        page.findings = as_measured(summary)
     if summary.advice == "no gain" and summary.evolved:
         page.findings.append(
             "Each leading design was played by bots that had been trained for it, and with those"
             " none was clearly better than yours. There may be no fix within these limits."
         )
+    if summary.prices and (found := headline(summary.prices)):
+        page.findings.append(f"{found} To mend prices instead, give --price and their column.")
     page.findings += _next_steps(summary)
     page.findings += limits(summary) if summary.advice != "met" else []
     return page

@@ -5,6 +5,7 @@ from evenhand.kinds.playtest.page.findings import verdict
 from evenhand.kinds.playtest.page.worth import ban_sections, gain, part_sections, worth_title
 from evenhand.kinds.playtest.summary import PlaytestSummary
 from evenhand.kinds.playtest.verdicts import FAVOURS, in_words
+from evenhand.kinds.pricing.page import sections as price_sections
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
 from evenhand.report import charts
 from evenhand.report.sweep import SweepPage
@@ -196,7 +197,8 @@ def page(summary: PlaytestSummary) -> Page:
         sections = [_unopposed(summary)]
     else:
         sections = [_seats(summary)] if contested else [_seats(summary), _skills(summary)]
-    sections = [*part_sections(summary), *sections, *_doublings(summary), _course(summary)]
+    prices = price_sections(summary.prices, summary.pricing, summary.noun)
+    sections = [*prices, *part_sections(summary), *sections, *_doublings(summary), _course(summary)]
     sections += [*_actions(summary), *ban_sections(summary)]
     shares, counts = _titles(summary)
     return SweepPage(

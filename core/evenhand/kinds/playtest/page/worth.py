@@ -6,13 +6,14 @@ from statistics import fmean
 from typing import TypeVar
 
 from evenhand.kinds.playtest.summary import Ban, PartWorth, PlaytestSummary
+from evenhand.kinds.pricing import words
+from evenhand.kinds.pricing.summary import Prices, mispriced
 from evenhand.protocol.blocks import Charts, Grid, Marked, Section
 from evenhand.protocol.estimates import Estimate
 from evenhand.report import charts
-from evenhand.report.words import capital, counted, interval, listed, points, rates, rounded
+from evenhand.report.words import capital, counted, interval, points, rates, rounded
 
 MAX_DOTS = 40
-MAX_NAMED = 4
 FEW_DRAWS = 0.005  # fewer would not show in a rounded figure
 TOO_STRONG, TOO_WEAK, USUAL, UNPLAYED = "too strong", "too weak", "near the average", "never played"
 MISPLAYED = "played badly"
@@ -70,12 +71,6 @@ def _judged(summary: PlaytestSummary) -> dict[str, str]:
     return found
 
 
-def _some(names: Sequence[str]) -> str:
-    if len(names) > MAX_NAMED:
-        names = [*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} more"]
-    return listed(names)
-
-
 def _scale(summary: PlaytestSummary) -> float:
     return abs(summary.for_score[1] - summary.for_score[0]) if summary.for_score else 100
 
@@ -94,12 +89,25 @@ def _problem(summary: PlaytestSummary, answer: str, parts: Sequence[PartWorth]) 
         f" {_what_is_at_stake(summary)} than the average {summary.noun.one} does."
     )
     if others:
-        names = _some([part.name for part in others])
+        names = words.some([part.name for part in others])
         detail += f" {names} {'is' if len(others) == 1 else 'are'} also {answer}."
     return Problem(f"{worst.name} is {answer}.", detail, size)
 
 
+def is_priced(summary: PlaytestSummary) -> bool:
+    """A dear card is then meant to be strong, and only its price can be wrong."""
+    return bool(summary.pricing and summary.pricing.rises)
+
+
+def _price_problems(prices: Prices) -> list[Problem]:
+    wrong = list(mispriced(prices).items())[: words.MOST_NAMED]
+    detail = " ".join(words.fault_of(name, price) for name, price in wrong)
+    return [Problem(words.headline(prices), detail, 1)] if wrong else []
+
+
 def part_problems(summary: PlaytestSummary) -> list[Problem]:
+    if summary.prices and is_priced(summary):
+        return _price_problems(summary.prices)
     judged, found = _judged(summary), []
     for answer, in_order in ((TOO_STRONG, summary.parts), (TOO_WEAK, summary.parts[::-1])):
         if parts := [part for part in in_order if judged[part.name] == answer]:
@@ -130,7 +138,12 @@ def _ban(summary: PlaytestSummary, ban: Ban) -> str:
 
 def worth_findings(summary: PlaytestSummary) -> list[str]:
     """All but the `part_problems`."""
-    found = []
+    found, prices, pricing = list[str](), summary.prices, summary.pricing
+    if prices and pricing:
+        found += filter(None, [words.all_in_all(prices, pricing, summary.noun)])
+        found += words.explanations(prices, pricing, summary.noun)
+    if is_priced(summary):
+        return found
     if summary.parts and not part_problems(summary):
         reach = max(max(-part.edge.low, part.edge.high) for part in summary.parts)
         sentence = f"No {summary.noun.one} is clearly too strong or too weak"
@@ -144,11 +157,13 @@ def worth_findings(summary: PlaytestSummary) -> list[str]:
     if unused := _never_played(summary):
         bots = "bots" if len(set(summary.bots)) > 1 else "bot"
         them = "it" if len(unused) == 1 else "them"
-        found.append(f"The {bots} never played {_some(unused)}, so this says little about {them}.")
+        found.append(
+            f"The {bots} never played {words.some(unused)}, so this says little about {them}."
+        )
     if misplayed := _better_without(summary):
         found.append(
-            f"The bot does better when it may not use {_some(misplayed)}. That is a limit of the"
-            " bot, and need not be a fault in the design."
+            f"The bot does better when it may not use {words.some(misplayed)}. That is a limit"
+            " of the bot, and need not be a fault in the design."
         )
     return found
 
@@ -162,7 +177,7 @@ def _what_is_gained(summary: PlaytestSummary) -> str:
 
 
 def part_sections(summary: PlaytestSummary) -> list[Section]:
-    if not (parts := summary.parts):
+    if is_priced(summary) or not (parts := summary.parts):
         return []
     judged, noun = _judged(summary), summary.noun
     dots = [{"label": p.name, "group": judged[p.name], **p.worth.json()} for p in _ends(parts)]
