@@ -20,12 +20,12 @@ from evenhand.shell import quoted
 
 
 def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write a working plugin package to start from: a game, a bot, an objective, a study, tests."""
+    """Write a working plugin package to start from: a card game, its sheet, a bot and tests."""
     from evenhand.scaffold import write_plugin
 
     name = write_plugin(folder)
     print(f"Wrote the game {name}. Next:\n\n  pip install -e {quoted(str(folder.resolve()))}")
-    print(f"  evenhand verify {name}\n  evenhand run {quoted(str(folder / 'playtest.yaml'))}")
+    print(f"  evenhand verify {name}\n  evenhand run {quoted(str(folder / 'balance.yaml'))}")
 
 
 def verify(

@@ -54,10 +54,10 @@ def all_in_all(prices: Prices, pricing: Pricing, noun: Noun) -> str:
         )
     wrong, unclear = mispriced(prices), [k for k, v in prices.items() if v.verdict == "unclear"]
     fair = len(prices) - len(wrong) - len(unclear)
+    if not (fair or unclear):
+        return ""
     if not unclear:
-        return f"{'The other' if wrong else 'All'} {fair} {noun.many} are fairly priced." * bool(
-            fair
-        )
+        return f"{'The other' if wrong else 'All'} {fair} {noun.many} are fairly priced."
     others = (
         "Of the others" if wrong else f"No {noun.one} is clearly mispriced. Of the {len(prices)}"
     )
