@@ -5,6 +5,7 @@ python benchmarks/prices.py [exact] [size] [blocks] [fast_tide.py] [tide.py] [--
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -23,6 +24,7 @@ from evenhand.kinds.pricing.summary import mispriced
 
 TIDEWRACK = ROOT.parent / "shared/cases/tidewrack"
 BLOCKS = ROOT / "examples/tidewrack/tidewrack.py"
+BAZAAR = "import evenhand, priced\n@evenhand.kernel\nclass Own(priced.Bazaar): pass"
 EXACT_SEEDS = range(101, 201)
 
 
@@ -40,21 +42,21 @@ def exact(folder, game, bend, seeds):
         prices = priced.appraiser_for(game, folder / "lots.csv").appraise(seed).prices
         found += prices[f"Lot {card}"].verdict == ("too dear" if off > 0 else "too cheap")
     print(
-        f"{game.name}, worth as price^{bend:g}, {len(seeds)} seeds of {np.median(games):,.0f} games:"
-        f" {flagged} flag a card; {np.mean(covered):.1%} of intervals cover;"
+        f"{game.name}, worth as price^{bend:g}, {len(seeds)} seeds of {np.median(games):,.0f}"
+        f" games: {flagged} flag a card; {np.mean(covered):.1%} of intervals cover;"
         f" {found} find one that is off by two",
         flush=True,
     )
 
 
 def size(folder):
-    seconds = {}
+    seconds, study = {}, "kind: playtest\ngame: bazaar.py\ndesign: lots.csv\nseed: {}"
+    shutil.copy(priced.__file__, folder)
+    (folder / "bazaar.py").write_text(BAZAAR)
     for cards in (30, 30, 300):  # the first compiles
         priced.write_lots(folder / "lots.csv", cards)
         appraiser = priced.appraiser_for(priced.Bazaar, folder / "lots.csv")
-        (folder / "study.yaml").write_text(
-            f"kind: playtest\ngame: {ROOT / 'tests/priced.py'}\ndesign: lots.csv\nseed: {len(seconds)}"
-        )
+        (folder / "study.yaml").write_text(study.format(len(seconds)))
         alone = cpu_seconds(lambda: appraiser.in_full(1, pairs=True))  # noqa: B023
         seconds[cards] = alone, command("run", folder / "study.yaml", "--out", folder / "out")[0]
     for index, what in enumerate(("Pricing alone, in CPU", "The whole playtest, in wall")):

@@ -66,7 +66,7 @@ def test_a_workbook_reads_the_same_and_is_written_back(tmp_path):
     book.active.append([])
     book.active.append([*HEADER.upper().split(","), "Artist"])
     book.active.append(
-        ["Knight", 3, 1.5, "Red", "Guard; Ward", "2 attack\n1 draw", "1, 3", "Stands firm.", 2, "A"]
+        ["Knight", 3, 1.5, "Red", "Guard\nWard", "2 attack\n1 draw", "1, 3", "Stands firm.", 2, "A"]
     )
     book.active.append(["Thief", 1, None, "blue", "ward", "+1 coin", None, None, 3, "B"])
     book.active.append(["<b>&Co", 12, 2, None, "-", "Attack: 4", 5, "</text>", 1, "C"])

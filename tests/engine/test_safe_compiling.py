@@ -85,8 +85,9 @@ def run(tmp_path):
     return lambda *arguments: evenhand(*arguments, cwd=tmp_path, env=env, check=False)
 
 
-def test_a_bad_index_is_caught_with_its_line(run):
-    done = run("simulate", "once.py", "--set", "place=7")
+@pytest.mark.parametrize("command", ["simulate", "learn"])
+def test_a_bad_index_is_caught_with_its_line(run, command):
+    done = run(command, "once.py", "--set", "place=7")
     assert done.returncode == 2 and "Traceback" not in done.stderr
     assert f"once.py, line {line_of(GAME, 'self.place]')}" in done.stderr
 
@@ -118,8 +119,7 @@ def test_a_number_that_wraps_round_is_named(run):
     [
         ("np.ones(1)", "[1]", "def values", "values() of Sheet gave the list [1]"),
         ("return Sheet()", "pass", "def with_values", "with_values() of Sheet gave None"),
-        ("return cls()", "cls()", "def sample", "sample() of Sheet gave None"),
-        ("return {}", "return {1}", "def describe", "describe() of Sheet gave the set {1}"),
+        ("return cls()", "cls()", "@classmethod", "sample() of Sheet gave None"),
         ("np.ones(1)", "self.sizes", "self.sizes", "values() raised AttributeError"),
     ],
 )
@@ -129,3 +129,15 @@ def test_a_slip_in_a_design_gets_a_message_with_its_line(cli, here, right, wrong
     (here / "study.yaml").write_text("kind: balance\ngame: slip.py\n")
     code, _, errors = cli("run", "study.yaml")
     assert code == 2 and f"slip.py, line {line_of(source, at)}" in errors and words in errors
+
+
+def test_a_method_that_was_left_out_is_named(cli, here):
+    (here / "slip.py").write_text(DESIGNED)
+    code, _, errors = cli("convert", "slip.py", "--out", "sheet.csv")
+    assert code == 2 and "slip.py: Sheet has no write()" in errors
+
+
+def test_verify_names_a_description_that_cannot_be_stored(cli, here):
+    (here / "slip.py").write_text(DESIGNED.replace("return {}", "return {1}"))
+    code, out, _ = cli("verify", "slip.py", "--bot", "random")
+    assert code == 1 and "describe() of Sheet gave the set {1}" in out

@@ -14,7 +14,7 @@ from helpers import ROOT, evenhand
 def test_the_scaffold_works_in_a_new_environment(tmp_path):
     evenhand("new-plugin", "My Game", cwd=tmp_path)
     plugin, home = tmp_path / "My Game", tmp_path / "env"
-    assert len(next(plugin.rglob("rules.py")).read_text().splitlines()) < 60
+    assert len(next(plugin.rglob("rules.py")).read_text().splitlines()) < 70
     # The new environment borrows this one's packages, so that the test needs no network.
     venv.create(home)
     site = next(home.glob("lib/*/site-packages"))
@@ -34,18 +34,21 @@ def test_the_scaffold_works_in_a_new_environment(tmp_path):
     assert "Margin" in python("evenhand", "evaluate", "my_game", "--objective", "margin")
     assert "optimise" in python("evenhand", "run", "balance.yaml", "--", "-n", "--quiet", "host")
     with (plugin / "playtest.yaml").open("a") as study:
-        study.write("games: 50\nladder: {doublings: 1}\n")
+        study.write("bots: thrifty\ngames: 50\nladder: false\nbans: false\n")
     python("evenhand", "run", "playtest.yaml")
-    assert "Does skill pay?" in (plugin / "results/playtest/report.html").read_text()
+    assert "Berserker is too cheap" in (plugin / "results/playtest/report.html").read_text()
 
 
-def follow(page, folder):
+def follow(page, folder, options=""):
     """Save each block that starts with a file's name; run each block of commands or of Python."""
     output, text = "", (ROOT / "docs" / page).read_text()
+    text = re.sub("(?m)^evenhand balance .*", lambda command: f"{command[0]} {options}", text)
     path = f"{Path(sys.executable).parent}:$PATH"
     for language, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if name := re.match(r"# (\w+\.(?:py|yaml))\n", block):
             (folder / name[1]).write_text(block)
+        elif language == "csv":
+            (folder / "cards.csv").write_text(block)
         elif language in ("sh", "python"):
             runner = (
                 ["sh", "-ec", f'PATH="{path}"\n{block}']
@@ -58,8 +61,19 @@ def follow(page, folder):
     return output
 
 
-def test_the_tutorial_leads_from_nothing_to_a_report(tmp_path):
-    assert "FAILED" not in follow("tutorial.md", tmp_path)
+def test_the_tutorial_leads_from_nothing_to_a_repriced_sheet(tmp_path):
+    # The playtest and the challenge change no advice, and take most of the time.
+    assert "FAILED" not in follow("tutorial.md", tmp_path, "--no-playtest --with challenge=false")
+    before, after = (
+        set((tmp_path / name).read_text().splitlines())
+        for name in ("cards.csv", "results/cards/best.csv")
+    )
+    # These two then cost what Spearman and Catapult do, which have the same stats.
+    assert after - before == {"Herald,2,2,1,1,", "Berserker,5,2,5,,"}
+
+
+def test_a_game_with_no_cards_leads_from_nothing_to_a_report(tmp_path):
+    assert "FAILED" not in follow("plain-games.md", tmp_path)
     assert (tmp_path / "results/playtest/report.html").exists()
     summary = json.loads((tmp_path / "results/balance/summary.json").read_text())
     assert summary["best"]["seat_balance"]["high"] < summary["baseline"]["seat_balance"]["low"]

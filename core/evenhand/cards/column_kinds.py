@@ -7,7 +7,7 @@ import numpy as np
 
 from evenhand.errors import InputError, unknown
 from evenhand.protocol.records import Array
-from evenhand.sheets.lists import amount_in, is_blank, items_in, whole
+from evenhand.sheets.lists import amount_in, is_blank, items_in, whole, words_apart
 
 Value = TypeVar("Value")
 NO_LABEL = -1
@@ -110,7 +110,8 @@ class Keywords(_Named[list[str]]):
         self.shape = (len(names),)
 
     def parsed(self, text: str) -> list[str]:
-        found = {self._known(item) for item in items_in(text)}
+        words = [word for item in items_in(text) for word in words_apart(item, self.names)]
+        found = set(map(self._known, words))
         return [name for name in self.names if name in found]
 
     def written(self, value: list[str]) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from evenhand.engine import watching
 from evenhand.engine.bridge import new_state, quick_bot, quick_rules
 from evenhand.engine.gifts import NO_GIFT, Gifted
+from evenhand.engine.retracing import retrace
 from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
 from evenhand.protocol.bot import Bot, fresh, hears, listens, new_referee, referee_of, trusted
@@ -181,10 +182,17 @@ def play_games(
     opening: Opening | None = None,
 ) -> int:
     """Fill one row per game, starting with game number `first`. Counts the bots' faults."""
-    if _all_compiled(match):
-        return _play_games(table, match, seed, first, rows, onlooker, opening)
-    with ticking(), borrowed_globals(0):
-        return _play_games(table, match, seed, first, rows, onlooker, opening)
+
+    def play_at(table: Game) -> int:
+        if _all_compiled(match):
+            return _play_games(table, match, seed, first, rows, onlooker, opening)
+        with ticking(), borrowed_globals(0):
+            return _play_games(table, match, seed, first, rows, onlooker, opening)
+
+    try:
+        return play_at(table)
+    except Exception as error:
+        retrace(error, table, play_at)
 
 
 def _hand_out(table: Game, state: object, match: Match, number: int, rng: Stream) -> None:

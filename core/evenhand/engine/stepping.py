@@ -16,7 +16,7 @@ from evenhand.protocol.played import Played
 from evenhand.protocol.records import class_of
 from evenhand.protocol.rows import first_metric, row_width, write_ending
 from evenhand.protocol.rules import OVER
-from evenhand.protocol.streams import FIRST_NAMED, Tape, chance_class, derive, stream_keys
+from evenhand.protocol.streams import FIRST_NAMED, Tape, chance_class, derive, stream, stream_keys
 
 
 class Play:
@@ -133,3 +133,12 @@ def ending_of(play: Play) -> Played:
     write_ending(game, play.state, game.turn(play.state) == OVER, len(play.actions), rows[0])
     game.measure(play.state, rows[0, first_metric(game.players) :])
     return Played(game, rows, np.zeros(1, int))
+
+
+def play_at_random(table: Game, games: int, actions: int) -> None:
+    """To see whether the rules raise or warn. It stops at so many actions in all."""
+    for number in range(games):
+        play, rng = Play(table, 1, number), stream("at random", number)
+        while actions and play.scores and (moves := play.moves):
+            play.advance(rng.choice(moves))
+            actions -= 1

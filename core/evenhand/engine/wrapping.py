@@ -4,14 +4,13 @@ import warnings
 from contextlib import suppress
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.stepping import Play
+from evenhand.engine.stepping import play_at_random
 from evenhand.engine.verified import is_checked, users_files
 from evenhand.errors import InputError
 from evenhand.loading.slips import users_frame
 from evenhand.protocol.game import Game, state_class
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.records import class_of, layout
-from evenhand.protocol.streams import stream
 
 GAMES, ACTIONS = 20, 2000
 
@@ -19,15 +18,6 @@ GAMES, ACTIONS = 20, 2000
 def _has_unsigned(cls: type) -> bool:
     fields = layout(cls).fields.values()
     return any(_has_unsigned(f.kind) if f.nested else f.kind.kind == "u" for f in fields)
-
-
-def _play_some(game: Game) -> None:
-    table, left = table_for(game, compiled=False), ACTIONS
-    for number in range(GAMES):
-        play, rng = Play(table, 1, number), stream("wrapping", number)
-        while left and play.scores and (moves := play.moves):
-            play.advance(rng.choice(moves))
-            left -= 1
 
 
 def wrap_in(game: Game) -> InputError | None:
@@ -39,7 +29,7 @@ def wrap_in(game: Game) -> InputError | None:
         warnings.simplefilter("ignore")
         warnings.filterwarnings("error", "overflow encountered in scalar subtract")
         try:
-            _play_some(game)
+            play_at_random(table_for(game, compiled=False), GAMES, ACTIONS)
         except (RuntimeWarning, OverflowError) as error:
             if frame := users_frame(error):
                 cause = "a number leaves the range of its type here, and wraps round"

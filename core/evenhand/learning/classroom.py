@@ -6,7 +6,9 @@ import numpy as np
 
 from evenhand.engine.bridge import new_state
 from evenhand.engine.native import native
+from evenhand.engine.retracing import retrace
 from evenhand.engine.routines import routine
+from evenhand.engine.stepping import play_at_random
 from evenhand.learning.journal import JOURNALS, Journal
 from evenhand.learning.knowledge import mind_for
 from evenhand.learning.mind import Network
@@ -44,8 +46,11 @@ class Desk:
         journal.surprise = journal.decisions = self.mind.work = pupil.tried = pupil.actions = 0
 
     def play(self, key: int, first: int, count: int, samples: Array = _NO_SAMPLES) -> None:
-        if self._run:
+        if not self._run:
+            self.pupil.work(self.table, self.blank, key, first, count, samples)
+            return
+        try:
             records = map(address, (self.pupil, self.table, self.blank))
             self._run((*records, key, first, count, samples))
-        else:
-            self.pupil.work(self.table, self.blank, key, first, count, samples)
+        except Exception as error:
+            retrace(error, self.table, lambda table: play_at_random(table, 500, 20_000))

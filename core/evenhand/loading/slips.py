@@ -3,6 +3,7 @@
 import json
 import os
 import reprlib
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,17 @@ def users_frame(error: BaseException) -> traceback.FrameSummary | None:
     return next((frame for frame in reversed(frames) if is_users(frame.filename)), None)
 
 
+def _missing_method(error: NotImplementedError) -> InputError | None:
+    """One that a user's class was to define, and left to its base."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    owner = frame.f_locals.get("cls") or type(frame.f_locals.get("self"))
+    file = getattr(sys.modules.get(owner.__module__), "__file__", None)
+    if is_users(frame.f_code.co_filename) or not (file and is_users(file)):
+        return None
+    cause = f"{owner.__name__} has no {frame.f_code.co_name}(), which this needs"
+    return InputError(cause, "Define it, as the plugin reference says.", file)
+
+
 @contextmanager
 def slips_explained() -> Iterator[None]:
     """An exception in which the user's code had a part becomes an `InputError`."""
@@ -30,6 +42,8 @@ def slips_explained() -> Iterator[None]:
     except (InputError, BrokenPipeError):
         raise
     except Exception as error:
+        if isinstance(error, NotImplementedError) and (missing := _missing_method(error)):
+            raise missing from error
         if os.environ.get(WHOLE) or not (frame := users_frame(error)):
             raise
         cause = f"{frame.name}() raised {type(error).__name__}: {error}".rstrip(".: ")

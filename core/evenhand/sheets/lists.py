@@ -1,6 +1,7 @@
 """Cells that hold several things: words such as `Guard, Ward`, or amounts such as `2 attack`."""
 
 import re
+from collections.abc import Sequence
 
 from evenhand.sheets import vocabulary
 
@@ -13,9 +14,23 @@ def is_blank(text: str) -> bool:
     return text.strip().casefold() in vocabulary.BLANKS
 
 
+def _amounts_apart(item: str) -> list[str]:
+    """A line break in a cell is read as a space, so `2 attack 1 draw` is two items."""
+    gap = rf" (?={_NUMBER} ?[^\W\d])" if re.match(_NUMBER, item) else r"(?<=\d) (?=[^\W\d])"
+    pieces = re.split(gap, item)
+    return pieces if all(map(amount_in, pieces)) else [item]
+
+
 def items_in(text: str) -> list[str]:
     items = (" ".join(item.split()).rstrip(".") for item in re.split(r"[,;/|\n]|\.\s", text))
-    return [item for item in items if not is_blank(item)]
+    return [piece for item in items if not is_blank(item) for piece in _amounts_apart(item)]
+
+
+def words_apart(item: str, words: Sequence[str]) -> list[str]:
+    """The same for known words, as in `First Strike Flying`."""
+    any_one = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\S)(?:{any_one})(?!\S)", re.IGNORECASE)
+    return [item] if pattern.sub("", item).strip() else pattern.findall(item)
 
 
 def whole(text: str) -> int | None:
