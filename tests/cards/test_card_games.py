@@ -75,6 +75,7 @@ def test_a_seat_sees_its_own_hand_and_counts_the_rest(tmp_path):
     game = Play(load_game(hands(tmp_path)))
     own = [f"C{card}" for card in game.state.hand[1].cards()]
     assert game.observe(1) == {"deck": 2, "hand": [3, own], "played": [[], []], "turns": 0}
+    assert f"Player 2's hand: {', '.join(own)}\n" in game.game.show(game.state)
 
 
 def test_a_redeal_mixes_the_other_hand_with_its_deck_evenly(tmp_path):

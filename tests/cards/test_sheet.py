@@ -18,7 +18,7 @@ ROWS = [
 
 
 class Cards(CardSheet):
-    cost = column.number(1, 9, blank=None)
+    cost = column.number(1, 9)
     speed = column.number(step=0.5)
     faction = column.label(title="House")
     keywords = column.keywords("Guard", "Ward")
@@ -113,6 +113,7 @@ def test_pictures_keep_text_as_text_and_every_copy_is_printed(tmp_path):
     texts = [node.firstChild.data for node in drawn.getElementsByTagName("text")]
     assert {"<b>&Co", "</text>", "12"} <= set(texts)
     assert len(sheet.printed(None)) == 6
+    assert "SPEED 2" in read(tmp_path, header=HEADER.upper()).pictures(None)["<b>&Co"].svg()
 
 
 @pytest.mark.parametrize("seed", range(20))

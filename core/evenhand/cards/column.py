@@ -18,7 +18,8 @@ def number(
 ) -> Number:
     """A study may change it, from `low` to `high`, only if those are given.
 
-    With a whole `step` its values are whole. With `blank=None` every card must have one.
+    With a whole `step` its values are whole. Every card must have one if `blank` is None, or out
+    of that range.
     """
     return Number(title, low, high, step, blank)
 

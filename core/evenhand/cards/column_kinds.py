@@ -45,7 +45,9 @@ class Number(Kind[float]):
         if (low is None) != (high is None) or (low or 0) > (high or 0) or step < 0:
             raise ValueError("give a low end and a higher one, or neither, and no negative step")
         self.ends = None if low is None or high is None else (low, high)
-        self.step, self.blank = step, blank
+        # Or a cost that was forgotten would make a card free.
+        fits = blank is None or not self.ends or self.ends[0] <= blank <= self.ends[1]
+        self.step, self.blank = step, blank if fits else None
         self.dtype = "int64" if step and not step % 1 else "float64"
 
     def checked(self, value: float | None) -> float:

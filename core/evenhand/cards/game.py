@@ -1,6 +1,6 @@
 """A game whose design is a `CardSheet`, and whose state keeps its cards in piles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from evenhand.cards.hiding import hidden_piles, redeal_piles, seen
@@ -9,7 +9,7 @@ from evenhand.cards.sheet import CardSheet, arrays_of, card_names
 from evenhand.engine.secrecy import might_be_another
 from evenhand.errors import InputError
 from evenhand.protocol.game import Game
-from evenhand.protocol.records import Array, Record, array, layout
+from evenhand.protocol.records import Array, Record, array, class_of, layout
 from evenhand.protocol.rules import Rules, State
 from evenhand.protocol.streams import Stream
 from evenhand.protocol.wording import Noun
@@ -23,6 +23,19 @@ def _stray_piles(cls: type, nested: bool = False) -> Iterator[str]:
                 yield name
         elif field.nested and not issubclass(field.kind, Pile):
             yield from _stray_piles(field.kind, True)
+
+
+def _lines(state: Record, names: Sequence[str]) -> Iterator[str]:
+    fields = layout(class_of(state)).fields
+    for name, value in seen(state, None, names).items():
+        title = name.replace("_", " ")
+        if not (isinstance(fields[name], PileField) and isinstance(value, list)):
+            yield f"{title}: {value}"
+        elif fields[name].shape:
+            for seat, cards in enumerate(value, 1):
+                yield f"Player {seat}'s {title}: {', '.join(cards) or 'empty'}"
+        else:
+            yield f"{title}: {', '.join(value) or 'empty'}"
 
 
 class CardGame(Game[State]):
@@ -78,5 +91,4 @@ class CardGame(Game[State]):
         return "" if might_be_another(self, state, action, seat) else self.say(state, action)
 
     def show(self, state: State) -> str:
-        fields = seen(state, None, card_names(self.design))  # type: ignore[arg-type]
-        return "\n".join(f"{name}: {value}" for name, value in fields.items())
+        return "\n".join(_lines(state, card_names(self.design)))  # type: ignore[arg-type]

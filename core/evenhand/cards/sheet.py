@@ -1,5 +1,6 @@
 """A design that follows from declaring a sheet's columns."""
 
+import copy
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -191,9 +192,11 @@ class CardSheet(Design):
         ]
 
     def pictures(self, game: object) -> dict[str, Picture]:
-        found = {}
+        found, kinds = {}, {k: copy.copy(c) for k, c in self._columns.items()}
+        for name, column in self._in_table(self.table).items() if self.table else ():
+            kinds[name].title = column.name  # as the designer spells it
         for row, name in enumerate(self.names):
-            cells = [(c, self._values[k][row]) for k, c in self._columns.items() if k != "copies"]
+            cells = [(c, self._values[k][row]) for k, c in kinds.items() if k != "copies"]
             found[name] = face(name, cells)
         return found
 

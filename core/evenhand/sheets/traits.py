@@ -13,6 +13,11 @@ from evenhand.sheets.table import Table
 LONGEST_TAG = 3  # words; more make a sentence
 
 
+def _words_in(item: str, known: set[str]) -> list[str]:
+    """A line break between two keywords is read as a space."""
+    return item.split() if known.issuperset(item.split()) else [item]
+
+
 @dataclass
 class Traits:
     stats: dict[str, list[float]] = field(default_factory=dict)
@@ -26,8 +31,11 @@ class Traits:
         if not figures.faults:
             self.stats[column.name] = [number.value for number in figures.numbers]
             return
-        for row, text in enumerate(texts):
-            for item in (item for item in items_in(text) if len(item.split()) <= LONGEST_TAG):
+        items = [items_in(text) for text in texts]
+        alone = {item for some in items for item in some}
+        for row, some in enumerate(items):
+            apart = [word for item in some for word in _words_in(item, alone)]
+            for item in (item for item in apart if len(item.split()) <= LONGEST_TAG):
                 if amount := amount_in(item):
                     name = f"{column.name}: {amount[0].lower()}"
                     self.stats.setdefault(name, [0.0] * len(texts))[row] += amount[1]

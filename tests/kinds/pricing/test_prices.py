@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from evenhand import InputError, load_game
+from evenhand import InputError, Table, load_game
 from evenhand.kinds.pricing.price_list import price_list
 from evenhand.kinds.pricing.summary import mispriced
+from evenhand.sheets.traits import traits_in
 from evenhand.stats.cost_curve import cost_curve
 from helpers import bears_out
 from priced import Bazaar, Stall, appraiser_for, coverage, write_lots
@@ -63,6 +64,15 @@ def test_only_a_true_pair_is_worth_more_together(sheet, twins, pairs):
     assert [set(pair.names) for pair in found.pricing.pairs] == pairs
     # A random player takes one of at most five actions.
     assert all(0.15 < price.taken.mean < 0.5 for price in found.prices.values())
+
+
+def test_keywords_and_amounts_on_lines_of_their_own_are_told_apart(sheet):
+    sheet.write_text(
+        'Name,Words,Gives\nA,Ward,\nB,Guard,2 gold\nC,"Ward\nGuard","1 gold\n3 wood"\n'
+    )
+    found = traits_in(Table.read(sheet), ["A", "B", "C"], [])
+    assert found.tags == {("Words", "Ward"): [1, 0, 1], ("Words", "Guard"): [0, 1, 1]}
+    assert found.stats == {"Gives: gold": [0, 2, 1], "Gives: wood": [0, 0, 3]}
 
 
 def test_the_curve_is_not_dragged_by_a_fifth_of_the_cards():

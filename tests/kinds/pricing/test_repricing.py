@@ -49,6 +49,14 @@ def test_mispriced_cards_get_their_true_prices_where_they_may(folder, keys, expe
     assert edits(run_study(folder, BALANCE | keys)) == expected
 
 
+def test_a_card_that_is_left_for_want_of_edits_is_named(folder):
+    write_lots(folder / "lots.csv", 18, OFF)
+    aims = {"seat_balance": {"at_most": 0.06}, "edits": {"at_most": 1}}
+    summary = run_study(folder, BALANCE | {"price": "Cost", "objectives": aims})
+    assert edits(summary) == {"Lot 7": 8} and not summary["repriced"]["edits_left"]
+    assert summary["repriced"]["prices"]["Lot 2"]["verdict"] == "too dear"
+
+
 def test_one_command_reprices_the_sheet_and_mends_the_seats(folder, monkeypatch, request):
     write_lots(folder / "lots.csv", 18, OFF)
     option = "    head_start: int = param(6, 0, 12, 'points for the first player')\n"

@@ -75,7 +75,9 @@ def _repriced(outcome: Outcome) -> Repriced | None:
         room = space.high[place] if prices[name].short > 0 else space.low[place]
         if abs(room - prices[name].price) <= listed.step / 2:
             at_limit.append(name)
-    return Repriced(prices=prices, at_limit=at_limit, adapted=bool(front.finalists[0].bots))
+    fix, brief = front.finalists[0], outcome.brief
+    left = bool(brief.variants.edits(fix.values) < brief.most_edits)
+    return Repriced(prices=prices, at_limit=at_limit, adapted=bool(fix.bots), edits_left=left)
 
 
 class Summariser:

@@ -161,6 +161,7 @@ class Repriced(Facts):
     at_limit: list[str]
     """Those that may move no nearer to a fair price."""
     adapted: bool
+    edits_left: bool
 
 
 class Freedom(Facts):

@@ -10,6 +10,9 @@ from evenhand.kinds.pricing.summary import Prices, Pricing, mispriced
 from evenhand.protocol.blocks import Grid, Leading, Marked, Page, Section
 from evenhand.report.words import capital, counted, exactly, listed
 
+NO_EDITS = "The fix has used all its edits; allow more with --max-edits."
+DISAGREE = "That showed only with the new prices. Balance the fixed copy to take it further."
+
 
 def _moved(before: Prices, after: Prices) -> list[str]:
     return [name for name in before if before[name].price != after[name].price]
@@ -24,10 +27,7 @@ def _still_wrong(summary: BalanceSummary, repriced: Repriced) -> list[str]:
             f" further. Make the {summary.noun.one} {way}."
         )
     if rest := {name: price for name, price in wrong.items() if name not in repriced.at_limit}:
-        found.append(
-            f"{words.headline(rest)} That is left: the fix has used all its edits, or two"
-            " measurements disagree. Balance the fixed copy to take it further."
-        )
+        found.append(f"{words.headline(rest)} {DISAGREE if repriced.edits_left else NO_EDITS}")
     return found
 
 
@@ -67,11 +67,15 @@ def verdict(summary: BalanceSummary, prices: Prices, pricing: Pricing, repriced:
     if not _moved(prices, repriced.prices):
         page.findings += filter(None, [words.all_in_all(prices, pricing, summary.noun)])
     page.findings += [f"{change}." for change in summary.rule_changes]
-    page.findings += what_it_buys(summary) if summary.advice == "change" else as_measured(summary)
-    if any(facts.missed for facts in aims(summary).values()) and not summary.rule_changes:
+    if summary.advice == "change":
+        page.findings += what_it_buys(summary, "The drawback")
+    else:
+        page.findings += as_measured(summary)
+    if any(facts.missed for facts in aims(summary).values()):
+        short = "The change of rule helps, but no" if summary.rule_changes else "No"
         page.findings.append(
-            "No rules option mends that. Give the game one that might, such as a smaller first"
-            " hand, and it will be tried."
+            f"{short} rules option mends that. Give the game one that might, such as a smaller"
+            " first hand, and it will be tried."
         )
     page.findings += words.explanations(prices, pricing, summary.noun)
     played = f"It was played by the bot {listed([f'“{bot}”' for bot in pricing.bots])}."

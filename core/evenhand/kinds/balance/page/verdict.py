@@ -86,7 +86,7 @@ def _against_target(facts: ObjectiveFacts) -> str:
     return f" These games cannot tell whether that meets the target of {aimed_at(facts)}."
 
 
-def what_it_buys(summary: BalanceSummary) -> list[str]:
+def what_it_buys(summary: BalanceSummary, drawback: str = "The price") -> list[str]:
     gains, costs, same = [], [], []
     for label, facts in aims(summary).items():
         new, old, words = summary.best[label].mean, summary.baseline[label].mean, facts.wording
@@ -104,7 +104,7 @@ def what_it_buys(summary: BalanceSummary) -> list[str]:
             gains.append(f"{capital(text)}.{_against_target(facts)}")
         else:
             within = " That is still within its target." if facts.met else _against_target(facts)
-            costs.append(f"The price: {clause(words, new, old)}.{within}")
+            costs.append(f"{drawback}: {clause(words, new, old)}.{within}")
     return [*gains, *costs, *([f"Much as before, {joined(same)}."] if same else [])]
 
 
