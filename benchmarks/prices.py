@@ -50,16 +50,16 @@ def exact(folder, game, bend, seeds):
 
 
 def size(folder):
-    seconds, study = {}, "kind: playtest\ngame: bazaar.py\ndesign: lots.csv\nseed: {}"
+    seconds, options = {}, ["--game", folder / "bazaar.py", "--out", folder / "out"]
     shutil.copy(priced.__file__, folder)
     (folder / "bazaar.py").write_text(BAZAAR)
-    for cards in (30, 30, 300):  # the first compiles
-        priced.write_lots(folder / "lots.csv", cards)
+    for seed, cards in enumerate((30, 30, 300)):  # the first compiles
+        priced.write_lots(folder / "lots.csv", cards, off={7: -5, 2: 4})
         appraiser = priced.appraiser_for(priced.Bazaar, folder / "lots.csv")
-        (folder / "study.yaml").write_text(study.format(len(seconds)))
         alone = cpu_seconds(lambda: appraiser.in_full(1, pairs=True))  # noqa: B023
-        seconds[cards] = alone, command("run", folder / "study.yaml", "--out", folder / "out")[0]
-    for index, what in enumerate(("Pricing alone, in CPU", "The whole playtest, in wall")):
+        whole = command("balance", folder / "lots.csv", "--seed", seed, *options)
+        seconds[cards] = alone, *whole
+    for index, what in enumerate(("Pricing alone, in CPU", "`balance`, in wall", "In CPU")):
         few, many = seconds[30][index], seconds[300][index]
         print(f"{what} seconds: {few:.2f} for 30 cards, {many:.2f} for 300: {many / few:.1f} times")
 

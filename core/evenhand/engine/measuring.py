@@ -21,6 +21,7 @@ from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array, Packed, address, addresses, class_of, pack
 from evenhand.protocol.rows import row_width
 
+KEPT_RUNNERS = 40  # each holds its bots, and a search bot's tree takes megabytes
 _MAX_CELLS = 4_000_000  # numbers held at once
 
 
@@ -94,6 +95,7 @@ class Meter:
         self.game, self.objectives = game, objectives
         self._matches: dict[str, Match] = {}
         self._needs: dict[str, list[str]] = {}
+        self._seconds = 0.0
         self._runners: dict[str, Runner] = {}
         for label, objective in objectives.items():
             matches = [self.as_played(match) for match in objective.matches(game)]
@@ -115,7 +117,7 @@ class Meter:
     @property
     def seconds(self) -> float:
         """CPU time spent in play so far."""
-        return sum(runner.seconds for runner in self._runners.values())
+        return self._seconds
 
     def guess_seconds(self, games: int) -> float:
         return games * sum(
@@ -134,9 +136,12 @@ class Meter:
         """For each objective, the games of each of its matches."""
         games: dict[str, Played] = {}
         for key, match in self._matches.items():
-            if key not in self._runners:
-                self._runners[key] = Runner(tables[0], match)
-            games[key] = self._runners[key].play(tables, seeds, first, count)
+            runner = self._runners.get(key) or Runner(tables[0], match)
+            if len(self._runners) < KEPT_RUNNERS:
+                self._runners[key] = runner
+            before = runner.seconds
+            games[key] = runner.play(tables, seeds, first, count)
+            self._seconds += runner.seconds - before
         return {label: [games[key] for key in keys] for label, keys in self._needs.items()}
 
     def _rows(

@@ -1,9 +1,15 @@
 """Against a game whose fair prices are known. benchmarks/prices.py has the rates over 100 seeds."""
 
+import gc
+
 import numpy as np
 import pytest
 
-from evenhand import InputError, Table, load_game
+from evenhand import InputError, Table, load_bot, load_game
+from evenhand.engine.bridge import table_for
+from evenhand.engine.measuring import Meter
+from evenhand.engine.runner import Runner
+from evenhand.kinds.common.interventions import PartStrength
 from evenhand.kinds.pricing.price_list import price_list
 from evenhand.kinds.pricing.summary import mispriced
 from evenhand.sheets.traits import traits_in
@@ -73,6 +79,20 @@ def test_keywords_and_amounts_on_lines_of_their_own_are_told_apart(sheet):
     found = traits_in(Table.read(sheet), ["A", "B", "C"], [])
     assert found.tags == {("Words", "Ward"): [1, 0, 1], ("Words", "Guard"): [0, 1, 1]}
     assert found.stats == {"Gives: gold": [0, 2, 1], "Gives: wood": [0, 0, 3]}
+
+
+def test_the_matches_of_hundreds_of_cards_are_not_all_held_at_once(sheet):
+    write_lots(sheet, 300)
+    game = load_game(Bazaar, sheet)
+    meter = Meter(game, {"": PartStrength([load_bot("random", game)])})
+
+    def runners():
+        return sum(type(each) is Runner for each in gc.get_objects())
+
+    before = runners()
+    tally = meter.tallies(table_for(game), 1, 0, 4)[""]
+    assert tally.count == 4 and meter.matches >= 300 and meter.seconds > 0
+    assert runners() - before < 50
 
 
 def test_the_curve_is_not_dragged_by_a_fifth_of_the_cards():

@@ -62,6 +62,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
                 raise InputError("both games and precision are set", "Keep one.")
         self._lineups = Lineups(self.study, self.loaded, self._run.folder)
         self._pilot = Pilot(self.study, self.loaded, self._lineups, self.seed)
+        self._measures: dict[str, Objective] = {}
         self._run.depends_on(self._lineups.all_bots())
         with about("price"):
             listed = price_list(self.loaded, self.study.price)
@@ -90,7 +91,9 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
         return self._pilot.questions()
 
     def measures(self, case: Question) -> Mapping[str, Objective]:
-        return {MEASURE: self._pilot.measure(case)}
+        if case.name not in self._measures:  # a new one would get a meter and bots of its own
+            self._measures[case.name] = self._pilot.measure(case)
+        return {MEASURE: self._measures[case.name]}
 
     def usual_length(self, case: Question) -> float:
         return case.length
