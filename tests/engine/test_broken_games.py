@@ -1,5 +1,8 @@
 """A game that breaks the protocol gets one message, never a figure, a traceback or a hang."""
 
+import signal
+from functools import partial
+
 import pytest
 
 from evenhand.testing import hangs
@@ -55,9 +58,18 @@ def test_more_moves_than_compiled_code_can_list(cli, here):
 
 
 @pytest.mark.parametrize(
-    "line, method", [("state.moves += 1", "apply"), ("return state.moves % 2", "mover")]
+    "line, method, interrupts",
+    [
+        ("state.moves += 1", "apply", signal.default_int_handler),
+        ("return state.moves % 2", "mover", signal.SIG_IGN),  # as in a shell's background job
+    ],
 )
-def test_verify_names_the_method_that_does_not_return(cli, here, monkeypatch, line, method):
+def test_verify_names_the_method_that_does_not_return(
+    cli, here, monkeypatch, request, line, method, interrupts
+):
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupts))
+    )
     monkeypatch.setattr(hangs, "PATIENCE_SECONDS", 0.2)
     (here / "coin.py").write_text(COIN_GAME.replace(line, "while True: pass"))
     code, out, _ = cli("verify", "coin.py")

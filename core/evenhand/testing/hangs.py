@@ -1,6 +1,7 @@
 """Naming the method of a game that does not return."""
 
 import _thread
+import signal
 import sys
 import threading
 import traceback
@@ -32,6 +33,10 @@ class _Watch(threading.Thread):
         stack = traceback.walk_stack(sys._current_frames()[threading.main_thread().ident or 0])
         return [frame for frame, _ in stack if frame.f_code in self._methods]
 
+    def hear_only_its_own(self, number: int, frame: FrameType | None) -> None:
+        if self.problem:
+            raise KeyboardInterrupt
+
     def run(self) -> None:
         looks: dict[FrameType, int] = {}
         while not self.over.wait(PATIENCE_SECONDS / LOOKS):
@@ -53,8 +58,11 @@ class Hangs:
 
     def run(self, check: Callable[[], None]) -> None:
         require(not self._hung, "Not tried, as the game hangs.")
-        watch = _Watch(self._game)
+        watch, deaf = _Watch(self._game), False
         if threading.current_thread() is threading.main_thread():
+            # A shell's background job ignores interrupts, and would never hear the watch.
+            if deaf := signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+                signal.signal(signal.SIGINT, watch.hear_only_its_own)
             watch.start()
         try:
             check()
@@ -65,3 +73,5 @@ class Hangs:
             raise Failure(watch.problem) from None
         finally:
             watch.over.set()
+            if deaf:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)

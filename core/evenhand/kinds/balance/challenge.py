@@ -184,7 +184,7 @@ class Challengers:
                     more_draws=difference(after[DRAWN], before[DRAWN]).low > MORE_DRAWS,
                     best={label: after[label] for label in goals},
                     baseline={label: before[label] for label in goals},
-                    draws=(before[DRAWN], after[DRAWN]),
+                    draws=(before[DRAWN].clipped(0, 1), after[DRAWN].clipped(0, 1)),
                 )
             )
         was, now = own.learner_edge, fix.learner_edge

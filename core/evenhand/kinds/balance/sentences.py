@@ -1,5 +1,6 @@
 """A balance study's figures in a designer's words, for its first findings and its report."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,6 +33,12 @@ def wordings(objectives: Mapping[str, Objective], game: Game) -> dict[str, Wordi
             clause = f"{wording.clause} ({name})"
             found[label] = replace(wording, title=f"{wording.title} ({name})", clause=clause)
     return found
+
+
+def with_any_bot(wording: Wording) -> Wording:
+    """Without the bot that told it from another use, for a figure that others have played."""
+    title, clause = (re.sub(r" \(with “.*”\)$", "", t) for t in (wording.title, wording.clause))
+    return replace(wording, title=title, clause=clause)
 
 
 def figures(wording: Wording, *values: float) -> list[str]:

@@ -2,7 +2,7 @@
 
 from evenhand.kinds.balance.challenge import LEARNER, LEARNERS
 from evenhand.kinds.balance.page.wording import shown
-from evenhand.kinds.balance.sentences import clause, joined
+from evenhand.kinds.balance.sentences import clause, joined, with_any_bot
 from evenhand.kinds.balance.summary import BalanceSummary, Challenge, Challenger
 from evenhand.protocol.blocks import Grid, Marked, Section
 from evenhand.report.words import capital, counted, listed, percent, points, rates
@@ -27,7 +27,9 @@ def fails_for_some(summary: BalanceSummary) -> bool:
 
 def _objection(summary: BalanceSummary, each: Challenger) -> list[str]:
     facts = [
-        clause(summary.objectives[k].wording, each.best[k].mean, each.baseline[k].mean)
+        clause(
+            with_any_bot(summary.objectives[k].wording), each.best[k].mean, each.baseline[k].mean
+        )
         for k in each.worse
     ]
     if each.old_prices:
@@ -84,7 +86,8 @@ def sections(summary: BalanceSummary) -> list[Section]:
         rows.append([who, "Your design", *before, percent(each.draws[0]), ""])
         answer = _ANSWERS["fails" if each.more_draws else each.verdict]
         rows.append(["", "Recommended", *after, percent(each.draws[1]), answer])
-    header = ["Played by", "", *(each.wording.title for each in facts.values()), "Draws", "The fix"]
+    titles = [with_any_bot(each.wording).title for each in facts.values()]
+    header = ["Played by", "", *titles, "Draws", "The fix"]
     blocks: list[str | Grid] = [Grid(header, rows, 2)]
     if edges := challenge.learner_edges:
         blocks.append(
