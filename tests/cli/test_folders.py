@@ -12,8 +12,8 @@ from evenhand.pipeline.layout import Results
 from helpers import SMALL_PLAYTEST, run_study, write_deck
 
 
-class Drafted(Exception):
-    pass
+class Drafted(BaseException):
+    """An `Exception` from here would be taken for a slip in a user's code."""
 
 
 @pytest.fixture

@@ -60,7 +60,7 @@ def test_only_closeness_between_random_bots_is_noise(tmp_path):
         "luck"
     ]
     (warning,) = summary["warnings"]
-    assert warning.startswith('"The winner\'s lead, in cards (luck)" is only noise')
+    assert warning.startswith('"The winner\'s lead, in cards (with “random”)" is only noise')
 
 
 def test_seats_evened_by_drawing_every_game_get_a_warning(tmp_path):

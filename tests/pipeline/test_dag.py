@@ -169,6 +169,11 @@ def test_a_study_that_fails_says_why_on_the_terminal(tmp_path):
     (tmp_path / "coin.py").write_text(
         COIN_GAME.replace("state.moves += 1", "raise KeyError('no die')")
     )
-    done = evenhand("run", write_study(tmp_path, SMALL_PLAYTEST), cwd=tmp_path, check=False)
+    study = write_study(tmp_path, SMALL_PLAYTEST)
+    done = evenhand("run", study, cwd=tmp_path, check=False)
+    assert done.returncode == 2 and "Traceback" not in done.stderr
+    assert "coin.py, line 25: apply() raised KeyError: 'no die'" in done.stderr
+    whole = os.environ | {"EVENHAND_TRACEBACK": "1"}
+    done = evenhand("run", study, cwd=tmp_path, env=whole, check=False)
     assert done.returncode == 1
     assert done.stderr.strip().endswith("KeyError: 'no die'") and "coin.py" in done.stderr
