@@ -1,4 +1,4 @@
-# Find small edits that even the cards for two unlike families of bots: about 12 CPU minutes.
+# Find small edits that even the cards for two unlike families of bots: about 20 CPU minutes.
 title: "Knights and Crosses: even cards, for two kinds of player"
 kind: balance
 game: knights_and_crosses
