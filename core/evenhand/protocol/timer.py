@@ -13,7 +13,7 @@ Handler = Callable[[int, FrameType | None], None]
 
 
 @contextmanager
-def _handled(number: int, handler: Handler) -> Iterator[None]:
+def handled(number: int, handler: Handler) -> Iterator[None]:
     before = signal.signal(number, handler)
     try:
         yield
@@ -40,7 +40,7 @@ if sys.platform == "win32":
                     _end_sleep()
 
         ended, thread = threading.Event(), threading.Thread(target=tick, daemon=True)
-        with _handled(signal.SIGTERM, handler):
+        with handled(signal.SIGTERM, handler):
             thread.start()
             try:
                 yield
@@ -53,7 +53,7 @@ else:
     @contextmanager
     def timer(seconds: float, handler: Handler, must_wake: Callable[[], bool]) -> Iterator[None]:
         """An alarm also ends any sleep. A timer that was running is put back afterwards."""
-        with ExitStack() as later, _handled(signal.SIGALRM, handler):
+        with ExitStack() as later, handled(signal.SIGALRM, handler):
             before = signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
             later.callback(signal.setitimer, signal.ITIMER_REAL, *before)
             try:

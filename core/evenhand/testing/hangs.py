@@ -6,9 +6,11 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import ExitStack
 from types import CodeType, FrameType
 
 from evenhand.protocol.game import Game
+from evenhand.protocol.timer import handled
 from evenhand.testing.game_checks import Failure, require
 
 PATIENCE_SECONDS = 10.0
@@ -58,20 +60,19 @@ class Hangs:
 
     def run(self, check: Callable[[], None]) -> None:
         require(not self._hung, "Not tried, as the game hangs.")
-        watch, deaf = _Watch(self._game), False
-        if threading.current_thread() is threading.main_thread():
-            # A shell's background job ignores interrupts, and would never hear the watch.
-            if deaf := signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
-                signal.signal(signal.SIGINT, watch.hear_only_its_own)
-            watch.start()
-        try:
-            check()
-        except KeyboardInterrupt:
-            if not watch.problem:
-                raise
-            self._hung = True
-            raise Failure(watch.problem) from None
-        finally:
-            watch.over.set()
-            if deaf:
-                signal.signal(signal.SIGINT, signal.SIG_IGN)
+        watch = _Watch(self._game)
+        with ExitStack() as later:
+            if threading.current_thread() is threading.main_thread():
+                # A shell's background job ignores interrupts, and would never hear the watch.
+                if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+                    later.enter_context(handled(signal.SIGINT, watch.hear_only_its_own))
+                watch.start()
+            try:
+                check()
+            except KeyboardInterrupt:
+                if not watch.problem:
+                    raise
+                self._hung = True
+                raise Failure(watch.problem) from None
+            finally:
+                watch.over.set()
