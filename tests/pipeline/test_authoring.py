@@ -34,9 +34,10 @@ def test_the_scaffold_works_in_a_new_environment(tmp_path):
     assert "Margin" in python("evenhand", "evaluate", "my_game", "--objective", "margin")
     assert "optimise" in python("evenhand", "run", "balance.yaml", "--", "-n", "--quiet", "host")
     with (plugin / "playtest.yaml").open("a") as study:
-        study.write("bots: thrifty\ngames: 50\nladder: false\nbans: false\n")
+        study.write("bots: thrifty\ngames: 50\nladder: {doublings: 1}\n")
     python("evenhand", "run", "playtest.yaml")
-    assert "Berserker is too cheap" in (plugin / "results/playtest/report.html").read_text()
+    report = (plugin / "results/playtest/report.html").read_text()
+    assert "Does skill pay?" in report and "Berserker is too cheap" in report
 
 
 def follow(page, folder, options=""):
