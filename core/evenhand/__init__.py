@@ -19,7 +19,7 @@ from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Cell, Choosable, Design
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.game import FeaturedGame, Game, RankedGame, SecretGame
+from evenhand.protocol.game import DeckGame, FeaturedGame, Game, RankedGame, SecretGame
 from evenhand.protocol.hookspecs import hookimpl
 from evenhand.protocol.kernels import kernel
 from evenhand.protocol.match import Match
@@ -30,6 +30,7 @@ from evenhand.protocol.outcomes import NOBODY, UNFINISHED, ForScore, Teams, side
 from evenhand.protocol.params import param
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.played import Played
+from evenhand.protocol.pool import Pool
 from evenhand.protocol.records import Array, Record, array
 from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.rules import OVER
@@ -61,6 +62,7 @@ __all__ = [
     "Cell",
     "Charts",
     "Choosable",
+    "DeckGame",
     "Design",
     "Draft",
     "Driver",
@@ -82,6 +84,7 @@ __all__ = [
     "Pile",
     "Play",
     "Played",
+    "Pool",
     "Population",
     "Problem",
     "RankedGame",

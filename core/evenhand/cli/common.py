@@ -10,12 +10,14 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
+from evenhand.engine.bringing import with_named_decks
 from evenhand.engine.notes import Notes, noting
 from evenhand.engine.wrapping import wrap_warnings
-from evenhand.errors import InputError
+from evenhand.errors import InputError, located
 from evenhand.loading.plugins import open_game
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.protocol.game import Game
+from evenhand.protocol.pool import Deck
 from evenhand.protocol.specs import parse_settings
 from evenhand.report.faults import fault_warnings
 from evenhand.sheets.rules_file import read_rules, rules_path
@@ -26,6 +28,12 @@ DesignFile = Annotated[
 ]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A rules option; repeatable.")
+]
+Decks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--deck", metavar="FILE", help="A list, a table, a folder, a faction or stock; repeatable."
+    ),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same games.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
@@ -58,6 +66,12 @@ def game_from(
     warn(game.design.warnings() if game.design and not quiet else ())
     warn(() if quiet else wrap_warnings(game))
     return game
+
+
+def decks_from(game: Game, specs: Sequence[str] | None) -> tuple[Game, list[Deck]]:
+    """The game as it is played with the decks of `--deck`, and those."""
+    with located(place="--deck"):
+        return with_named_decks(game, specs or ())
 
 
 def warn(warnings: Iterable[str]) -> None:

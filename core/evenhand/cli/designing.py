@@ -1,6 +1,7 @@
 """`balance`, `check`, `diff` and `print`: the commands that start from a designer's own file."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,7 @@ import typer
 
 from evenhand.cli.common import (
     AsJson,
+    Decks,
     Seed,
     Settings,
     bots_at_play,
@@ -43,6 +45,15 @@ Objectives = Annotated[
         "--objective",
         metavar="SPEC",
         help="In place of the game's own, as in closeness:at_most=0.5.",
+    ),
+]
+Metagame = Annotated[
+    bool, typer.Option("--metagame", help="Let players choose factions or build decks.")
+]
+Picks = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--pick", metavar="OPTION", help="The rules option that a seat chooses; one for each."
     ),
 ]
 Targets = Annotated[
@@ -93,6 +104,9 @@ def balance(
         str | None,
         typer.Option(metavar="COLUMN", help="The one to reprice; by default cost, price or mana."),
     ] = None,
+    metagame: Metagame = False,
+    picks: Picks = None,
+    decks: Decks = None,
 ) -> None:
     """Playtest a design, find its smallest fix, and write a report and a fixed copy of the file."""
     WORKERS.start(1)  # it loads while the design is read
@@ -104,7 +118,14 @@ def balance(
 
     loaded, folder = game_from(game, file, rules), out or folder_for_design(file)
     others = read_keys(parse_settings(keys, "--with"))
-    own = {"games": games, "choose": choose, "price": price}
+    own = {
+        "games": games,
+        "choose": choose,
+        "price": price,
+        "metagame": metagame,
+        "pick": picks,
+        "decks": decks,
+    }
     others |= {key: value for key, value in own.items() if value}
     options = Options(objectives or (), targets or (), max_edits, locks or (), within, others)
     playtest &= not others.get("choose")  # nobody will play with the whole pool
@@ -184,6 +205,32 @@ def check(
     raise typer.Exit(1 if missed else 0)
 
 
+def _diff_metagames(
+    old: Path,
+    new: Path,
+    game: str,
+    rules: list[str] | None,
+    seed: int,
+    keys: Mapping[str, object],
+    as_json: bool,
+) -> None:
+    """As a study, which has every core, a cache and a report."""
+    WORKERS.start(1)
+
+    from evenhand.cli.drafting import PATCH, basis, run_drafted
+    from evenhand.cli.folders import folder_for_study
+    from evenhand.pipeline.headline import reported_in
+
+    study = {"kind": "metagame", **basis(game, new, parse_settings(rules), seed)}
+    study |= {"title": f"From {old.name} to {new.name}", "before": {"design": str(old)}}
+    folder = folder_for_study(Path(f"{old.stem}-to-{new.stem}.yaml"))
+    run_drafted(study | {key: value for key, value in keys.items() if value}, folder / PATCH, None)
+    if as_json:
+        print_json(json.loads((folder / "summary.json").read_bytes()))
+    elif reported := reported_in(folder):
+        print(f"\n{reported.headline.text()}\n\nReport: {folder / 'report.html'}")
+
+
 @app.command()
 def diff(
     old: Annotated[Path, typer.Argument(metavar="OLD")],
@@ -198,8 +245,19 @@ def diff(
     games: SomeGames = None,
     seed: Seed = 1,
     as_json: AsJson = False,
+    metagame: Metagame = False,
+    picks: Picks = None,
+    decks: Decks = None,
 ) -> None:
     """Play two versions of a design on the same deals, and say what has changed."""
+    if metagame or picks or decks:
+        if objectives:
+            fix = "Leave it out; `evenhand check` sets a metagame against targets."
+            raise InputError("does not go with a metagame", fix, place="--objective")
+        keys = {"pick": picks, "decks": decks, "bot": bot, "games": games}
+        _diff_metagames(old, new, game, rules, seed, keys, as_json)
+        return
+
     from evenhand.kinds.balance.diff import compared
     from evenhand.pipeline.drafting import aimed
 

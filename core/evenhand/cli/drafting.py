@@ -13,6 +13,8 @@ from evenhand.cli.folders import DRAFT
 from evenhand.cli.running import run_studies
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
+from evenhand.kinds.balance.of_metagame.settings import reads_metagame
+from evenhand.loading.decks import deck_files
 from evenhand.pipeline.claims import Claims
 from evenhand.pipeline.drafting import Options, drafted
 from evenhand.pipeline.layout import COMMON_FILES, EARLIER, REPLAYS, Results, path_from
@@ -22,8 +24,9 @@ from evenhand.protocol.game import Game
 from evenhand.sheets.yaml_file import plain
 
 _STAMP = "# Written by `evenhand {}`, which leaves it alone once you edit it ({}).\n"
-TRAINING = "training.yaml"
-_COMMANDS = {TRAINING: "learn"}
+TRAINING, PATCH = "training.yaml", "patch.yaml"
+_COMMANDS = {TRAINING: "learn", PATCH: "diff"}
+_OPENINGS = {TRAINING: "Training.", PATCH: "Finding both metagames."}
 
 
 def basis(name: str, file: Path | None, rules: Mapping[str, str], seed: int) -> dict[str, object]:
@@ -93,6 +96,13 @@ def _save(path: Path, study: dict[str, Any]) -> None:
     own = {"title": study["title"]}
     if "design" in study:
         own["design"] = _relative(study["design"], path.parent)
+    if decks := study.get("decks"):
+        own["decks"] = [
+            _relative(spec, path.parent) if deck_files(spec) else spec
+            for spec in ([decks] if isinstance(decks, str) else decks)
+        ]
+    if "before" in study:
+        own["before"] = {"design": _relative(study["before"]["design"], path.parent)}
     study = _moved(study, path.parent) | own
     body = yaml.dump(
         study, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=False
@@ -105,14 +115,13 @@ def _save(path: Path, study: dict[str, Any]) -> None:
         raise InputError(f"cannot be written ({error.strerror})", fix, path) from None
 
 
-def run_drafted(study: dict[str, object], folder: Path, jobs: int | None) -> None:
-    """A study of `evenhand learn`."""
+def run_drafted(study: dict[str, object], path: Path, jobs: int | None) -> None:
+    """A study of `evenhand learn` or `diff`, into the folder of its file."""
     open_run(study, Path())  # so that a message names no file that the user has yet to see
-    path = folder / TRAINING
     _check_ours(path)
     _save(path, study)
-    print("Training. The first run of a game compiles it.", file=sys.stderr)
-    run_studies([path], folder, jobs)
+    print(f"{_OPENINGS[path.name]} The first run of a game compiles it.", file=sys.stderr)
+    run_studies([path], path.parent, jobs)
 
 
 def run_drafts(
@@ -123,7 +132,12 @@ def run_drafts(
     playtest: bool,
     jobs: int | None,
 ) -> None:
-    balance, files = drafted(game, {"kind": "balance", **keys, **game.default_study()}, options)
+    start = {"kind": "balance", **keys}
+    if reads_metagame({**start, **options.keys, "objectives": list(options.objectives)}):
+        start, playtest = start | {"metagame": True}, False  # a playtest has only the stock deck
+    else:
+        start |= game.default_study()
+    balance, files = drafted(game, start, options)
     file = Path(str(keys["design"]))
     studies = {folder / DRAFT: balance}
     Claims(Results(folder)).check([*COMMON_FILES, REPLAYS, *files], {file.resolve()})

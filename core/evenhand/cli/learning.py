@@ -57,7 +57,7 @@ def learn(
     """Train a bot by self-play, and save it in a file that goes wherever a bot does."""
     WORKERS.start(1)  # it loads while the game does
 
-    from evenhand.cli.drafting import basis, run_drafted
+    from evenhand.cli.drafting import TRAINING, basis, run_drafted
     from evenhand.cli.folders import folder_for_study
     from evenhand.kinds.learn.work import BOT_FILE
     from evenhand.pipeline.headline import reported_in
@@ -68,7 +68,9 @@ def learn(
     study = {"kind": "learn", **basis(game, design, parse_settings(rules), seed)}
     study |= {"title": out.name, "training": training, "opponents": opponents, "games": games}
     folder = folder_for_study(out)
-    run_drafted({key: value for key, value in study.items() if value is not None}, folder, jobs)
+    run_drafted(
+        {key: value for key, value in study.items() if value is not None}, folder / TRAINING, jobs
+    )
     try:
         write_bytes(out, (folder / BOT_FILE).read_bytes())
     except OSError as error:

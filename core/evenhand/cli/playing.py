@@ -7,12 +7,14 @@ import typer
 
 from evenhand.cli.common import (
     AsJson,
+    Decks,
     DesignFile,
     GameName,
     Games,
     Seed,
     Settings,
     bots_at_play,
+    decks_from,
     game_from,
     print_json,
     print_table,
@@ -20,6 +22,7 @@ from evenhand.cli.common import (
     warnings_in,
 )
 from evenhand.engine.bridge import table_for
+from evenhand.engine.bringing import carrying
 from evenhand.engine.measuring import CUT_SHORT, estimates, unfinished_warning
 from evenhand.engine.simulation import simulation_summary
 from evenhand.engine.traces import write_traces
@@ -33,7 +36,7 @@ from evenhand.loading.plugins import load_lineup, load_objective
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.progress import Progress
 from evenhand.protocol.bot import Bot, peeking_warnings
-from evenhand.protocol.game import Game, usual_objectives
+from evenhand.protocol.game import Game, usual_bot, usual_objectives
 from evenhand.protocol.match import Match
 from evenhand.protocol.memory_file import check_replaceable
 from evenhand.protocol.outcomes import declared_scoring
@@ -76,13 +79,23 @@ def simulate(
     save_memory: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save what the first bot remembers.")
     ] = None,
+    deck_specs: Decks = None,
 ) -> None:
     """Play games, and give win rates, scores and the game's metrics."""
-    loaded = game_from(game, design, rules)
+    loaded, decks = decks_from(game_from(game, design, rules), deck_specs)
+    if len(decks) not in (0, 1, loaded.players):
+        fix = "Name one per seat or one for all. FILE:NAME is one deck of a table."
+        raise InputError(
+            f"{len(decks)} decks were named for {loaded.players} seats", fix, place="--deck"
+        )
 
     def new_match() -> Match:
         with located(place="--bot"), bots_at_play():
-            return Match(load_lineup(bots or ["random"], loaded), rotate=not fixed_seats)
+            lineup = load_lineup(bots or ["random"], loaded)
+        if decks:
+            seats = range(max(len(lineup), len(decks)))
+            lineup = [carrying(lineup[n % len(lineup)], decks[n % len(decks)]) for n in seats]
+        return Match(lineup, rotate=not fixed_seats)
 
     match = new_match()
     if save_memory:
@@ -166,11 +179,11 @@ def evaluate(
 def tournament(
     game: GameName,
     bots: Annotated[
-        list[str],
+        list[str] | None,
         typer.Option(
             "--bot", metavar="SPEC", help="An entrant, or a folder of bot files; repeatable."
         ),
-    ],
+    ] = None,
     design: DesignFile = None,
     rules: Settings = None,
     games: Annotated[
@@ -182,12 +195,19 @@ def tournament(
     ] = None,
     seed: Seed = 1,
     as_json: AsJson = False,
+    decks: Decks = None,
 ) -> None:
     """Play a round robin, with --games deals for every seating, and rate the bots."""
-    loaded = game_from(game, design, rules)
+    if not (bots or decks):
+        raise InputError("there are no entrants", "Name some with --bot.", place="--bot")
+    loaded, _ = decks_from(game_from(game, design, rules), decks)
     with located(place="--bot"), bots_at_play():
         named = {"game": game, "design": design and str(design), "rules": parse_settings(rules)}
-        entries = named | {"bots": bots, "time_limit": time_limit}
+        entries = named | {
+            "bots": bots or [usual_bot(loaded)],
+            "decks": decks or [],
+            "time_limit": time_limit,
+        }
         arena = Arena(loaded, Entries.model_validate(entries))
     entrants, contest = arena.entrants, arena.round_robin
     table, games = table_for(loaded), games or min(200, contest.default_rounds(loaded))

@@ -10,9 +10,11 @@ import typer
 
 from evenhand.cli.common import (
     AsJson,
+    Decks,
     Games,
     Seed,
     Settings,
+    decks_from,
     game_from,
     print_json,
     print_table,
@@ -79,7 +81,12 @@ def replay(
 
 
 def _offers(
-    game: str | None, designs: list[Path], rules: list[str], bots: list[str], studies: list[Path]
+    game: str | None,
+    designs: list[Path],
+    rules: list[str],
+    bots: list[str],
+    studies: list[Path],
+    decks: list[str],
 ) -> list["Offer"]:
     from evenhand.web.offers import Offer, sample_offers, study_offers
 
@@ -90,9 +97,11 @@ def _offers(
             Offer(game_from(game, path, rules), path.name if path else "Sample", path)
             for path in paths
         ]
-    elif designs or rules or bots:
+        for offer in offers:
+            offer.decks |= {deck.name: deck for deck in decks_from(offer.game, decks)[1]}
+    elif designs or rules or bots or decks:
         raise InputError(
-            "--design, --set and --bot need a game", "Write `evenhand serve GAME ...`."
+            "--design, --set, --deck and --bot need a game", "Write `evenhand serve GAME ...`."
         )
     else:
         offers = list(sample_offers(warnings))
@@ -155,6 +164,7 @@ def serve(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="For tests: it makes deals predictable.")
     ] = None,
+    decks: Decks = None,
 ) -> None:
     """Play in the browser, against bots or other people."""
     from evenhand.web import server
@@ -167,7 +177,7 @@ def serve(
         if not re.fullmatch(r"https?://[\w.-]+(:\d+)?/?", origin):
             fix = "Write it as in http://studio.local:8000."
             raise InputError(f"'{origin}' is not an origin", fix, place="--origin")
-    offers = _offers(game, designs or [], rules or [], bots or [], studies or [])
+    offers = _offers(game, designs or [], rules or [], bots or [], studies or [], decks or [])
     with server.listen(host, port) as listener:
         pool, limits = Workers(workers, bot_limit), Limits(grace, turn_limit)
         lobby = Lobby(offers, Ledger(data), pool, limits, seed)

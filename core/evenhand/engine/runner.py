@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from evenhand.engine.bringing import as_seated, has_decks
 from evenhand.engine.compiled_driver import CompiledDriver
 from evenhand.engine.misfits import look_at
 from evenhand.engine.python_driver import PythonDriver
@@ -71,13 +72,26 @@ class Runner:
         game = tables[0]
         rows = np.zeros((len(tables) * count, row_width(game, self.match)))
         started = self._driver.clock()
-        self._driver.play(tables, seeds, first, count, Rows(rows, tables))
+        if has_decks(self.match):
+            self._play_with_decks(tables, seeds, first, rows.reshape(len(tables), count, -1))
+        else:
+            self._driver.play(tables, seeds, first, count, Rows(rows, tables))
         self.seconds += self._driver.clock() - started
         players = game.players if self.match.rotate else 1
         played = Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
         _refuse_no_number(played, first, count)
         look_at(played)
         return played
+
+    def _play_with_decks(
+        self, tables: Sequence[Game], seeds: Sequence[int], first: int, rows: Array
+    ) -> None:
+        """Decks belong to a table, so bots that change seats play each game at another."""
+        for table, seed, own in zip(tables, seeds, rows, strict=True):
+            seated = [as_seated(table, self.match, number) for number in range(table.players)]
+            for start, count in blocks(0, len(own), 1 if self.match.rotate else len(own)):
+                at = [seated[(first + start) % table.players]]
+                self._driver.play(at, [seed], first + start, count, Rows(own[start:][:count], at))
 
 
 def _refuse_no_number(played: Played, first: int, count: int) -> None:

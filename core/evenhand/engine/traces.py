@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from evenhand.engine.bridge import interpreted
+from evenhand.engine.bringing import as_seated
 from evenhand.engine.observing import as_data
 from evenhand.engine.python_driver import play_games
 from evenhand.engine.stepping import Play, ending_of
 from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.progress import Report
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import DeckGame, Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.params import settings
+from evenhand.protocol.pool import listed_cards
 from evenhand.protocol.rows import WINNER, row_width
 from evenhand.protocol.streams import OffScript
 
@@ -48,7 +50,11 @@ def header(game: Game) -> dict[str, Any]:
     """What a game is played with, as JSON data."""
     design = as_data(game.design.describe()) if game.design else None
     rules = as_data(settings(game))
-    return {"game": game.name, "rules": rules, "design": design, "design_digest": digest(design)}
+    found = {"game": game.name, "rules": rules, "design": design, "design_digest": digest(design)}
+    if isinstance(game, DeckGame) and (decks := vars(game).get("_evenhand_decks")):
+        pool = game.pool()
+        found["decks"] = [{"name": d.name, "cards": listed_cards(pool, d.copies)} for d in decks]
+    return found
 
 
 class Recording(Play):
@@ -118,7 +124,7 @@ def winners_in(trace: Trace) -> list[int]:
 
 def record(table: Game, match: Match, seed: int, number: int) -> Trace:
     """Game `number` of a match: the same game as in a simulation with that seed."""
-    table = interpreted(table)
+    table = as_seated(interpreted(table), match, number)
     play = Recording(table, seed, number)
 
     def note(state: Any, seat: int, moves: list[int], action: int, bot: Any) -> None:

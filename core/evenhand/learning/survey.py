@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.engine.bringing import Tables
+from evenhand.engine.runner import BLOCK, blocks
 from evenhand.engine.stepping import Play
 from evenhand.errors import InputError
 from evenhand.learning.classroom import Desk
@@ -30,10 +32,10 @@ def check_learnable(game: Game) -> None:
         raise InputError(cause, "Add redeal(); if nothing is hidden, it need do nothing.")
 
 
-def _plain_shape(table: Game, seed: int) -> Shape:
+def _plain_shape(table: Game, seed: int, tables: Tables | None) -> Shape:
     examples, rng, actions = [], stream(seed, "examples"), 0
     for number in range(EXAMPLE_GAMES):
-        play = Play(table, derive(seed, "examples"), number)
+        play = Play(tables(number) if tables else table, derive(seed, "examples"), number)
         while moves := play.moves:
             if rng.below(1 + len(play.actions) // SAMPLES_PER_GAME) == 0:
                 examples.append(copied(play.state, {}))
@@ -50,7 +52,7 @@ def _mark_stale(blank: Packed, columns: list[Column]) -> None:
             blank._bytes[column.offset :][: column.count * column.kind.itemsize] = STALE
 
 
-def _samples(desk: Desk, words: int, seed: int) -> Samples:
+def _samples(desk: Desk, words: int, seed: int, tables: Tables | None) -> Samples:
     pupil, key, size = desk.pupil, derive(seed, "survey"), 1 + 3 * words
     pupil.surveying = True
     desk.play(key, 0, PILOT_GAMES)
@@ -59,7 +61,9 @@ def _samples(desk: Desk, words: int, seed: int) -> Samples:
     if not isinstance(desk.table, Packed):
         games = max(PILOT_GAMES, min(games, PLAIN_ACTIONS / length))
     pupil.sampling, out = wanted / games / length, np.zeros(wanted * size, np.int64)
-    desk.play(key, PILOT_GAMES, round(games), out)
+    for first, count in blocks(PILOT_GAMES, round(games), 1 if tables else BLOCK):
+        desk.table = tables(first) if tables else desk.table
+        desk.play(key, first, count, out)
     rows = out.reshape(wanted, size)[: max(1, pupil.samples)]  # a game may have no move at all
     readings = rows[:, 1:].reshape(len(rows), 3, words)
     before, after, redealt = (
@@ -68,10 +72,10 @@ def _samples(desk: Desk, words: int, seed: int) -> Samples:
     return Samples(before, after, redealt, viewers=rows[:, 0])
 
 
-def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:
+def surveyed(table: Game, seed: int, tables: Tables | None = None) -> tuple[Senses, Shape | None]:
     cls = class_of(table)
     state_class: Any = type(table).state
-    shape = None if is_kernel(cls) else _plain_shape(table, seed)
+    shape = None if is_kernel(cls) else _plain_shape(table, seed, tables)
     columns = list(shape.columns() if shape else record_columns(state_class))
     size = shape.words if shape else layout(state_class).size // 8
     size = min(size, MAX_WORDS - FIRST_WORD)
@@ -85,5 +89,5 @@ def surveyed(table: Game, seed: int) -> tuple[Senses, Shape | None]:
     desk = Desk(table, network, shape)
     if isinstance(desk.blank, Packed):
         _mark_stale(desk.blank, columns)
-    samples = _samples(desk, len(usual), seed)
+    samples = _samples(desk, len(usual), seed, tables)
     return noticed(columns, samples, table.players), shape

@@ -7,6 +7,7 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from evenhand.engine.bringing import Tables
 from evenhand.learning.classroom import Desk
 from evenhand.learning.costs import USUAL_SECONDS, Costs
 from evenhand.learning.knowledge import Knowledge, network_for, rows_of
@@ -38,12 +39,22 @@ class _Counts:
 
 
 class Trainer:
-    """`amount` is a multiple of the usual training. With `start`, that bot trains on."""
+    """`amount` is a multiple of the usual training. With `start`, that bot trains on.
+
+    With `tables`, it goes from one to the next, and so learns to play any deck that they have.
+    """
 
     def __init__(
-        self, table: Game, seed: int, amount: float, start: Knowledge | None = None
+        self,
+        table: Game,
+        seed: int,
+        amount: float,
+        start: Knowledge | None = None,
+        tables: Tables | None = None,
     ) -> None:
-        self._senses, self._shape = (start.senses, start.shape) if start else surveyed(table, seed)
+        self._tables = tables
+        known = (start.senses, start.shape) if start else surveyed(table, seed, tables)
+        self._senses, self._shape = known
         self._network = start.network() if start else network_for(self._senses)
         self._stepper = Stepper(self._network, self._senses)
         if not start:
@@ -80,7 +91,8 @@ class Trainer:
         affordable = self._seconds / FEWEST_STEPS * counts.games / max(counts.seconds, 1e-9)
         each = min(MOST_GAMES, max(1, round(min(wanted, affordable) / len(desks))))
         curiosity = FIRST_CURIOSITY * (LAST_CURIOSITY / FIRST_CURIOSITY) ** stage
-        for desk in desks:
+        for number, desk in enumerate(desks, counts.steps * len(desks)):
+            desk.table = self._tables(number) if self._tables else desk.table
             desk.begin(counts.surprise * curiosity, SLIPS * (1 - stage), _wild_games(stage))
 
         def play(number: int) -> None:

@@ -1,11 +1,14 @@
 """The game protocol: what a plugin writes once to get every bot, study and report."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
-from evenhand.errors import InputError
+from evenhand.errors import InputError, located
+from evenhand.protocol.deck_space import DeckSpace, items_in
 from evenhand.protocol.design import Design
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.outcomes import declared_teams, stakes_of
+from evenhand.protocol.pool import Deck, Pool, check_pool
 from evenhand.protocol.presentation import Presentation
 from evenhand.protocol.records import Array, Record, class_of
 from evenhand.protocol.rules import Rules, State, overrides
@@ -61,6 +64,32 @@ class FeaturedGame(Game[State]):
         self.features(state, seat, out)
 
 
+class DeckGame(Game[State]):
+    """A game to which each seat brings a faction, a deck or a team of its own choosing."""
+
+    def pool(self) -> Pool:
+        """What there is to choose from, and the limits. Called after `prepare`; not compiled."""
+        raise NotImplementedError
+
+    def bring(self, decks: Sequence[Sequence[int]]) -> None:
+        """Set fields from each seat's items, by number and once for each copy. Not compiled."""
+        raise NotImplementedError
+
+    def pool_design(self) -> Design | None:
+        """The design to play when players choose, if it has other cards or cells than usual."""
+        return self.design
+
+
+def pool_of(game: DeckGame) -> Pool:
+    with located(getattr(class_of(game), "_file", None)):
+        return check_pool(game.pool())
+
+
+def seat_decks(game: DeckGame, decks: Sequence[Deck]) -> None:
+    game.bring([items_in(deck.copies) for deck in decks])
+    vars(game)["_evenhand_decks"] = tuple(decks)
+
+
 def check_class(game: type[Game]) -> None:
     """Refuse a game that lacks a required piece, before it fails in the middle of play."""
     required = ["turn", "legal", "apply", "score"]
@@ -70,6 +99,8 @@ def check_class(game: type[Game]) -> None:
         required.append("secret")
     if issubclass(game, FeaturedGame):
         required.append("features")
+    if issubclass(game, DeckGame):
+        required += ["pool", "bring"]
     missing = [name for name in required if not overrides(game, name)]
     if not hasattr(game, "state"):
         missing.append("state")
@@ -95,6 +126,8 @@ def seated(game: Game, design: Design | None) -> Game:
     game.prepare()
     if not 1 <= game.players <= MAX_SEATS:
         raise InputError(f"{game.players} players cannot be seated", f"Use 1 to {MAX_SEATS}.")
+    if isinstance(game, DeckGame):
+        game.bring([items_in(DeckSpace(pool_of(game)).usual())] * game.players)
     fix_outcome(game)
     return game
 

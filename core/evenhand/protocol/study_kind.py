@@ -57,6 +57,11 @@ class StudyKind(Plugin, Generic[Found]):
     """The game, with the study's design and rules options."""
     _run: Host
 
+    @classmethod
+    def _evenhand_form_for(cls, study: Mapping[str, object]) -> type["StudyKind[Any]"]:
+        """The class that does this study's work, where a kind has several."""
+        return cls
+
     def prepare(self) -> None:
         """Check the settings against `self.table`, and load bots. It should not play."""
 

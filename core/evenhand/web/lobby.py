@@ -33,6 +33,8 @@ class Waiting:
     seats: int
     bot: str
     clients: list[Client] = field(default_factory=list)
+    decks: dict[Client | None, str | None] = field(default_factory=dict)
+    """Under None, that of the house bots."""
 
     def describe(self) -> dict[str, Any]:
         setup = self.setup
@@ -159,6 +161,8 @@ class Lobby:
             raise unknown("design", join.design, offers)
         if join.bot is not None and join.bot not in offer.bots:
             raise unknown("bot", join.bot, offer.bots)
+        for deck in {join.deck, join.bot_deck} - {None, *offer.decks}:
+            raise unknown("deck", deck, offer.decks)
         return offer
 
     async def _join(self, client: Client, join: Join) -> None:
@@ -184,6 +188,7 @@ class Lobby:
         if waiting is None:
             self._waiting.append(waiting := Waiting(setup, seats, bot))
         waiting.clients.append(client)
+        waiting.decks = {None: join.bot_deck} | waiting.decks | {client: join.deck}
         if len(waiting.clients) == seats:
             self._start(waiting)
         else:
@@ -218,7 +223,9 @@ class Lobby:
         self._waiting.remove(waiting)
         self._announce(None)
         clients, seed = waiting.clients, next(self._seeds)
-        room = Room(waiting.setup, clients, waiting.bot, seed, self.workers, self._limits)
+        room = Room(
+            waiting.setup, clients, waiting.bot, seed, self.workers, self._limits, waiting.decks
+        )
         self._rooms |= dict.fromkeys(clients, room)
         self._games.add(game := asyncio.create_task(self._host(room, clients)))
         game.add_done_callback(self._games.discard)

@@ -1,9 +1,9 @@
 """What a server has on offer. Clients choose from these lists, so they never name a file."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -11,11 +11,13 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.traces import digest, header
 from evenhand.errors import InputError, located, unknown
 from evenhand.files import read_versioned
+from evenhand.loading.decks import load_decks, with_decks, with_pool
 from evenhand.loading.plugins import load_bot, open_game
 from evenhand.loading.registry import registry
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import DeckGame, Game
 from evenhand.protocol.params import declared, first_paragraph, given, kind_of, settings
+from evenhand.protocol.pool import Deck, listed_cards
 from evenhand.protocol.records import class_of
 from evenhand.protocol.summary import SUMMARY
 from evenhand.web import views
@@ -43,6 +45,14 @@ class Setup:
         changes = ", ".join(f"{name} {value}" for name, value in self.options.items())
         return self.offer.title + (f" ({changes})" if changes else "")
 
+    def with_decks(self, names: Sequence[str | None]) -> "Setup":
+        """One for each seat; None is the first on offer."""
+        if not (decks := self.offer.decks):
+            return self
+        game = with_decks(self.game, [decks[name or next(iter(decks))] for name in names])
+        recipe = self.recipe | {"header": header(game)}
+        return replace(self, game=game, table=table_for(game, compiled=False), recipe=recipe)
+
 
 @dataclass(eq=False)
 class Offer:
@@ -57,6 +67,9 @@ class Offer:
         self.options = dict(_options(self.game))
         self.bots: dict[str, dict[str, Any]] = {}
         game = self.game
+        self.decks: dict[str, Deck] = {}
+        if isinstance(game, DeckGame) and (pool := game.pool()).sizes[1] == 1:
+            self.decks = {d.name: d for d in load_decks(pool.names[:MOST_CHOICES], game)}
         installed = [cls.name for cls in registry().ready_bots(game.name)]
         for spec in reversed([game.default_bot, *game.ladder[::-1], *installed]):
             with suppress(InputError):  # it needs a parameter, so only --bot can offer it
@@ -96,6 +109,10 @@ class Offer:
             "options": [
                 {"name": k, "help": declared(cls)[k].help, "value": now[k], "choices": choices}
                 for k, choices in self.options.items()
+            ],
+            "decks": [
+                {"name": name, "cards": listed_cards(with_pool(self.game).pool(), deck.copies)}
+                for name, deck in self.decks.items()
             ],
         }
 

@@ -45,6 +45,8 @@ class Join(_Message):
     options: dict[str, bool | int | str | None] = {}
     bot: str | None = None
     clients: int | None = Field(default=None, ge=1)
+    deck: str | None = None
+    bot_deck: str | None = None
 
 
 class Act(_Message):

@@ -6,7 +6,7 @@ import math
 import random
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -62,14 +62,16 @@ class Room:
         seed: int,
         workers: Workers,
         limits: Limits,
+        decks: Mapping[Client | None, str | None],
     ) -> None:
-        self.id, self.setup = secrets.token_hex(10), setup
+        self.id = secrets.token_hex(10)
         self._bot, self._seed, self._workers, self._limits = bot, seed, workers, limits
         self._rng = random.Random(seed)
         self.seats = [Seat(client.name, client.kind, client) for client in clients]
         self.seats += [Seat(bot, "house") for _ in range(setup.game.players - len(clients))]
         self._rng.shuffle(self.seats)
-        self._play = Recording(setup.table, seed)
+        self.setup = setup.with_decks([decks.get(seat.client) for seat in self.seats])
+        self._play = Recording(self.setup.table, seed)
         self._by_bots: list[int] = []
         self._faults = 0
         self._bot_is_lost = False

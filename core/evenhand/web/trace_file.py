@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 from evenhand.engine.traces import TRACE, Departure, Trace, digest, header, winners_in
 from evenhand.errors import InputError
 from evenhand.files import read_versioned
+from evenhand.loading.decks import with_stored_decks
 from evenhand.loading.plugins import find_class, open_game, unprepared
 from evenhand.loading.registry import registry
 from evenhand.protocol.game import Game
@@ -40,6 +41,11 @@ class _Seat(_Strict):
     stand_in_moves: int
 
 
+class _Deck(_Strict):
+    name: str
+    cards: dict[str, NonNegativeInt]
+
+
 class _Trace(_Strict):
     game: str
     rules: dict[str, Any]
@@ -56,6 +62,7 @@ class _Trace(_Strict):
     metrics: dict[str, Any] = {}
     table: str = ""
     seats: list[_Seat] = []
+    decks: list[_Deck] = []
 
 
 def read_trace(path: Path) -> Trace:
@@ -123,4 +130,7 @@ def game_of(
             raise Departure("its design does not fit the game")
         cause = f"the trace has another design, and {cls.name} cannot restore one from a trace"
         raise InputError(cause, "Name the design's file with --design.")
-    return opened
+    try:
+        return with_stored_decks(opened, stored["decks"]) if stored.get("decks") else opened
+    except InputError as error:
+        raise Departure(f"its decks do not fit the game ({error.cause})") from None

@@ -1,14 +1,27 @@
 """The rules of Knights and Crosses."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
-import numpy as np
-
-from evenhand import NOBODY, OVER, Array, Noun, Record, SecretGame, Stream, array, kernel, param
+from evenhand import (
+    NOBODY,
+    OVER,
+    Array,
+    DeckGame,
+    Noun,
+    Pool,
+    Record,
+    SecretGame,
+    Stream,
+    array,
+    kernel,
+    param,
+)
 from evenhand_plugins.knights_and_crosses import art, view
 from evenhand_plugins.knights_and_crosses import effects as fx
 from evenhand_plugins.knights_and_crosses.board import EVERY_CELL, count_of, finishing, first_of
 from evenhand_plugins.knights_and_crosses.design import MAX_CARDS, MAX_DECK, MAX_EFFECTS, CardList
+from evenhand_plugins.knights_and_crosses.pool import CardPool, pool_of
 from evenhand_plugins.knights_and_crosses.state import (
     CHOOSING,
     DISCARD,
@@ -38,7 +51,7 @@ class Rule(Record):
 
 
 @kernel
-class KnightsAndCrosses(SecretGame[State]):
+class KnightsAndCrosses(SecretGame[State], DeckGame[State]):
     """Knights and Crosses: four in a row, with cards that damage, shield, freeze and block."""
 
     state = State
@@ -65,7 +78,7 @@ class KnightsAndCrosses(SecretGame[State]):
     )
 
     deck_size: int
-    deck = array("int8", MAX_DECK)
+    decks = array("int8", 2, MAX_DECK)
     rules = array(Rule, MAX_CARDS)
 
     def prepare(self) -> None:
@@ -73,7 +86,6 @@ class KnightsAndCrosses(SecretGame[State]):
         self.parts = self.actions = [card.name for card in cards]
         self.copies = [card.copies for card in cards]
         self.deck_size = self.design.size
-        self.deck[: self.deck_size] = np.repeat(np.arange(len(cards)), self.copies)
         for rule, card in zip(self.rules, cards, strict=False):
             rule.steps = len(card.effects)
             for step, effect in enumerate(sorted(card.effects, key=lambda effect: effect.stage)):
@@ -81,6 +93,16 @@ class KnightsAndCrosses(SecretGame[State]):
                 rule.amount[step] = effect.amount
         longest = max(sum(effect.amount for effect in card.effects) for card in cards)
         self.max_actions = self.max_turns * (longest + 2)
+
+    def pool(self) -> Pool:
+        return pool_of(self.design)
+
+    def pool_design(self) -> CardPool:
+        design = self.design
+        return design if isinstance(design, CardPool) else CardPool(design.cards, design.table)
+
+    def bring(self, decks: Sequence[Sequence[int]]) -> None:
+        self.decks[:, : self.deck_size] = decks
 
     def default_study(self) -> dict[str, Any]:
         """The loop that its author did by hand: evolve, measure, edit and repeat."""
@@ -107,7 +129,7 @@ class KnightsAndCrosses(SecretGame[State]):
             player = state.players[seat]
             player.in_deck = self.deck_size
             for place in range(self.deck_size):
-                player.deck[place] = self.deck[place]
+                player.deck[place] = self.decks[seat, place]
             chance.deal.shuffle(player.deck[: self.deck_size])
             player.draw(OPENING_HAND + (seat == 0 and self.first_player_draws))
         state.targets = EVERY_CELL

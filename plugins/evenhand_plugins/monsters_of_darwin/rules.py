@@ -1,8 +1,9 @@
 """The rules of Monsters of Darwin."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
-from evenhand import OVER, Array, Noun, SecretGame, Stream, array, kernel, param
+from evenhand import OVER, Array, DeckGame, Noun, Pool, SecretGame, Stream, array, kernel, param
 from evenhand_plugins.monsters_of_darwin import view
 from evenhand_plugins.monsters_of_darwin.design import Monsters
 from evenhand_plugins.monsters_of_darwin.genes import (
@@ -33,12 +34,13 @@ from evenhand_plugins.monsters_of_darwin.state import (
 )
 
 COUPLING_GAP = 2
+MOST_COPIES = 2  # of one monster, in a team that a player chooses
 SESSIONS, TURNS, NEW_MONSTERS, CHROMOSOMES, MEAN_ATTACK, MEAN_DEFENCE, SHARES = range(7)
 BEATEN_BY = SHARES + KINDS
 
 
 @kernel
-class MonstersOfDarwin(SecretGame[State]):
+class MonstersOfDarwin(SecretGame[State], DeckGame[State]):
     """Monsters of Darwin: duel with monster cards, or couple them to breed new ones."""
 
     state = State
@@ -75,12 +77,20 @@ class MonstersOfDarwin(SecretGame[State]):
 
     crossing: int
     founders = array("int8", FOUNDERS, GENES)
+    brought = array("int8", 2, FOUNDERS)
+    """Each seat's starting monsters."""
 
     def prepare(self) -> None:
         self.parts = self.design.names
         self.crossing = CROSSOVERS.index(self.crossover)
         self.founders[:] = self.design.chromosomes()
         self.max_actions = self.matches * self.max_sessions * (3 * self.max_turns + 2 * DECK)
+
+    def pool(self) -> Pool:
+        return Pool(self.design.names, FOUNDERS, MOST_COPIES, stock=[1] * FOUNDERS)
+
+    def bring(self, decks: Sequence[Sequence[int]]) -> None:
+        self.brought[:] = decks
 
     def default_study(self) -> dict[str, Any]:
         aims = self.default_objectives | {"edits": {"at_most": 8}}
@@ -106,12 +116,15 @@ class MonstersOfDarwin(SecretGame[State]):
             self.founders[monster, DEFENCE] = values[2 * monster + 1]
 
     def setup(self, state: State, chance: Any) -> None:
-        state.chromosomes = FOUNDERS
+        met = 0
         for seat in range(2):
             state.players[seat].size = FOUNDERS
             for monster in range(FOUNDERS):
+                founder = int(self.brought[seat, monster])
+                state.chromosomes += not met >> founder & 1
+                met |= 1 << founder
                 for gene in range(GENES):
-                    state.players[seat].genes[monster, gene] = self.founders[monster, gene]
+                    state.players[seat].genes[monster, gene] = self.founders[founder, gene]
         self.start_session(state)
 
     def start_session(self, state: State) -> None:

@@ -24,7 +24,7 @@ _GLOW, _FAINT = "#f2c14e", "#d5c9b3"
 def name_of(founders: Sequence[str], genes: Sequence[int], monster: int) -> str:
     """A child is named after its head and its body, and numbered."""
     if monster < FOUNDERS:
-        return founders[monster]
+        return founders[genes[HEAD]]
     return f"{founders[genes[HEAD]].split()[0]} {founders[genes[BODY]].split()[-1]} {monster + 1}"
 
 

@@ -71,40 +71,53 @@ def _measured(
     return found | measured(meter, table, games, seed, progress)
 
 
-def _judged(goal: Goal, figure: Estimate, wording: Wording) -> Judged:
+def judged(goal: Goal, figure: Estimate, wording: Wording) -> Judged:
     row = Judged((figure, goal.low, goal.high))
     row.wording, row.deciding = wording, goal.judged(figure)
     return row
 
 
-def checked(run: Run, study: BalanceStudy, games: int | None) -> Targets:
+def checkable(
+    run: Run,
+    wanted: Mapping[str, Goal],
+    words: Mapping[str, Wording],
+    original: Game,
+    game: Game,
+    chooses: bool = False,
+) -> tuple[dict[str, Goal], Edits | None]:
     """Edits and targets in per cent count from the first version, so they need a new one."""
-    first = run.first_version or study
-    original = open_game(study.game, first.design, first.rules, run.folder)
-    game = run.game if run.first_version else original
-    if game.design and not study.design:
+    if game.design and not run.study.design:
         run.warnings.append("The study names no design, so the game's sample was checked.")
         run.warnings += game.design.warnings()
-    wanted = read_goals(study.objectives or usual_objectives(game), game, 1, run.folder)
-    words = wordings({label: goal.objective for label, goal in wanted.items()}, game)
     goals = {label: goal for label, goal in wanted.items() if goal.is_limited}
     is_new, edits = run.first_version is not None, None
     if is_new and game.design and len(original.design.values()) == len(game.design.values()):
         edits = _edits(original.design, game.design)
     else:
         goals = {label: goal for label, goal in goals.items() if not goal.counts_edits}
-    relative = {label: goal for label, goal in goals.items() if goal.percents}
-    if relative and (study.choose or not is_new):
+    relative = [label for label, goal in goals.items() if goal.percents]
+    if relative and (chooses or not is_new):
         run.warnings.append(
             f"Not checked: {listed([words[label].title for label in relative])}. A target in per"
             " cent compares a new version, named with --design, with a first one of its size."
         )
-        goals, relative = {k: goal for k, goal in goals.items() if k not in relative}, {}
+        goals = {label: goal for label, goal in goals.items() if label not in relative}
+    return goals, edits
+
+
+def checked(run: Run, study: BalanceStudy, games: int | None) -> Targets:
+    first = run.first_version or study
+    original = open_game(study.game, first.design, first.rules, run.folder)
+    game = run.game if run.first_version else original
+    wanted = read_goals(study.objectives or usual_objectives(game), game, 1, run.folder)
+    words = wordings({label: goal.objective for label, goal in wanted.items()}, game)
+    goals, edits = checkable(run, wanted, words, original, game, bool(study.choose))
+    relative = {label: goal for label, goal in goals.items() if goal.percents}
     count = games or study.final_games or quick_games(game, goals)
     found = _measured(run, study, game, goals, count, edits)
     run.warnings += unfinished_warning(found)
     tied = against(goals, _measured(run, study, original, relative, count))
-    return {label: _judged(goal, found[label], words[label]) for label, goal in tied.items()}
+    return {label: judged(goal, found[label], words[label]) for label, goal in tied.items()}
 
 
 def _edits(old: Design, new: Design) -> Edits:

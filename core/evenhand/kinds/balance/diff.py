@@ -14,18 +14,16 @@ from evenhand.kinds.balance.check import quick_games
 from evenhand.kinds.balance.goals import Goal, read_goals
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.common.batches import measured
+from evenhand.kinds.common.changes import changes_between
 from evenhand.kinds.common.interventions import family
 from evenhand.loading.plugins import load_bot
 from evenhand.progress import Progress
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.design import Design
 from evenhand.protocol.estimates import Estimate, Tally
 from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.match import Match
-from evenhand.protocol.params import settings
 from evenhand.protocol.played import Played
 from evenhand.protocol.records import Array
-from evenhand.report.words import listed
 from evenhand.stats.pairing import difference
 
 _PLAY = "\tplay"  # no objective has this label
@@ -86,36 +84,6 @@ def _row(old: Estimate, new: Estimate, goal: Goal | None) -> dict[str, Any]:
     }
 
 
-def _changes(old: Design | None, new: Design | None) -> list[str]:
-    if old is None or new is None:
-        return []
-    before, after = ([(cell.row, cell.column) for cell in d.cells()] for d in (old, new))
-    if before == after:
-        same = old.describe() == new.describe()
-        return new.changes(old) or [
-            "The two are the same." if same else "They differ in no value that a search changes."
-        ]
-    lines = []
-    for axis in (0, 1):
-        was, now = (dict.fromkeys(cell[axis] for cell in cells) for cells in (before, after))
-        lines += [f"Removed: {name}." for name in was if name not in now]
-        lines += [f"Added: {name}." for name in now if name not in was]
-    known = dict(zip(before, zip(old.cells(), old.values(), strict=True), strict=True))
-    for cell, value in zip(new.cells(), new.values(), strict=True):
-        first, earlier = known.get((cell.row, cell.column), (cell, value))
-        if first.shown(earlier) != cell.shown(value):
-            lines.append(cell.changed(first.shown(earlier), cell.shown(value)))
-    return lines
-
-
-def _rule_changes(old: Game, new: Game) -> list[str]:
-    before, after = settings(old), settings(new)
-    shown = {k: listed(v) or "none" if isinstance(v, list) else v for k, v in after.items()}
-    return [
-        f"Rules: {k.replace('_', ' ')} is now {shown[k]}." for k in after if after[k] != before[k]
-    ]
-
-
 def compared(
     old: Game, new: Game, wanted: Mapping[str, Any], bot: str | None, games: int | None, seed: int
 ) -> dict[str, Any]:
@@ -145,7 +113,7 @@ def compared(
     return {
         "games": games,
         "bot": bot,
-        "changes": _rule_changes(old, new) + _changes(old.design, new.design),
+        "changes": changes_between(old, new),
         "wordings": {label: asdict(wording) for label, wording in words.items()},
         "objectives": rows[0],
         "play": rows[1],

@@ -8,7 +8,7 @@ import yaml
 from evenhand.errors import InputError, about, unknown
 from evenhand.kinds.balance.locks import ALL, Locks
 from evenhand.kinds.balance.plausible import by_column, is_fixed_fact, narrowed
-from evenhand.kinds.balance.settings import BalanceStudy
+from evenhand.kinds.balance.settings import FixKeys
 from evenhand.kinds.common.tuning import bounded
 from evenhand.pipeline.schema import Bounds
 from evenhand.protocol.design import Cell, Design
@@ -26,7 +26,7 @@ def sets_reach(bounds: Bounds) -> bool:
 class Limits:
     """They are checked against the whole design, and apply to any choice from it too."""
 
-    def __init__(self, design: Design, study: BalanceStudy, from_nothing: bool) -> None:
+    def __init__(self, design: Design, study: FixKeys, from_nothing: bool) -> None:
         cells, self._from_nothing = list(design.cells()), from_nothing
         columns = by_column(cells, design.values())
         for column in study.bounds:

@@ -63,16 +63,30 @@ class Evolving(Model):
     rivals: dict[str, Rival] = {}
 
 
-class BalanceStudy(Study):
+class FixKeys(Study):
+    """What to aim for, and what may change."""
+
     objectives: dict[str, dict[str, Any]] = {}
-    optimizer: dict[str, Any] = {}
-    games: Whole = Field(default=30, ge=1, le=10**8)
-    fresh_games: Games | None = None
-    final_games: Games | None = None
     bounds: dict[str, Bounds] = {}
     locked: list[Any] = []
     plausible: float | None = Field(default=None, gt=0)
     tune: dict[str, Bounds] | None = None
+
+    _lists = field_validator("objectives", "tune", mode="before")(named)
+
+    @field_validator("plausible", mode="before")
+    @classmethod
+    def _usual_share(cls, value: object) -> object:
+        if isinstance(value, bool):
+            return USUAL_SHARE if value else None
+        return value
+
+
+class BalanceStudy(FixKeys):
+    optimizer: dict[str, Any] = {}
+    games: Whole = Field(default=30, ge=1, le=10**8)
+    fresh_games: Games | None = None
+    final_games: Games | None = None
     rule_changes: Whole = Field(default=0, ge=0, le=8)
     choose: Whole | None = Field(default=None, ge=1)
     search: SearchKeys = Field(default_factory=SearchKeys)
@@ -83,20 +97,12 @@ class BalanceStudy(Study):
     price: bool | str | None = None
 
     checked_keys = ("objectives", "final_games")
-    _lists = field_validator("objectives", "tune", mode="before")(named)
 
     @field_validator("evolve", mode="before")
     @classmethod
     def _switch(cls, value: Any) -> Any:
         if isinstance(value, bool):
             return {} if value else None
-        return value
-
-    @field_validator("plausible", mode="before")
-    @classmethod
-    def _usual_share(cls, value: object) -> object:
-        if isinstance(value, bool):
-            return USUAL_SHARE if value else None
         return value
 
     @field_validator("optimizer", mode="before")

@@ -11,7 +11,7 @@ from evenhand.errors import InputError, about
 from evenhand.kinds.balance.limits import Limits, sets_reach
 from evenhand.kinds.balance.plausible import narrowed
 from evenhand.kinds.balance.recalculation import Recalculation
-from evenhand.kinds.balance.settings import BalanceStudy
+from evenhand.kinds.balance.settings import FixKeys
 from evenhand.kinds.common.tuning import (
     SettingValue,
     choices,
@@ -45,7 +45,7 @@ class Variants:
     def __init__(
         self,
         game: Game,
-        study: BalanceStudy,
+        study: FixKeys,
         limits: Limits | None,
         from_nothing: bool,
         few_edits: bool = False,

@@ -16,6 +16,8 @@ from evenhand.kinds.balance.final import Picking, PricePicking
 from evenhand.kinds.balance.front_files import FRONT, FRONT_VALUES
 from evenhand.kinds.balance.measurer import Measurer
 from evenhand.kinds.balance.method import Method, method_for
+from evenhand.kinds.balance.of_metagame.settings import reads_metagame
+from evenhand.kinds.balance.of_metagame.work import MetagameBalance
 from evenhand.kinds.balance.outcome import Outcome
 from evenhand.kinds.balance.repricing import aims_in_words
 from evenhand.kinds.balance.settings import BalanceStudy
@@ -31,7 +33,7 @@ from evenhand.protocol.blocks import Page
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
 from evenhand.protocol.objective import Objective
-from evenhand.protocol.study_kind import Showcases, Targets
+from evenhand.protocol.study_kind import Showcases, StudyKind, Targets
 from evenhand.protocol.summary import Figure
 from evenhand.protocol.tasks import Task
 
@@ -48,6 +50,10 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
 
     _winner: Winner
     """Found by `summary`, which is called before `showcases`."""
+
+    @classmethod
+    def _evenhand_form_for(cls, study: Mapping[str, object]) -> type[StudyKind[Any]]:
+        return MetagameBalance if reads_metagame(study) else cls
 
     # These two wait for `tasks`, since `check` must also serve a design that may not change.
 

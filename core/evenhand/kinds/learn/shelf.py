@@ -5,6 +5,7 @@ import zlib
 from contextlib import suppress
 
 from evenhand.engine.bridge import table_for
+from evenhand.engine.bringing import mixed_tables, practice_decks
 from evenhand.engine.cache import cache_folder, one_at_a_time
 from evenhand.files import write_bytes
 from evenhand.learning.knowledge import Knowledge
@@ -18,7 +19,8 @@ from evenhand.protocol.game import Game
 
 
 def trained_once(game: Game, seed: int, amount: float) -> Knowledge:
-    key = extended_key(core_sources().digest, [game, game.design, seed, amount])
+    decks = practice_decks(game)
+    key = extended_key(core_sources().digest, [game, game.design, decks, seed, amount])
     folder = cache_folder() / f"learned-{key}"
     path = folder / "knowledge"
     with suppress(OSError):  # a cache that is full or read-only costs only time
@@ -27,7 +29,9 @@ def trained_once(game: Game, seed: int, amount: float) -> Knowledge:
     with one_at_a_time(folder):
         with suppress(OSError, ValueError, zlib.error):
             return unpacked(path.read_bytes())
-        trainer = Trainer(table_for(game), seed, amount)
+        table = table_for(game)
+        tables = mixed_tables(table, decks, seed) if decks else None
+        trainer = Trainer(table, seed, amount, tables=tables)
         knowledge = trainer.run(cores=usable_cores(), progress=Progress("Training a bot"))
         with suppress(OSError):
             write_bytes(path, packed(knowledge))

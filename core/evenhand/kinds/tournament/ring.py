@@ -14,10 +14,12 @@ import numpy as np
 from pydantic import BaseModel, Field, JsonValue
 
 from evenhand.engine.bridge import table_for
+from evenhand.engine.bringing import carrying, with_named_decks
 from evenhand.engine.measuring import Meter
 from evenhand.engine.notes import noting
 from evenhand.engine.runner import close_drivers
 from evenhand.kinds.tournament.round_robin import RoundRobin
+from evenhand.loading.decks import with_pool
 from evenhand.loading.entrants import Entrants, load_entrants, referee_closely
 from evenhand.loading.plugins import open_game
 from evenhand.loading.reads import READS
@@ -36,12 +38,18 @@ class Entries(BaseModel):
     design: str | None
     rules: dict[str, JsonValue]
     bots: list[str]
+    decks: list[str] = []
     time_limit: float | None
     crashers: dict[Path, str] = {}
     """What each file did to the process while it loaded."""
 
     def entrants(self, game: Game) -> Entrants:
-        return load_entrants(self.bots, game, self.folder, self.time_limit, self.crashers)
+        """Each bot with each deck."""
+        game, decks = with_named_decks(game, self.decks, self.folder)
+        found = load_entrants(self.bots, game, self.folder, self.time_limit, self.crashers)
+        if decks:
+            found.bots = [carrying(bot, deck) for bot in found.bots for deck in decks]
+        return found
 
 
 class Request(BaseModel):
@@ -66,7 +74,7 @@ class StandIn(Bot):
 def _loaded(entries_json: str) -> tuple[Game, list[Bot]]:
     entries = Entries.model_validate_json(entries_json)
     game = open_game(entries.game, entries.design, entries.rules, entries.folder)
-    return game, entries.entrants(game).bots
+    return with_pool(game) if entries.decks else game, entries.entrants(game).bots
 
 
 @lru_cache(1)

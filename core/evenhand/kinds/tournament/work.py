@@ -8,6 +8,7 @@ from typing import Any, cast
 from pydantic import Field, field_validator
 
 from evenhand.engine.bridge import table_for
+from evenhand.engine.bringing import with_named_decks
 from evenhand.engine.measuring import Meter
 from evenhand.errors import about
 from evenhand.kinds.common.batches import BATCHES
@@ -16,8 +17,10 @@ from evenhand.kinds.tournament.arena import Arena
 from evenhand.kinds.tournament.ring import Entries
 from evenhand.kinds.tournament.round_robin import CONTEST
 from evenhand.kinds.tournament.summary import Standings, TournamentSummary
+from evenhand.loading.decks import deck_files
 from evenhand.pipeline.schema import Games, Study
 from evenhand.protocol.blocks import Page
+from evenhand.protocol.game import Game, usual_bot
 from evenhand.protocol.match import Match, by_side
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.outcomes import Teams, team_seats
@@ -30,10 +33,11 @@ FEW_BOTS, MANY_BOTS = 6, 12
 
 class TournamentStudy(Study):
     bots: list[str] | None = None
+    decks: list[str] | None = None
     games: Games | None = None
     time_limit: float | None = Field(default=None, ge=0, le=86_400)
 
-    @field_validator("bots", mode="before")
+    @field_validator("bots", "decks", mode="before")
     @classmethod
     def _one_folder(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value
@@ -67,18 +71,26 @@ class Tournament(Staged[TournamentStudy, Rounds, TournamentSummary]):
     settings_type = TournamentStudy
     summary_type = TournamentSummary
 
+    @property
+    def loaded(self) -> Game:
+        return self._game
+
     def prepare(self) -> None:
-        game, study = self.loaded, self.study
-        specs = study.bots or dict.fromkeys([*game.ladder, game.search_bot])
+        study, folder, lists = self.study, self._run.folder, self.study.decks or []
+        with about("decks"):
+            game, decks = with_named_decks(self._run.game, lists, folder)
+        usual = [usual_bot(game)] if decks else [*game.ladder, game.search_bot]
+        self._game, specs = game, study.bots or dict.fromkeys(usual)
         named = study.model_dump(mode="json", include={"game", "design", "rules", "time_limit"})
         with about("bots"):
-            entries = Entries(folder=self._run.folder, bots=list(specs), **named)
+            entries = Entries(folder=folder, bots=list(specs), decks=lists, **named)
             self._arena = Arena(game, entries)
         self._entrants, self._round_robin = self._arena.entrants, self._arena.round_robin
         self._rounds = study.games or self._round_robin.default_rounds(game)
         # A folder's files give the bots their names, and some may be left out.
-        facts = self._round_robin.names, self._entrants.warnings()
-        self._run.depends_on(self._entrants.bots, facts=facts)
+        facts = self._round_robin.names, self._entrants.warnings(), decks
+        files = [path for spec in lists for path in deck_files(spec, folder)]
+        self._run.depends_on(self._entrants.bots, files, facts)
 
     def tasks(self) -> dict[str, Task]:
         contest = Task(self.generate, seconds=0, step="generate")

@@ -83,6 +83,7 @@ function chooseDesign(name) {
   $("rules").open = offer.players === 1;
   const bots = offer.bots.map((bot) => option(`The bot ${bot.name}${bot.peeks ? " (peeks)" : ""}`, bot.name));
   $("opponent").replaceChildren(...bots, option("Other people", PEOPLE));
+  for (const id of ["deck", "bot-deck"]) $(id).replaceChildren(...offer.decks.map((deck) => option(deck.name)));
   showSeats();
 }
 
@@ -102,6 +103,15 @@ function showSeats() {
   );
   $("clients").selectedIndex = Math.max(0, Math.min(before, players - 2));
   $("clients").parentElement.hidden = players < 3 || !bot;
+  $("deck").parentElement.hidden = !offer.decks.length;
+  $("bot-deck").parentElement.hidden = !offer.decks.length || !bot || players === 1;
+  const cards = Object.entries(offer.decks[$("deck").selectedIndex]?.cards ?? {});
+  $("deck-cards").textContent = cards.length > 1 ? cards.map(([name, copies]) => `${copies} ${name}`).join(", ") : "";
+}
+
+// For another's waiting game, the deck in the lobby counts only if it is of that game and design.
+function chosenDeck({ game, design }) {
+  return (game === offer.game && design === offer.design && $("deck").value) || null;
 }
 
 function join(fields) {
@@ -114,7 +124,7 @@ function join(fields) {
 function joinAsChosen() {
   const bot = $("opponent").value || null;
   const clients = bot ? Number($("clients").value) || 1 : null;
-  join({ game: offer.game, design: offer.design, options: chosenOptions(), bot, clients });
+  join({ game: offer.game, design: offer.design, options: chosenOptions(), bot, clients, deck: $("deck").value || null, bot_deck: $("bot-deck").value || null });
 }
 
 const titleOf = (game) => offers.find((each) => each.game === game)?.title ?? game;
@@ -124,7 +134,7 @@ function showOpenGames(waiting) {
   const rows = waiting.map((game) => {
     const about = element("small", {}, `${game.design}; ${game.names.join(", ")}; ${freeSeats(game.free)}`);
     const words = element("span", {}, titleOf(game.join.game), element("br"), about);
-    return element("div", { className: "row" }, words, element("button", { className: "push", onclick: () => join(game.join) }, "Join"));
+    return element("div", { className: "row" }, words, element("button", { className: "push", onclick: () => join({ ...game.join, deck: chosenDeck(game.join) }) }, "Join"));
   });
   $("open-games").replaceChildren(...(rows.length ? rows : [element("p", { className: "soft" }, "Nobody is waiting.")]));
 }
@@ -319,7 +329,7 @@ $("sign-out").onclick = () => {
   location.reload();
 };
 $("design").onchange = () => chooseDesign(offer.game);
-$("opponent").onchange = showSeats;
+$("opponent").onchange = $("deck").onchange = showSeats;
 $("join").onclick = joinAsChosen;
 $("fill").onclick = () => send("start");
 $("cancel").onclick = () => send("cancel");

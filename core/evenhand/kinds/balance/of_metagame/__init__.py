@@ -1,0 +1,1 @@
+"""A balance study whose objectives read the metagame."""

@@ -1,0 +1,45 @@
+"""Its keys: those of a metagame study, and those that say what may change."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import field_validator
+
+from evenhand.kinds.balance.settings import FixKeys
+from evenhand.kinds.metagame.objectives import OBJECTIVES
+from evenhand.kinds.metagame.settings import ChoiceKeys
+from evenhand.pipeline.schema import named
+
+USUAL_EDITS = 5
+USUAL_OBJECTIVES: dict[str, dict[str, float]] = {
+    "top_win_rate": {"at_most": 0.56},
+    "viable_choices": {"at_least": 3},
+    "edits": {"at_most": USUAL_EDITS},
+}
+
+
+def reads_metagame(data: Mapping[str, object]) -> bool:
+    """Whether a balance study, as it was written, is one of these."""
+    aims = named(data.get("objectives"))
+    names = [
+        str(keys.get("objective") or label if isinstance(keys, dict) else label).partition(":")[0]
+        for label, keys in (aims.items() if isinstance(aims, dict) else ())
+    ]
+    asks = any(data.get(key) for key in ("metagame", "pick", "decks"))
+    return asks or any(objective.name in names for objective in OBJECTIVES)
+
+
+class MetagameBalanceStudy(FixKeys, ChoiceKeys):
+    metagame: bool = True
+
+    @field_validator("metagame")
+    @classmethod
+    def _cannot_be_off(cls, value: bool) -> bool:
+        if not value:
+            raise ValueError("The other keys need a metagame, so remove this one")
+        return value
+
+    @classmethod
+    def spelled_out(cls, data: dict[str, Any], folder: Path) -> dict[str, Any]:
+        return data | {key: named(data[key]) for key in ("objectives", "tune") if data.get(key)}

@@ -1,0 +1,57 @@
+"""Telling decks apart as players do: by the cards that matter, and not by their filling."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evenhand.protocol.records import Array
+
+NAMING_CARDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    deck: Array
+    core: Array
+    """The half of its cards that it would miss most."""
+    worth: Array
+    """Of a copy of each card, to this deck."""
+
+    @classmethod
+    def of(cls, deck: Array, worth: Array) -> "Built":
+        order = np.argsort(-worth, kind="stable")
+        left = np.maximum((deck.sum() + 1) // 2 - np.cumsum(deck[order]) + deck[order], 0)
+        core = np.zeros_like(deck)
+        core[order] = np.minimum(deck[order], left)
+        return cls(deck, core, worth)
+
+    def likeness(self, decks: Array) -> Array:
+        """How many cards each deck must lose to be of another archetype: to have half the core."""
+        return np.maximum(np.minimum(decks, self.core).sum(axis=-1) - self.core.sum() // 2, 0)
+
+
+def grouped(decks: Sequence[Built]) -> list[list[Built]]:
+    """The first deck of each group leads it, so give the most played first."""
+    groups: list[list[Built]] = []
+    for each in decks:
+        if own := next((group for group in groups if group[0].likeness(each.deck)), None):
+            own.append(each)
+        else:
+            groups.append([each])
+    return groups
+
+
+def names_for(leaders: Sequence[Built], cards: Sequence[str], taken: Sequence[str]) -> list[str]:
+    """Each by the cards of its core that the others have fewest of."""
+    names, total = list(taken), np.sum([each.deck for each in leaders], axis=0)
+    for each in leaders:
+        others = (total - each.deck) / max(len(leaders) - 1, 1)
+        special = np.where(each.core, np.maximum(each.deck - others, 0.01), 0)
+        merit = special * (each.worth - each.worth[each.deck > 0].min() + 1e-6)
+        order = [cards[n] for n in np.argsort(-merit, kind="stable") if each.core[n]]
+        tries = [" + ".join(order[:count]) for count in range(NAMING_CARDS, len(order) + 3)]
+        names.append(
+            next((name for name in tries if name not in names), f"{tries[0]} {len(names)}")
+        )
+    return names[len(taken) :]

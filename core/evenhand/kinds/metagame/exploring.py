@@ -1,0 +1,199 @@
+"""Finding the metagame of one version of a game, from nothing or from that of another version."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evenhand.engine.runner import affordable
+from evenhand.kinds.metagame.archetypes import Built, names_for
+from evenhand.kinds.metagame.brief import Brief, copies_of, fitted
+from evenhand.kinds.metagame.building import Builder
+from evenhand.kinds.metagame.cards import broken_pairs, card_uses, random_model
+from evenhand.kinds.metagame.contest import Contest, Field
+from evenhand.kinds.metagame.responding import Responder
+from evenhand.kinds.metagame.simulator import Pilot, Version
+from evenhand.kinds.metagame.standings import Entry, Standings
+from evenhand.kinds.metagame.summary import Building, FreshDeck, Metagame, Opinion
+from evenhand.loading.decks import STOCK_NAME
+from evenhand.pipeline.store import Stored
+from evenhand.protocol.pool import listed_cards
+from evenhand.protocol.records import Array
+from evenhand.protocol.streams import derive
+
+PRACTICE_DECKS = 2000
+ADAPTING = 0.5  # of a pilot's training, once it is known which decks are good
+FIRST_ROUNDS, OPINION_SECONDS = 3, 8
+
+
+class Explored(Stored):
+    metagame: Metagame
+    pilot: Pilot
+
+
+def _even(choices: Array) -> Field:
+    return Field(choices, np.ones(len(choices)))
+
+
+def _entries(contest: Contest, groups: list[list[Built]], given: list[Entry]) -> list[Entry]:
+    """A deck that was named keeps its name, even if players have built it too."""
+    named = [entry.decks[0].tolist() for entry in given]
+    groups = [
+        own for group in groups if (own := [e for e in group if e.deck.tolist() not in named])
+    ]
+    taken = [entry.name for entry in given]
+    names = (
+        names_for([group[0] for group in groups], contest.venue.pool.names, taken) if groups else []
+    )
+    built = [
+        Entry(name, [each.deck for each in group], group[0].core)
+        for name, group in zip(names, groups, strict=True)
+    ]
+    return built + given
+
+
+class Explorer:
+    def __init__(self, brief: Brief) -> None:
+        self._brief, self._keys, self._simulator = brief, brief.keys, brief.simulator
+
+    def _trained(self, version: Version, spec: str, seed: int) -> Contest:
+        contest = Contest(self._simulator, version, Pilot(spec=spec))
+        choices = np.array([entry.decks[0] for entry in self._brief.given(contest.venue)])
+        if self._brief.builds:
+            choices = contest.venue.space.random(PRACTICE_DECKS, np.random.default_rng(seed))
+        return contest.practised(_even(choices), 1, seed)
+
+    def _adapted(self, contest: Contest, groups: list[list[Built]], seed: int) -> Contest:
+        """To those decks and others like them, but so that it does not forget any card."""
+        space, rng, count = contest.venue.space, np.random.default_rng(seed), PRACTICE_DECKS
+        leaders = np.array([group[0].deck for group in groups])
+        swaps = rng.integers(0, space.size // 3 + 1, count)
+        decks = space.varied(leaders[rng.integers(len(leaders), size=count)], swaps, rng)
+        decks[::4] = space.random(len(decks[::4]), rng)
+        return contest.practised(_even(decks), ADAPTING, seed)
+
+    def explore(self, version: Version, seed: int) -> Explored:
+        start, brief = self._simulator.games, self._brief
+        contest = self._trained(version, brief.bot, derive(seed, "pilot"))
+        if brief.builds:
+            contest, found = self._built(contest, seed)
+        else:
+            given = brief.given(contest.venue)
+            standings = Standings(
+                contest, given, brief.pair_games(len(given)), derive(seed, "table")
+            )
+            found = standings.metagame(self._keys.tolerance)
+        has_stock = STOCK_NAME in found.equilibrium and brief.builds
+        others = [self._trained(version, spec, derive(seed, spec)) for spec in brief.others]
+        for each in [contest, *others] if has_stock else others:
+            found.opinions.append(self._opinion(each, found, derive(seed, "opinion")))
+        found.games = self._simulator.games - start
+        return Explored(metagame=found, pilot=contest.pilot)
+
+    def _built(self, contest: Contest, seed: int) -> tuple[Contest, Metagame]:
+        keys, games, given = self._keys, self._brief.search_games, self._brief.given(contest.venue)
+        rng, least_gain = np.random.default_rng(seed), keys.tolerance / 2
+        model = random_model(contest, 2 * games, derive(seed, "random decks"))
+        starts = [
+            *model.best(contest.venue.space.random(200, rng), rng)[:1],
+            *(e.decks[0] for e in given),
+        ]
+        first = Builder(
+            contest, [Built.of(d, model.worth(d)) for d in starts], games, derive(seed, 1)
+        )
+        first.play_rounds(min(FIRST_ROUNDS, keys.rounds), 1, least_gain)
+        first.add_rivals(keys.archetypes)
+        groups = first.archetypes(keys.archetypes)
+        contest = self._adapted(contest, groups, derive(seed, "adapting"))
+        builder = Builder(
+            contest, [each for group in groups for each in group], games, derive(seed, 2)
+        )
+        settled = builder.play_rounds(keys.rounds, 2, least_gain)
+        builder.add_rivals(keys.archetypes)
+        entries = _entries(contest, builder.archetypes(keys.archetypes), given)
+        count = sum(len(entry.decks) for entry in entries)
+        standings = Standings(
+            contest, entries, self._brief.pair_games(count), derive(seed, "table")
+        )
+        found = standings.metagame(keys.tolerance)
+        found.building = self._tested(contest, standings.field, games, seed)
+        found.building.gains, found.building.settled = first.gains + builder.gains, settled
+        found.building.pairs = broken_pairs(
+            contest, standings.field, model, games, derive(seed, "pairs")
+        )
+        return contest, found
+
+    def _tested(self, contest: Contest, field: Field, games: int, seed: int) -> Building:
+        """A player who has had no part in the building searches once more, and tries each card."""
+        responder, tolerance = (
+            Responder(contest, field, derive(seed, "fresh search")),
+            self._keys.tolerance,
+        )
+        tried = [responder.search(field.choices, games)[0].deck]
+        cards = card_uses(contest, field, responder, 2 * games, tolerance, derive(seed, "cards"))
+        # The search may have missed what the trial of a card has come upon.
+        probes = sorted((c.win_rate.mean, c.name, c.deck) for c in cards if c.win_rate)[-2:]
+        tried += [copies_of(contest.venue, deck) for rate, _, deck in probes if rate > 0.5]
+        rates = contest.rates(np.array(tried), field, games // 4, derive(seed, "fresh race"))
+        best = tried[int(np.argmax([rate.mean for rate in rates]))]
+        (rate,) = contest.rates(best[None], field, games // 2, derive(seed, "fresh games"))
+        fresh = FreshDeck(cards=listed_cards(contest.venue.pool, best.tolist()), win_rate=rate)
+        return Building(search_games=games, fresh=fresh, cards=cards)
+
+    def _opinion(self, contest: Contest, found: Metagame, seed: int) -> Opinion:
+        entries = [Entry(c.name, [copies_of(contest.venue, c.cards)]) for c in found.choices]
+        pairs, pace = len(entries) * (len(entries) - 1) / 2, self._brief.pace(contest.pilot.spec)
+        games = self._keys.games or affordable(OPINION_SECONDS / max(pairs, 1), pace, 40, 5000)
+        seen = Standings(contest, entries, games, seed, evenly=True).metagame(self._keys.tolerance)
+        best, has_stock = found.choices[0].name, found.building and STOCK_NAME in found.equilibrium
+        return Opinion(
+            bot=contest.pilot.spec,
+            against_others={choice.name: choice.against_others for choice in seen.choices},
+            best_against_stock=seen.matchups.between(best, STOCK_NAME) if has_stock else None,
+        )
+
+    def _known(self, contest: Contest, earlier: Metagame) -> list[tuple[str, Built]]:
+        """The archetypes of another version, made legal in this one."""
+        found = []
+        for choice in (choice for choice in earlier.choices if choice.built):
+            if (deck := fitted(contest.venue, choice.cards)) is not None:
+                core = copies_of(contest.venue, choice.core)
+                found.append((choice.name, Built.of(deck, core / np.maximum(deck, 1))))
+        return found
+
+    def with_old_decks(
+        self, version: Version, earlier: Explored, probed: Sequence[str], games: int, seed: int
+    ) -> Explored:
+        """Nobody rebuilds, so this is only a first look. The `probed` cards are tried again."""
+        contest, old = Contest(self._simulator, version, earlier.pilot), earlier.metagame
+        entries = [Entry(name, [each.deck], each.core) for name, each in self._known(contest, old)]
+        entries += [] if len(entries) > 1 else self._brief.given(contest.venue)
+        pairs = max(1, len(entries) * (len(entries) - 1) / 2)
+        standings = Standings(contest, entries, games / pairs, seed, evenly=True)
+        found = standings.metagame(self._keys.tolerance)
+        if old.building:
+            found.building = Building(cards=[card.model_copy() for card in old.building.cards])
+            for card in (each for each in found.building.cards if each.name in probed):
+                if (deck := fitted(contest.venue, card.deck)) is not None:
+                    card.win_rate = contest.rates(deck[None], standings.field, games // 2, seed)[0]
+        return Explored(metagame=found, pilot=earlier.pilot)
+
+    def rebuilt(
+        self, version: Version, earlier: Explored, games: int, seed: int, with_cards: bool
+    ) -> Explored:
+        """Players go on from the decks that they had, with so many games for each search."""
+        keys, contest = self._keys, Contest(self._simulator, version, earlier.pilot)
+        starts = [each for _, each in self._known(contest, earlier.metagame)]
+        usual = contest.venue.space.usual()
+        builder = Builder(contest, starts or [Built.of(usual, np.zeros(len(usual)))], games, seed)
+        builder.play_rounds(min(FIRST_ROUNDS, keys.rounds), 1, 2 * keys.tolerance)
+        builder.add_rivals(keys.archetypes)
+        entries = _entries(contest, builder.archetypes(keys.archetypes), [])
+        count = sum(len(entry.decks) for entry in entries)
+        standings = Standings(
+            contest, entries, 4 * games / max(count * (count - 1), 2), derive(seed, "table")
+        )
+        found = standings.metagame(keys.tolerance)
+        found.building = (
+            self._tested(contest, standings.field, games, seed) if with_cards else Building()
+        )
+        return Explored(metagame=found, pilot=earlier.pilot)

@@ -1,0 +1,1 @@
+"""The report of a metagame. Balance studies of one use its parts too."""
