@@ -26,6 +26,7 @@ import numpy as np
 
 import evenhand_plugins
 from evenhand import InputError, YamlFile, load_game
+from evenhand.loading.decks import load_decks
 from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.protocol.specs import format_spec, parse_spec
 from evenhand.sheets.formulas.calculator import Calculator
@@ -72,6 +73,11 @@ FORMULAS = [
 SPECS = ["mcts:playouts=10,exploration=0.5", "lookahead:depth=2", "hold:at=20,deviation=0.1"]
 SPECS += ["skill_reward:smart=(mcts:playouts=5),dummy=random", "target_length:target=9,bot=random"]
 EFFECTS = ["shield 1; draw 1", "damage enemy 2, remove 3 shields.", "freeze every empty cell"]
+DECK_LISTS = {
+    "a.txt": "Deck\n2 Gale Harpy\n2x Bog Toad\nReef Crab x2\nDusk Moth\nCinder Imp (1)\n",
+    "b.csv": "Deck,Card,Qty\nA,Gale Harpy,2\n,Bog Toad,2\n,Reef Crab,2\n,Dusk Moth,2\n",
+    "c.csv": "Card,A,B\nGale Harpy,2,2\nBog Toad,2,2\nReef Crab,2,2\nDusk Moth,2,\nCinder Imp,,2\n",
+}
 RULES = "format: rules\nformat_version: 1\nrules: &r\n  window: 2\n  lower_wins: [a, 'b']\n"
 
 
@@ -206,13 +212,25 @@ def settings_file(rng: random.Random, folder: Path) -> None:
     YamlFile(path)
 
 
+def deck_list(rng: random.Random, folder: Path) -> None:
+    name, text = rng.choice(list(DECK_LISTS.items()))
+    (folder / name).write_bytes(mutated(rng, text).encode())
+    assert all(sum(deck.copies) == 8 for deck in load_decks([name], _monsters(), folder))
+
+
+@cache
+def _monsters():
+    return load_game("monsters_of_darwin")
+
+
 TARGETS: dict[Callable[[random.Random, Path], None], float] = {
     text_table: 0.3,
     workbook: 0.02,
     formula: 0.2,
     spec: 0.15,
     level: 0.1,
-    effect: 0.15,
+    effect: 0.1,
+    deck_list: 0.05,
     settings_file: 0.08,
 }
 """With each one's share of the cases."""

@@ -13,6 +13,7 @@ from evenhand import Match, kernel
 from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import estimates
 from evenhand.engine.runner import Runner
+from evenhand.kinds.balance.of_metagame.settings import reads_metagame
 from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.pipeline.aggregate import aggregate
 from evenhand.pipeline.layout import Results
@@ -102,7 +103,11 @@ def write_deck(path, rows, names=None):
 def write_study(folder, study, name="study"):
     if study.get("game") == "coin.py" and not (folder / "coin.py").exists():
         (folder / "coin.py").write_text(COIN_GAME)
-    if study.get("kind") == "balance" and study.get("game") != "match3":
+    if (
+        study.get("kind") == "balance"
+        and study.get("game") != "match3"
+        and not reads_metagame(study)
+    ):
         # It trains eight bots, and changes no other figure.
         study = study | {"challenge": study.get("challenge", False)}
     path = folder / f"{name}.yaml"

@@ -7,15 +7,20 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from evenhand.engine.verified import note_verified, users_files
 from evenhand.errors import InputError
+from evenhand.loading.decks import with_decks, with_pool
 from evenhand.loading.plugins import load_bot, load_game
 from evenhand.loading.registry import registry
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
+from evenhand.protocol.deck_space import DeckSpace
 from evenhand.protocol.design import Design
-from evenhand.protocol.game import Game, SecretGame, state_class
+from evenhand.protocol.game import DeckGame, Game, SecretGame, pool_of, state_class
 from evenhand.protocol.kernels import can_compile, is_kernel
+from evenhand.protocol.pool import Deck
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
 from evenhand.testing import bot_checks, game_checks, secret_checks
@@ -44,6 +49,14 @@ def _bots(game: Game) -> list[str]:
     return [format_spec(cls.name, cls.quick) for cls in classes]
 
 
+def _any_decks(trial: Trial) -> None:
+    """The rules must hold for whatever the pool allows, and not only for the stock deck."""
+    space, rng = DeckSpace(pool_of(with_pool(trial.game))), np.random.default_rng(abs(trial.seed))
+    for number in range(trial.games):
+        decks = [Deck("", tuple(deck)) for deck in space.random(trial.game.players, rng).tolist()]
+        game_checks.legal_actions(Trial(with_decks(trial.game, decks), 1, trial.seed + number))
+
+
 def checks(
     game: Game, bots: Sequence[str | Bot] | None, games: int, seed: int
 ) -> dict[str, Callable[[], None]]:
@@ -58,6 +71,8 @@ def checks(
     }
     if overrides(type(game), "redeal") or isinstance(game, SecretGame):
         found["secret moves"] = secret_checks.secret_moves
+    if isinstance(game, DeckGame):
+        found["decks"] = _any_decks
     if isinstance(game.design, Design) and type(game.design).describe is not Design.describe:
         found["design"] = game_checks.design
     if overrides(type(game), "draw"):

@@ -1,13 +1,13 @@
 """What a study of choices is asked: their pilot, which are given, and their games."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
 from evenhand.engine.runner import Runner, affordable, seconds_per_game
 from evenhand.errors import InputError, about
 from evenhand.kinds.learn.bot import Learned
+from evenhand.kinds.metagame.contest import Contest
 from evenhand.kinds.metagame.settings import ChoiceKeys
 from evenhand.kinds.metagame.simulator import Simulator, Version
 from evenhand.kinds.metagame.standings import Entry
@@ -25,14 +25,14 @@ from evenhand.protocol.records import Array
 BUILDERS_BOT = f"{LEARNED}:training=1"  # it has any deck to learn, and not one
 SEARCH_SECONDS, TABLE_SECONDS = 12, 40
 FEW_DECKS = 12  # a pool with no more is listed, and not searched
-PILOT_GAMES = 20
+PILOT_GAMES = 40
 
 
 class Brief:
     """Building it checks every setting. `games` gives each version of the game."""
 
     def __init__(self, run: Run, keys: ChoiceKeys, games: Callable[[Version], Game]) -> None:
-        self.keys, self._folder = keys, run.folder
+        self.keys, self._folder, self._length = keys, run.folder, float(run.game.usual_length)
         self.venue = venue = venue_for(run.game, keys)
         self._check_keys()
         self.named = self._named(venue)
@@ -105,13 +105,12 @@ class Brief:
         mended = [f"The stock deck {fault}, so one like it was played." for fault in faults[:1]]
         return mended + peeking_warnings(self.bots.values())
 
-    @cached_property
-    def _length(self) -> float:
-        """Of a game, in actions. Not for planning, which must not play."""
-        game, space = self.venue.game, self.venue.space
-        table = self.venue.table(np.tile(space.usual(), (len(self.venue.sides), 1)))
-        runner = Runner(table, Match([load_bot(Game.default_bot, game)]))
-        return max(1.0, float(runner.play([table], [0], 0, PILOT_GAMES).actions.mean()))
+    def take_length(self, contest: Contest) -> None:
+        """Size what follows by how long this pilot's games are. Each task does so first."""
+        venue, rng = contest.venue, np.random.default_rng(0)
+        tables = [venue.table(venue.space.random(contest.sides, rng)) for _ in range(PILOT_GAMES)]
+        runner = Runner(tables[0], Match([self.simulator.bot(contest.pilot)]))
+        self._length = max(1.0, runner.play(tables, range(PILOT_GAMES), 0, 1).actions.mean())
 
     def pace(self, spec: str = "") -> float:
         return seconds_per_game(self.venue.game, Match([self.bots[spec or self.bot]]), self._length)

@@ -72,8 +72,11 @@ class Explorer:
         return contest.practised(_even(decks), ADAPTING, seed)
 
     def explore(self, version: Version, seed: int) -> Explored:
-        start, brief = self._simulator.games, self._brief
+        brief = self._brief
+        self._simulator.begin()
         contest = self._trained(version, brief.bot, derive(seed, "pilot"))
+        brief.take_length(contest)
+        self._simulator.expected = brief.games()
         if brief.builds:
             contest, found = self._built(contest, seed)
         else:
@@ -86,7 +89,7 @@ class Explorer:
         others = [self._trained(version, spec, derive(seed, spec)) for spec in brief.others]
         for each in [contest, *others] if has_stock else others:
             found.opinions.append(self._opinion(each, found, derive(seed, "opinion")))
-        found.games = self._simulator.games - start
+        found.games = self._simulator.games
         return Explored(metagame=found, pilot=contest.pilot)
 
     def _built(self, contest: Contest, seed: int) -> tuple[Contest, Metagame]:

@@ -81,12 +81,13 @@ class Simulator:
         self._pilots: dict[str, Bot] = {}
         self._runner: tuple[tuple[Version, str], Runner] | None = None
         self._logbook = Logbook(Checkpoint(None))
-        self.games, self._expected = 0, 1.0
+        self.games = 0
+        self.expected = 1.0
+        """A guess at the games of this task, for showing progress."""
 
-    def begin(self, expected_games: float) -> None:
+    def begin(self) -> None:
         """At the start of a task."""
-        self._logbook = Logbook(self._run.checkpoint)
-        self.games, self._expected = 0, expected_games
+        self._logbook, self.games = Logbook(self._run.checkpoint), 0
 
     def bot(self, pilot: Pilot) -> Bot:
         given = self._bots[pilot.spec]
@@ -117,7 +118,7 @@ class Simulator:
         question += b"".join(each.tobytes() for each in arrays)
         answer = self._logbook.answer(question, lambda: self._shared(bouts).tobytes())
         self.games += int(bouts.deals.sum()) * len(bouts.layouts)
-        self._run.progress(min(0.99, self.games / self._expected))
+        self._run.progress(min(0.99, self.games / self.expected))
         return np.frombuffer(answer, np.float32).reshape(-1, 3).astype(float)
 
     def _shared(self, bouts: Bouts) -> Array:

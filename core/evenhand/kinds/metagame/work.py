@@ -56,7 +56,6 @@ class MetagameKind(StudyKind[MetagameSummary]):
 
     def explore(self, name: str) -> Explored:
         with unnoted():  # other processes play some of these, and take no notes
-            self._brief.simulator.begin(self._brief.games())
             found = Explorer(self._brief).explore(Version(name), self.seed("metagame"))
         outputs.watch(self._brief, Version(name), found)
         return found

@@ -21,6 +21,7 @@ from evenhand.kinds.balance.variants import Variants
 from evenhand.kinds.common.tuning import tunable
 from evenhand.kinds.metagame import outputs
 from evenhand.kinds.metagame.brief import Brief
+from evenhand.kinds.metagame.contest import Contest
 from evenhand.kinds.metagame.exploring import Explored, Explorer
 from evenhand.kinds.metagame.simulator import BEFORE, Version
 from evenhand.loading.plugins import open_game, variant
@@ -115,7 +116,6 @@ class MetagameBalance(StudyKind[MetagameBalanceSummary]):
     def _measured(self, version: Version, edits: Edits | None, seed: int) -> Measured:
         brief = self._brief
         with unnoted():
-            brief.simulator.begin(brief.games())
             found = Explorer(brief).explore(version, seed)
         outputs.watch(brief, version, found)
         figures = self._aims.figures(
@@ -136,7 +136,9 @@ class MetagameBalance(StudyKind[MetagameBalanceSummary]):
         if not self._is_faulty(own):
             return Searched(values=self._variants.unchanged, dropped=[], games=0)
         simulator, steps = self._brief.simulator, self._aims.most_edits + 1
-        simulator.begin(steps * LOOKS_IN_A_STEP * games_for_a_look(self._brief))
+        simulator.begin()
+        self._brief.take_length(Contest(simulator, Version(), own.found.pilot))
+        simulator.expected = steps * LOOKS_IN_A_STEP * games_for_a_look(self._brief)
         search = FixSearch(self._brief, self._variants, self._aims, self.seed("search"))
         values = search.run(own.found)
         unchanged = self._variants.unchanged
