@@ -1,7 +1,10 @@
 """Positions of Knights and Crosses, written as they look."""
 
+from pathlib import Path
+
 from evenhand import Play, load_game
 from evenhand.engine.bridge import table_for
+from evenhand.loading.decks import with_pool
 from evenhand_plugins.knights_and_crosses.state import (
     DISCARD,
     PASS,
@@ -17,11 +20,15 @@ EMPTY = ".... .... .... ...."
 VERBS = {"place": PLACE, "pick": PICK, "play": PLAY, "discard": DISCARD, "pass": PASS}
 
 
+EXPANSION = Path(__file__).parents[1] / "config/designs/knights_expansion.csv"
+
+
 class Position(Play):
     """k is the mover's piece and x the other's, in capitals if shielded; * is frost and # rock."""
 
     def __init__(self, board=EMPTY, hand=(), deck=(), their_hand=(), their_deck=(), **options):
-        super().__init__(table_for(load_game("knights_and_crosses", **options), compiled=False))
+        game = with_pool(load_game("knights_and_crosses", **options))
+        super().__init__(table_for(game, compiled=False))
         self.board, names = self.state.board, list(self.game.parts)
         for cell, mark in enumerate(board.replace(" ", "")):
             if mark in "kKxX":

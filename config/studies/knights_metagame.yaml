@@ -1,4 +1,4 @@
-# Players build decks from the first set and eight new cards, two of which are broken together.
+# Players build decks from the first set and six new cards, two of which are broken together.
 title: "Knights and Crosses: the decks that players would build"
 kind: metagame
 game: knights_and_crosses

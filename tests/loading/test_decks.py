@@ -119,7 +119,7 @@ def test_the_stock_deck_is_the_game_as_it_always_was():
 
 def test_a_card_with_no_copies_is_in_the_pool():
     game = with_pool(load_game("knights_and_crosses", EXPANSION))
-    own = {"Rime": 3, "Siege": 3, "Duel": 3, "Rust": 3, "Volley": 3, "Bulwark": 3, "Lance": 2}
+    own = {"Quarry": 3, "Masons": 3, "Duel": 3, "Rust": 3, "Frost": 3, "Bulwark": 3, "Lance": 2}
     deck = Deck("new", tuple(own.get(name, 0) for name in game.parts))
     assert set(Play(with_decks(game, [deck, deck])).observe(0)["hand"]) <= set(own)
 

@@ -86,6 +86,7 @@ _SYMBOLS = {
     fx.FREEZE_ALL: snowflake,
     fx.THAW: _sun,
     fx.BLOCK: rock,
+    fx.CLAIM: rock,
 }
 
 

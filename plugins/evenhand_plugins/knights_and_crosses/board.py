@@ -53,6 +53,14 @@ class Board(Record):
     def free(self) -> int:
         return EVERY_CELL & ~(self.occupied() | self.frozen | self.rocky)
 
+    def own_rocks(self) -> int:
+        """The mover's. Counters start even and drop after every turn."""
+        cells, own = self.rocky, 0
+        while cells:
+            own |= int(self.rock[first_of(cells)] % 2 == 0) << first_of(cells)
+            cells &= cells - 1
+        return own
+
     def targets(self, kind: int, side: int, seat: int) -> int:
         """The cells that an effect of a seat's card can act on."""
         pieces = self.occupied()
@@ -68,12 +76,14 @@ class Board(Record):
             return self.free()
         if kind == fx.THAW:
             return self.frozen
+        if kind == fx.CLAIM:
+            return self.own_rocks() & ~finishing(int(self.pieces[seat]))
         if kind == fx.FREEZE_ALL:
             return EVERY_CELL & ~(pieces | self.rocky)
         return pieces if kind == fx.DAMAGE_ALL or kind == fx.DESTROY_ALL else 0
 
-    def strike(self, kind: int, cells: int) -> None:
-        """Apply an effect to some of its targets."""
+    def strike(self, kind: int, cells: int, seat: int) -> None:
+        """Apply an effect of a seat's card to some of its targets."""
         if kind == fx.DAMAGE or kind == fx.DAMAGE_ALL:
             self.remove(cells & ~self.shielded)  # a shield absorbs the hit
             self.shielded &= ~cells
@@ -87,6 +97,10 @@ class Board(Record):
         elif kind == fx.BLOCK:
             self.rocky |= cells
             self.rock[first_of(cells)] = ROCK_TURNS
+        elif kind == fx.CLAIM:
+            self.rocky &= ~cells
+            self.rock[first_of(cells)] = 0
+            self.pieces[seat] |= cells
         elif kind == fx.THAW:
             self.frozen &= ~cells
             self.frost[first_of(cells)] = 0

@@ -209,7 +209,7 @@ class Evaluator(Bot):
         while cells:
             cell = first_of(cells)
             board.become(state.board)
-            board.strike(kind, 1 << cell)
+            board.strike(kind, 1 << cell, self.seat)
             wins = finishing(int(board.pieces[self.seat])) & board.free() and not state.ends_turn
             gain = weights.gain(cell, self.worth(board, cell)) + (WIN if wins else 0.0)
             best = self.keep_best(state, cell, gain, best)

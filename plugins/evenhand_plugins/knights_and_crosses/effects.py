@@ -24,7 +24,8 @@ from evenhand import InputError
     FREEZE,
     THAW,
     BLOCK,
-) = range(15)
+    CLAIM,
+) = range(16)
 EITHER, OWN, ENEMY = range(3)
 MAX_AMOUNT = 10
 
@@ -44,6 +45,7 @@ _PHRASES = {
     "freeze N": (FREEZE, EITHER),
     "thaw N": (THAW, EITHER),
     "block N": (BLOCK, EITHER),
+    "claim N": (CLAIM, EITHER),
 } | {
     f"{verb}{whose} N": (kind, side)
     for kind, verb in _ON_PIECES.items()

@@ -181,7 +181,9 @@ class KnightsAndCrosses(SecretGame[State], DeckGame[State]):
             if verb == DISCARD:
                 player.give_up(thing)
             else:
-                state.board.strike(int(self.rules[state.card].kind[state.step]), 1 << thing)
+                state.board.strike(
+                    int(self.rules[state.card].kind[state.step]), 1 << thing, state.mover
+                )
             state.picks_left -= 1
         rule, steps = self.rules[state.card], self.steps_of(player, state.card)
         while True:
@@ -211,7 +213,7 @@ class KnightsAndCrosses(SecretGame[State], DeckGame[State]):
         elif kind == fx.END_TURN:
             state.ends_turn = True
         else:
-            board.strike(kind, board.targets(kind, fx.EITHER, seat))
+            board.strike(kind, board.targets(kind, fx.EITHER, seat), seat)
 
     def end_turn(self, state: State) -> None:
         state.turns += 1

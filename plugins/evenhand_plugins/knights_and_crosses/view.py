@@ -31,6 +31,7 @@ _VERBS = {
     fx.FREEZE: "freeze",
     fx.THAW: "thaw",
     fx.BLOCK: "block",
+    fx.CLAIM: "claim",
 }
 _GLOW = "#f2b705"
 

@@ -38,10 +38,10 @@ def test_the_planted_pair_is_named_and_its_deck_beats_the_stock_one(tmp_path):
     study = {"kind": "metagame", "game": "knights_and_crosses", "design": str(EXPANSION)}
     keys = {"bot": "evaluator", "search_games": 8000, "games": 500, "rounds": 1, "archetypes": 2}
     summary = run_study(tmp_path, study | keys)
-    assert summary["building"]["pairs"][0]["cards"] == ["Rime", "Siege"]
+    assert summary["building"]["pairs"][0]["cards"] == ["Masons", "Quarry"]
     assert summary["opinions"][0]["best_against_stock"]["low"] > 0.55
     write_report(out := tmp_path / "results/study")
-    assert page_of(out)[0].findings[0].startswith("Rime and Siege are broken together")
+    assert page_of(out)[0].findings[0].startswith("Together, Masons and Quarry add")
     game = with_pool(load_game("knights_and_crosses", EXPANSION))
     names = [deck.name for deck in load_decks(["decks.csv"], game, out)]
     assert names == [choice["name"] for choice in summary["choices"]]

@@ -82,7 +82,11 @@ def test_a_nerf_that_players_build_their_way_round_is_not_advised(folder):
     study = {"kind": "balance", "game": "stable.py", "design": "cards.csv", "bot": "random"}
     summary = run_study(folder, study | {"objectives": aims, "search_games": 4000, "games": 10_000})
     naive = next(each for each in summary["dropped"] if each["changes"][0].startswith("Dragon"))
-    assert naive["with_old_decks"]["mean"] <= 0.58 < naive["rebuilt"]["low"]
+    assert (
+        naive["with_old_decks"]["top_win_rate"]["mean"]
+        <= 0.58
+        < naive["rebuilt"]["top_win_rate"]["low"]
+    )
     assert summary["advice"] == "change" and summary["targets_met"]
     (change,) = summary["changes"]
     assert change.startswith("Saddle: change Power from 8 to")

@@ -1,6 +1,6 @@
 import pytest
 
-from knights import Position
+from knights import EXPANSION, Position
 
 SPARE = ["Summer"] * 5
 
@@ -33,6 +33,13 @@ def test_boulder_blocks_a_free_cell_for_six_turns():
     play = Position("k*#. xxkk kkxx xk..", ["Boulder", "Frost"]).do("play Boulder", "discard Frost")
     assert play.open("pick") == [3, 14, 15]
     assert play.do("pick 3").board.rock[3] == 6 and play.open("place") == [14, 15]
+
+
+def test_masons_claim_only_their_own_rocks_and_never_the_fourth_in_a_line():
+    play = Position("k### #... .... ....", ["Masons"], design=EXPANSION)
+    play.board.rock[4] = 3  # put down in the other's turn
+    assert play.do("play Masons").open("pick") == [1, 2, 3]
+    assert play.do("pick 1", "pick 2").marks() == "kkk# #... .... ...." and not play.open("pick")
 
 
 def test_fire_blast_removes_a_piece_of_either_side():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.kinds.metagame.deck_model import Penalty
 from evenhand.protocol.records import Array
 
 NAMING_CARDS = 2
@@ -31,6 +32,11 @@ class Built:
         return np.maximum(np.minimum(decks, self.core).sum(axis=-1) - self.core.sum() // 2, 0)
 
 
+def unlike(leaders: Sequence[Built]) -> Penalty:
+    """For a search that must find another archetype."""
+    return lambda decks: np.sum([each.likeness(decks) for each in leaders], axis=0)
+
+
 def grouped(decks: Sequence[Built]) -> list[list[Built]]:
     """The first deck of each group leads it, so give the most played first."""
     groups: list[list[Built]] = []
@@ -43,12 +49,12 @@ def grouped(decks: Sequence[Built]) -> list[list[Built]]:
 
 
 def names_for(leaders: Sequence[Built], cards: Sequence[str], taken: Sequence[str]) -> list[str]:
-    """Each by the cards of its core that the others have fewest of."""
-    names, total = list(taken), np.sum([each.deck for each in leaders], axis=0)
-    for each in leaders:
-        others = (total - each.deck) / max(len(leaders) - 1, 1)
+    """Each by the cards that matter most to it, and that those before it lack."""
+    names = list(taken)
+    for place, each in enumerate(leaders):
+        others = np.max([0 * each.deck, *(earlier.deck for earlier in leaders[:place])], axis=0)
         special = np.where(each.core, np.maximum(each.deck - others, 0.01), 0)
-        merit = special * (each.worth - each.worth[each.deck > 0].min() + 1e-6)
+        merit = special * (each.worth - np.median(np.repeat(each.worth, each.deck)) + 0.01)
         order = [cards[n] for n in np.argsort(-merit, kind="stable") if each.core[n]]
         tries = [" + ".join(order[:count]) for count in range(NAMING_CARDS, len(order) + 3)]
         names.append(

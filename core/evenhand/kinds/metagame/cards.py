@@ -1,22 +1,22 @@
 """Single cards and pairs: those that every deck needs, that none wants, and that combine."""
 
-from functools import partial
-
 import numpy as np
 
 from evenhand.kinds.metagame.contest import Contest, Field, variances
-from evenhand.kinds.metagame.deck_model import DeckModel
-from evenhand.kinds.metagame.responding import Responder
+from evenhand.kinds.metagame.deck_model import DeckModel, holding
 from evenhand.kinds.metagame.simulator import POINTS
+from evenhand.kinds.metagame.standings import Standings
 from evenhand.kinds.metagame.summary import CardUse, CardVerdict, Pair
 from evenhand.protocol.estimates import ALPHA, Estimate
-from evenhand.protocol.pool import listed_cards
+from evenhand.protocol.pool import Pool, listed_cards
 from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
 EVERYWHERE, NOWHERE = 0.9, 0.05  # shares of the decks in play that hold a card
 MOST_DECKS, PAIRS_TRIED, PAIR_DECKS = 4000, 4, 250
 BROKEN = 0.05  # what a pair must add, beyond its two cards apart
+Trials = dict[int, tuple[Array, Estimate]]
+"""By card: a deck that puts it to the test, and what that wins against the field."""
 
 
 def random_model(contest: Contest, games: int, seed: int) -> DeckModel:
@@ -31,11 +31,7 @@ def random_model(contest: Contest, games: int, seed: int) -> DeckModel:
     return DeckModel(space, decks, sums[:, POINTS] / deals, weights, against)
 
 
-def _gap_to(card: int, copies: int, decks: Array) -> Array:
-    return np.abs(decks[:, card] - copies)
-
-
-def card_verdict(usage: float, rate: Estimate | None, tolerance: float) -> CardVerdict:
+def _verdict(usage: float, rate: Estimate | None, tolerance: float) -> CardVerdict:
     if rate is None:
         return "played"
     if usage >= EVERYWHERE:
@@ -43,37 +39,47 @@ def card_verdict(usage: float, rate: Estimate | None, tolerance: float) -> CardV
     return "dead" if rate.high < 0.5 - tolerance else "unused"
 
 
-def card_uses(
-    contest: Contest, field: Field, responder: Responder, games: int, tolerance: float, seed: int
-) -> list[CardUse]:
-    """A card that is everywhere is tried by the best deck without it; one that is nowhere, with."""
-    space, pool, rng = contest.venue.space, contest.venue.pool, np.random.default_rng(seed)
+def _probes(contest: Contest, field: Field, model: DeckModel, seed: int) -> dict[int, Array]:
+    """A card that is everywhere gets the best deck without it; one that is nowhere, with it."""
+    space, rng, found = contest.venue.space, np.random.default_rng(seed), {}
     usage, copies = field.shares @ (field.choices > 0), field.shares @ field.choices
-    probes: dict[int, Array] = {}
-    for card in np.flatnonzero(
-        (usage >= EVERYWHERE) | (usage < NOWHERE) & (space.most > 0)
-    ).tolist():
+    for card in np.flatnonzero((usage >= EVERYWHERE) | (usage < NOWHERE)).tolist():
         for count in [0] if usage[card] >= EVERYWHERE else range(space.most[card], 0, -1):
             held = np.where(np.arange(space.items) == card, count, -1)
             starts = space.fitted(np.repeat(field.choices, 4, axis=0), rng, copies, held)
             if len(starts := starts[space.legal(starts)]):
-                probes[card] = responder.model.best(starts, rng, partial(_gap_to, card, count))[0]
+                found[card] = model.best(starts, rng, holding(card, count))[0]
                 break
-    rates: dict[int, Estimate] = {}
-    if probes:
-        found = contest.rates(np.array(list(probes.values())), field, games // len(probes), seed)
-        rates = dict(zip(probes, found, strict=True))
-    return [
-        CardUse(
+    return found
+
+
+def probed(contest: Contest, field: Field, model: DeckModel, games: int, seed: int) -> Trials:
+    if not (probes := _probes(contest, field, model, seed)):
+        return {}
+    rates = contest.rates(np.array(list(probes.values())), field, games // len(probes), seed)
+    return dict(zip(probes, zip(probes.values(), rates, strict=True), strict=True))
+
+
+def card_uses(pool: Pool, standings: Standings, trials: Trials, tolerance: float) -> list[CardUse]:
+    """Each is judged by its own trial, or by a deck of the table that does better."""
+    field, found = standings.field, []
+    known = list(zip(field.choices, standings.against_field(), strict=True))
+    for card, name in enumerate(pool.names):
+        usage, tried = float(field.shares @ (field.choices[:, card] > 0)), []
+        if not NOWHERE <= usage < EVERYWHERE:
+            tried = [each for each in known if bool(each[0][card]) == (usage < NOWHERE)]
+        tried += [trials[card]] if card in trials else []
+        deck, rate = max(tried, key=lambda each: each[1].mean) if tried else (None, None)
+        use = CardUse(
             name=name,
-            usage=float(usage[card]),
-            copies=float(copies[card]),
-            verdict=card_verdict(usage[card], rates.get(card), tolerance),
-            win_rate=rates.get(card),
-            deck=listed_cards(pool, probes[card].tolist()) if card in probes else {},
+            usage=usage,
+            copies=float(field.shares @ field.choices[:, card]),
+            verdict=_verdict(usage, rate, tolerance),
+            win_rate=rate,
+            deck={} if deck is None else listed_cards(pool, deck.tolist()),
         )
-        for card, name in enumerate(pool.names)
-    ]
+        found.append(use)
+    return found
 
 
 def _tried_pair(contest: Contest, pair: Array, games: int, seed: int) -> list[Estimate] | None:

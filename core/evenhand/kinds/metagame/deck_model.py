@@ -16,6 +16,10 @@ Penalty = Callable[[Array], Array]
 """How far each deck is from being allowed, in cards."""
 
 
+def holding(card: int, copies: int) -> Penalty:
+    return lambda decks: np.abs(decks[:, card] - copies)
+
+
 def _squashed(odds: Array) -> Array:
     return 1 / (1 + np.exp(-np.clip(odds, -30, 30)))
 

@@ -1,14 +1,14 @@
-"""Finding the metagame of one version of a game, from nothing or from that of another version."""
+"""Finding the metagame of one version of a game, from nothing."""
 
-from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from evenhand.engine.runner import affordable
 from evenhand.kinds.metagame.archetypes import Built, names_for
-from evenhand.kinds.metagame.brief import Brief, copies_of, fitted
+from evenhand.kinds.metagame.brief import Brief, copies_of
 from evenhand.kinds.metagame.building import Builder
-from evenhand.kinds.metagame.cards import broken_pairs, card_uses, random_model
+from evenhand.kinds.metagame.cards import broken_pairs, card_uses, probed, random_model
 from evenhand.kinds.metagame.contest import Contest, Field
 from evenhand.kinds.metagame.responding import Responder
 from evenhand.kinds.metagame.simulator import Pilot, Version
@@ -34,7 +34,16 @@ def _even(choices: Array) -> Field:
     return Field(choices, np.ones(len(choices)))
 
 
-def _entries(contest: Contest, groups: list[list[Built]], given: list[Entry]) -> list[Entry]:
+def adapted(contest: Contest, leaders: Array, share: float, seed: int) -> Contest:
+    """To those decks and others like them, but so that it does not forget any card."""
+    space, rng, count = contest.venue.space, np.random.default_rng(seed), PRACTICE_DECKS
+    swaps = rng.integers(0, space.size // 3 + 1, count)
+    decks = space.varied(leaders[rng.integers(len(leaders), size=count)], swaps, rng)
+    decks[::4] = space.random(len(decks[::4]), rng)
+    return contest.practised(_even(decks), share, seed)
+
+
+def entries_for(contest: Contest, groups: list[list[Built]], given: list[Entry]) -> list[Entry]:
     """A deck that was named keeps its name, even if players have built it too."""
     named = [entry.decks[0].tolist() for entry in given]
     groups = [
@@ -51,6 +60,27 @@ def _entries(contest: Contest, groups: list[list[Built]], given: list[Entry]) ->
     return built + given
 
 
+def tested(
+    contest: Contest, standings: Standings, tolerance: float, games: int, seed: int
+) -> Building:
+    """A player who has had no part in the building searches once more, and tries each card."""
+    field, pool = standings.field, contest.venue.pool
+    responder = Responder(contest, field, derive(seed, "fresh search"))
+    tried = [responder.search(field.choices, games)[0].deck]
+    trials = probed(contest, field, responder.model, 2 * games, derive(seed, "cards"))
+    # The search may have missed what the trial of a card has come upon.
+    strong = sorted(trials.values(), key=lambda trial: trial[1].mean)[-2:]
+    tried += [deck for deck, rate in strong if rate.mean > 0.5]
+    rates = contest.rates(np.array(tried), field, games // 4, derive(seed, "fresh race"))
+    best = tried[int(np.argmax([rate.mean for rate in rates]))]
+    (rate,) = contest.rates(best[None], field, games // 2, derive(seed, "fresh games"))
+    return Building(
+        search_games=games,
+        fresh=FreshDeck(cards=listed_cards(pool, best.tolist()), win_rate=rate),
+        cards=card_uses(pool, standings, trials, tolerance),
+    )
+
+
 class Explorer:
     def __init__(self, brief: Brief) -> None:
         self._brief, self._keys, self._simulator = brief, brief.keys, brief.simulator
@@ -61,15 +91,6 @@ class Explorer:
         if self._brief.builds:
             choices = contest.venue.space.random(PRACTICE_DECKS, np.random.default_rng(seed))
         return contest.practised(_even(choices), 1, seed)
-
-    def _adapted(self, contest: Contest, groups: list[list[Built]], seed: int) -> Contest:
-        """To those decks and others like them, but so that it does not forget any card."""
-        space, rng, count = contest.venue.space, np.random.default_rng(seed), PRACTICE_DECKS
-        leaders = np.array([group[0].deck for group in groups])
-        swaps = rng.integers(0, space.size // 3 + 1, count)
-        decks = space.varied(leaders[rng.integers(len(leaders), size=count)], swaps, rng)
-        decks[::4] = space.random(len(decks[::4]), rng)
-        return contest.practised(_even(decks), ADAPTING, seed)
 
     def explore(self, version: Version, seed: int) -> Explored:
         brief = self._brief
@@ -96,51 +117,28 @@ class Explorer:
         keys, games, given = self._keys, self._brief.search_games, self._brief.given(contest.venue)
         rng, least_gain = np.random.default_rng(seed), keys.tolerance / 2
         model = random_model(contest, 2 * games, derive(seed, "random decks"))
-        starts = [
-            *model.best(contest.venue.space.random(200, rng), rng)[:1],
+        decks = [
+            model.best(contest.venue.space.random(200, rng), rng)[0],
             *(e.decks[0] for e in given),
         ]
-        first = Builder(
-            contest, [Built.of(d, model.worth(d)) for d in starts], games, derive(seed, 1)
-        )
-        first.play_rounds(min(FIRST_ROUNDS, keys.rounds), 1, least_gain)
-        first.add_rivals(keys.archetypes)
+        starts = [Built.of(deck, model.worth(deck)) for deck in decks]
+        first = Builder(contest, starts, games, derive(seed, "first rounds"))
+        first.build(min(FIRST_ROUNDS, keys.rounds), 1, least_gain, keys.archetypes)
         groups = first.archetypes(keys.archetypes)
-        contest = self._adapted(contest, groups, derive(seed, "adapting"))
-        builder = Builder(
-            contest, [each for group in groups for each in group], games, derive(seed, 2)
-        )
-        settled = builder.play_rounds(keys.rounds, 2, least_gain)
-        builder.add_rivals(keys.archetypes)
-        entries = _entries(contest, builder.archetypes(keys.archetypes), given)
+        leaders = np.array([group[0].deck for group in groups])
+        contest = adapted(contest, leaders, ADAPTING, derive(seed, "adapting"))
+        builder = Builder(contest, list(chain(*groups)), games, derive(seed, "later rounds"))
+        settled = builder.build(keys.rounds, 2, least_gain, keys.archetypes)
+        entries = entries_for(contest, builder.archetypes(keys.archetypes), given)
         count = sum(len(entry.decks) for entry in entries)
         standings = Standings(
             contest, entries, self._brief.pair_games(count), derive(seed, "table")
         )
         found = standings.metagame(keys.tolerance)
-        found.building = self._tested(contest, standings.field, games, seed)
-        found.building.gains, found.building.settled = first.gains + builder.gains, settled
-        found.building.pairs = broken_pairs(
-            contest, standings.field, model, games, derive(seed, "pairs")
-        )
+        found.building = building = tested(contest, standings, keys.tolerance, games, seed)
+        building.gains, building.settled = first.gains + builder.gains, settled
+        building.pairs = broken_pairs(contest, standings.field, model, games, derive(seed, "pairs"))
         return contest, found
-
-    def _tested(self, contest: Contest, field: Field, games: int, seed: int) -> Building:
-        """A player who has had no part in the building searches once more, and tries each card."""
-        responder, tolerance = (
-            Responder(contest, field, derive(seed, "fresh search")),
-            self._keys.tolerance,
-        )
-        tried = [responder.search(field.choices, games)[0].deck]
-        cards = card_uses(contest, field, responder, 2 * games, tolerance, derive(seed, "cards"))
-        # The search may have missed what the trial of a card has come upon.
-        probes = sorted((c.win_rate.mean, c.name, c.deck) for c in cards if c.win_rate)[-2:]
-        tried += [copies_of(contest.venue, deck) for rate, _, deck in probes if rate > 0.5]
-        rates = contest.rates(np.array(tried), field, games // 4, derive(seed, "fresh race"))
-        best = tried[int(np.argmax([rate.mean for rate in rates]))]
-        (rate,) = contest.rates(best[None], field, games // 2, derive(seed, "fresh games"))
-        fresh = FreshDeck(cards=listed_cards(contest.venue.pool, best.tolist()), win_rate=rate)
-        return Building(search_games=games, fresh=fresh, cards=cards)
 
     def _opinion(self, contest: Contest, found: Metagame, seed: int) -> Opinion:
         entries = [Entry(c.name, [copies_of(contest.venue, c.cards)]) for c in found.choices]
@@ -153,50 +151,3 @@ class Explorer:
             against_others={choice.name: choice.against_others for choice in seen.choices},
             best_against_stock=seen.matchups.between(best, STOCK_NAME) if has_stock else None,
         )
-
-    def _known(self, contest: Contest, earlier: Metagame) -> list[tuple[str, Built]]:
-        """The archetypes of another version, made legal in this one."""
-        found = []
-        for choice in (choice for choice in earlier.choices if choice.built):
-            if (deck := fitted(contest.venue, choice.cards)) is not None:
-                core = copies_of(contest.venue, choice.core)
-                found.append((choice.name, Built.of(deck, core / np.maximum(deck, 1))))
-        return found
-
-    def with_old_decks(
-        self, version: Version, earlier: Explored, probed: Sequence[str], games: int, seed: int
-    ) -> Explored:
-        """Nobody rebuilds, so this is only a first look. The `probed` cards are tried again."""
-        contest, old = Contest(self._simulator, version, earlier.pilot), earlier.metagame
-        entries = [Entry(name, [each.deck], each.core) for name, each in self._known(contest, old)]
-        entries += [] if len(entries) > 1 else self._brief.given(contest.venue)
-        pairs = max(1, len(entries) * (len(entries) - 1) / 2)
-        standings = Standings(contest, entries, games / pairs, seed, evenly=True)
-        found = standings.metagame(self._keys.tolerance)
-        if old.building:
-            found.building = Building(cards=[card.model_copy() for card in old.building.cards])
-            for card in (each for each in found.building.cards if each.name in probed):
-                if (deck := fitted(contest.venue, card.deck)) is not None:
-                    card.win_rate = contest.rates(deck[None], standings.field, games // 2, seed)[0]
-        return Explored(metagame=found, pilot=earlier.pilot)
-
-    def rebuilt(
-        self, version: Version, earlier: Explored, games: int, seed: int, with_cards: bool
-    ) -> Explored:
-        """Players go on from the decks that they had, with so many games for each search."""
-        keys, contest = self._keys, Contest(self._simulator, version, earlier.pilot)
-        starts = [each for _, each in self._known(contest, earlier.metagame)]
-        usual = contest.venue.space.usual()
-        builder = Builder(contest, starts or [Built.of(usual, np.zeros(len(usual)))], games, seed)
-        builder.play_rounds(min(FIRST_ROUNDS, keys.rounds), 1, 2 * keys.tolerance)
-        builder.add_rivals(keys.archetypes)
-        entries = _entries(contest, builder.archetypes(keys.archetypes), [])
-        count = sum(len(entry.decks) for entry in entries)
-        standings = Standings(
-            contest, entries, 4 * games / max(count * (count - 1), 2), derive(seed, "table")
-        )
-        found = standings.metagame(keys.tolerance)
-        found.building = (
-            self._tested(contest, standings.field, games, seed) if with_cards else Building()
-        )
-        return Explored(metagame=found, pilot=earlier.pilot)

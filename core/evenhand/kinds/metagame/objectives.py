@@ -6,7 +6,7 @@ from itertools import pairwise, permutations
 import numpy as np
 
 from evenhand.errors import InputError, unknown
-from evenhand.kinds.metagame.cards import NOWHERE
+from evenhand.kinds.metagame.cards import EVERYWHERE, NOWHERE
 from evenhand.kinds.metagame.summary import Choice, Metagame
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.game import Game
@@ -108,7 +108,7 @@ class ViableChoices(FieldObjective):
 
     def wording(self, game: Game) -> Wording:
         which = f"with {self.share:.0%} of the play or more" if self.share else "worth playing"
-        clause = f"the choices {which} number {{}}"
+        clause = f"there are {{}} choices {which}"
         return Wording(f"Choices {which}", clause, better="More choices are worth playing")
 
 
@@ -136,7 +136,32 @@ class DeadCards(FieldObjective):
     def wording(self, game: Game) -> Wording:
         cards = Noun.of(game).many
         return Wording(
-            f"Dead {cards}", f"the dead {cards} number {{}}", better=f"More {cards} are played"
+            f"Dead {cards}", f"there are {{}} dead {cards}", better=f"More {cards} are played"
+        )
+
+
+class MustHaveWinRate(FieldObjective):
+    """What the field wins against the best deck that does without its most needed card."""
+
+    bounds = (0, 1)
+
+    def _rates(self, metagame: Metagame) -> list[Estimate]:
+        cards = metagame.building.cards if metagame.building else ()
+        return [card.win_rate for card in cards if card.win_rate and card.usage >= EVERYWHERE]
+
+    def of_field(self, metagame: Metagame) -> Estimate:
+        worst = min(self._rates(metagame), key=lambda rate: rate.mean, default=Estimate.exact(0.5))
+        return Estimate(1 - worst.mean, 1 - worst.high, 1 - worst.low, worst.count)
+
+    def shortfall(self, metagame: Metagame, low: float, high: float) -> float:
+        most = high - MARGIN if math.isfinite(high) else 0.5
+        return max(0.0, self.of_field(metagame).mean - most)
+
+    def wording(self, game: Game) -> Wording:
+        card = Noun.of(game).one
+        clause = f"decks with the most needed {card} win {{}} against one without"
+        return Wording(
+            f"The most needed {card}'s win rate", clause, 100, "%", f"No {card} is needed so much"
         )
 
 
@@ -188,4 +213,4 @@ class WantedMatchups(FieldObjective):
         return Wording("The weakest wanted match-up", clause, 100, "%", "The counters are clearer")
 
 
-OBJECTIVES = (TopWinRate, ViableChoices, DeadCards, WantedMatchups)
+OBJECTIVES = (TopWinRate, ViableChoices, DeadCards, MustHaveWinRate, WantedMatchups)

@@ -1,7 +1,5 @@
 """One player's search for the deck that does best against a field."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from evenhand.kinds.metagame.archetypes import Built
@@ -72,12 +70,8 @@ class Responder:
         decks = decks[np.argsort(-merit, kind="stable")]
         return (decks[penalty(decks) == 0] if penalty else decks)[:4]
 
-    def search(self, starts: Array, games: float, unlike: Sequence[Built] = ()) -> list[Built]:
-        """The best few, if there are any that belong to none of the archetypes in `unlike`."""
-
-        def penalty(decks: Array) -> Array:
-            return sum((each.likeness(decks) for each in unlike), np.zeros(len(decks)))
-
+    def search(self, starts: Array, games: float, penalty: Penalty | None = None) -> list[Built]:
+        """The best few, if any are allowed. A later search builds on what the first has learned."""
         is_first = not len(self._tried)
         reaches = REACHES if is_first else REACHES[2:]
         centres = starts if is_first else self.liked(starts, penalty)

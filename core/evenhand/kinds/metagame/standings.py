@@ -65,6 +65,10 @@ class Standings:
         deals = self._table.deals[weights != 0].sum()
         return rate_of(float(own @ self._points @ other), variance, deals)
 
+    def against_field(self) -> list[Estimate]:
+        """For each single deck of `field`."""
+        return [self._rate(own, self.field.shares) for own in np.eye(len(self.field.shares))]
+
     def _choice(self, number: int, row: Sequence[Estimate], tolerance: float) -> Choice:
         entry, mix, pool = self._entries[number], self._mixes[number], self._contest.venue.pool
         others = [(each.name, rate) for each, rate in zip(self._entries, row, strict=True)]
@@ -92,7 +96,11 @@ class Standings:
             good=[name for name, r in others if r.low > 0.5 and r.mean > 0.5 + tolerance],
             bad=[name for name, r in others[::-1] if r.high < 0.5 and r.mean < 0.5 - tolerance],
             cards=variants[0].cards,
-            core={} if entry.core is None else listed_cards(pool, entry.core.tolist()),
+            core={}
+            if entry.core is None
+            else listed_cards(
+                pool, np.minimum(entry.core, self.field.choices[mix.argmax()]).tolist()
+            ),
             variants=variants if entry.core is not None else [],
         )
 

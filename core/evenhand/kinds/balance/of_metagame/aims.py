@@ -16,7 +16,12 @@ from evenhand.kinds.balance.of_metagame.settings import (
 )
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.metagame.brief import Brief
-from evenhand.kinds.metagame.objectives import DeadCards, FieldObjective, WantedMatchups
+from evenhand.kinds.metagame.objectives import (
+    DeadCards,
+    FieldObjective,
+    MustHaveWinRate,
+    WantedMatchups,
+)
 from evenhand.kinds.metagame.outputs import field_of
 from evenhand.kinds.metagame.simulator import Version
 from evenhand.kinds.metagame.summary import Metagame
@@ -29,8 +34,10 @@ ORDINARY_WEIGHT = 0.05  # missing such a target by as much as the design did is 
 
 
 def _usual(brief: Brief) -> Mapping[str, Mapping[str, float]]:
-    every = {} if brief.builds else {"viable_choices": {"at_least": len(brief.named)}}
-    return USUAL_OBJECTIVES | every
+    if brief.builds:
+        return USUAL_OBJECTIVES
+    own = {label: aim for label, aim in USUAL_OBJECTIVES.items() if label != MustHaveWinRate.name}
+    return own | {"viable_choices": {"at_least": len(brief.named)}}
 
 
 class Aims:
@@ -42,6 +49,7 @@ class Aims:
         self._on_field = {k: o for k, o in objectives.items() if isinstance(o, FieldObjective)}
         self._played = {k: o for k, o in objectives.items() if not self.goals[k].exact}
         self.reads_cards = any(isinstance(each, DeadCards) for each in objectives.values())
+        self.reads_needs = any(isinstance(each, MustHaveWinRate) for each in objectives.values())
         limits = [goal.high for goal in self.goals.values() if goal.counts_edits]
         self.most_edits = int(limits[0]) if limits and math.isfinite(limits[0]) else USUAL_EDITS
         names = [deck.name for deck in brief.named] + [*brief.venue.pool.names] * brief.builds

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from evenhand.kinds.balance.of_metagame.summary import MetagameBalanceSummary
+from evenhand.kinds.balance.of_metagame.summary import Dropped, MetagameBalanceSummary
 from evenhand.kinds.balance.sentences import clause, joined, target
 from evenhand.kinds.metagame.page import findings, patch
-from evenhand.kinds.metagame.page.findings import whole
 from evenhand.kinds.metagame.page.sections import folded, sections
 from evenhand.protocol.blocks import Grid, Leading, Marked, Page, Pictures, Section
 from evenhand.report.sweep import SweepPage
-from evenhand.report.words import counted, interval
+from evenhand.report.words import capital, counted, interval
 
 _UNCHANGED = {
     "met": "Change nothing: the metagame meets every target.",
@@ -30,19 +29,26 @@ def _verdict(summary: MetagameBalanceSummary) -> tuple[str, str]:
     return f"With {edits}, {joined(gains)}.", "good" if summary.targets_met else ""
 
 
+def _undone(summary: MetagameBalanceSummary, edits: Dropped) -> tuple[str, str]:
+    """The figure that rebuilding moves most, with the old decks and with the new."""
+    old, new = edits.with_old_decks, edits.rebuilt
+    rates = [label for label, aim in summary.aims.items() if aim.wording.unit == "%"] or list(old)
+    label = max(rates, key=lambda label: abs(new[label].mean - old[label].mean))
+    words = summary.aims[label].wording
+    return clause(words, old[label].mean), clause(words, new[label].mean)
+
+
 def _cautions(summary: MetagameBalanceSummary) -> Iterator[str]:
     for label, aim in summary.aims.items():
         if not aim.met:
-            state = "is still missed" if aim.missed else "is too near to tell"
+            state = "is missed" if aim.missed else "is too near to tell"
             wanted = target(aim.wording, aim.at_least, aim.at_most)
             figure = clause(aim.wording, summary.best[label].mean)
             yield f"A target {state}: {figure}, and the aim is {wanted}."
     for each in summary.dropped[:1]:
-        yield (
-            f"Not advised: {' '.join(each.changes)} With the old decks the best would win only"
-            f" {whole(each.with_old_decks.mean)}, but players rebuild, and then {each.leader} leads"
-            f" and the best wins {whole(each.rebuilt.mean)}."
-        )
+        old, new = _undone(summary, each)
+        edits = " ".join(each.changes)
+        yield f"Not advised: {edits} With the old decks {old}, but once players rebuild, {new}."
 
 
 def _targets(summary: MetagameBalanceSummary) -> Section:
@@ -67,16 +73,10 @@ def _targets(summary: MetagameBalanceSummary) -> Section:
 
 def _dropped(summary: MetagameBalanceSummary) -> Section:
     rows = [
-        [
-            " ".join(each.changes),
-            each.leader,
-            whole(each.with_old_decks.mean),
-            whole(each.rebuilt.mean),
-        ]
-        for each in summary.dropped
+        [" ".join(e.changes), *map(capital, _undone(summary, e)), e.leader] for e in summary.dropped
     ]
-    header = ["Edits", "Players then build", "Best win rate, old decks", "Rebuilt"]
-    return Section("Edits that only look right", [Grid(header, rows, text_columns=2)])
+    header = ["Edits", "With the old decks", "Once players rebuild", "They build"]
+    return Section("Edits that only look right", [Grid(header, rows, text_columns=4)])
 
 
 def page(summary: MetagameBalanceSummary) -> Page:
@@ -90,11 +90,9 @@ def page(summary: MetagameBalanceSummary) -> Page:
         result.sections += sections(before)
         return result
     result.findings += [
-        *findings.pairs(before)[:1],
         f"With the fix: {findings.verdict(after)[0]}",
         *_cautions(summary),
         *patch.side_effects(before, after),
-        *(f"With the fix: {line}" for line in findings.pairs(after)[:1]),
         *findings.fresh_search(after),
     ]
     pictures = [Pictures(summary.pictures)] if summary.pictures else []

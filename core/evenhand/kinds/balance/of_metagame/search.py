@@ -9,8 +9,10 @@ from evenhand.kinds.balance.of_metagame.aims import Aims
 from evenhand.kinds.balance.of_metagame.summary import Dropped
 from evenhand.kinds.balance.variants import Variants
 from evenhand.kinds.metagame.brief import Brief
-from evenhand.kinds.metagame.exploring import Explored, Explorer
-from evenhand.kinds.metagame.objectives import TopWinRate
+from evenhand.kinds.metagame.contest import Contest
+from evenhand.kinds.metagame.exploring import Explored, adapted
+from evenhand.kinds.metagame.outputs import field_of
+from evenhand.kinds.metagame.rebuilding import rebuilt, with_old_decks
 from evenhand.kinds.metagame.simulator import Version
 from evenhand.kinds.metagame.summary import Metagame
 from evenhand.protocol.estimates import Estimate
@@ -20,20 +22,17 @@ from evenhand.protocol.streams import derive
 MOST_EDITS_TRIED, FINALISTS, FEWEST_GAMES = 300, 4, 200
 RESIZES = 3  # steps beyond the number of edits
 MOVES = np.array([1 / 16, 1 / 8, 1 / 4, 1 / 2, 1])  # shares of the way to a value's limit
-LEAST_GAIN = 0.005
+HINTS = 8
+ADAPTING = 0.2  # of the pilot's training, after each edit
 PROMISING = 0.03  # a gain with the old decks, of which under a third must be left to be reported
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
     values: Array
-    found: Explored
+    metagame: Metagame
     figures: dict[str, Estimate]
     cost: float
-
-    @property
-    def metagame(self) -> Metagame:
-        return self.found.metagame
 
 
 def version_of(values: Array) -> Version:
@@ -50,30 +49,52 @@ def games_for_a_look(brief: Brief) -> int:
 
 
 class FixSearch:
-    def __init__(self, brief: Brief, variants: Variants, aims: Aims, seed: int) -> None:
+    def __init__(
+        self, brief: Brief, variants: Variants, aims: Aims, own: Explored, seed: int
+    ) -> None:
         self._brief, self._variants, self._aims, self._seed = brief, variants, aims, seed
-        self._explorer, self._games = Explorer(brief), max(FEWEST_GAMES, games_for_a_look(brief))
+        self._own, self._games = own, max(FEWEST_GAMES, games_for_a_look(brief))
+        self._pilot = own.pilot
+        self._least_gain = brief.keys.tolerance / (2 if brief.builds else 8)
+        self._hints = [choice.cards for choice in own.metagame.choices]
+        """Decks of any version so far, so that no edit seems good because one was overlooked."""
         self.dropped: list[tuple[Array, Dropped]] = []
 
-    def _judged(self, values: Array, found: Explored, games: int, seed: int) -> Tried:
+    def _contest(self, values: Array) -> Contest:
+        return Contest(self._brief.simulator, version_of(values), self._pilot)
+
+    def _judged(self, values: Array, found: Metagame, games: int, seed: int) -> Tried:
         edits = self._variants.space.edits(values)
-        figures = self._aims.figures(version_of(values), found.metagame, edits, games // 4, seed)
-        return Tried(values, found, figures, self._aims.cost(found.metagame, figures))
+        figures = self._aims.figures(version_of(values), found, edits, games // 4, seed)
+        return Tried(values, found, figures, self._aims.cost(found, figures))
 
     def _with_old_decks(self, values: Array, earlier: Tried, games: int, seed: int) -> Tried:
-        cells = self._variants.space.cells
-        edited = [cells[at].row for at in np.flatnonzero(values != earlier.values)]
-        probed = edited if self._aims.reads_cards else []
-        found = self._explorer.with_old_decks(
-            version_of(values), earlier.found, probed, games, seed
+        cells, building, cards = self._variants.space.cells, earlier.metagame.building, []
+        if self._aims.reads_cards:
+            cards += [cells[at].row for at in np.flatnonzero(values != earlier.values)]
+        if self._aims.reads_needs and building:
+            cards += [card.name for card in building.cards if card.verdict == "must-have"]
+        found = with_old_decks(
+            self._brief, self._contest(values), earlier.metagame, cards, games, seed
         )
         return self._judged(values, found, games, seed)
 
     def _rebuilt(self, values: Array, earlier: Tried, seed: int) -> Tried:
         if not self._brief.builds:
             return self._with_old_decks(values, earlier, 2 * self._games, seed)
-        version, cards = version_of(values), self._aims.reads_cards
-        found = self._explorer.rebuilt(version, earlier.found, self._games, seed, cards)
+        contest, every = self._contest(values), self._aims.reads_cards
+        found = rebuilt(
+            self._brief,
+            contest,
+            earlier.metagame,
+            self._hints[-HINTS:],
+            self._games,
+            seed,
+            every_card=every,
+        )
+        self._hints += [
+            choice.cards for choice in found.choices[:2] if choice.cards not in self._hints
+        ]
         return self._judged(values, found, self._games, seed)
 
     def _worth_editing(self, found: Metagame) -> Array:
@@ -110,7 +131,7 @@ class FixSearch:
         return [found[number] for number in some if self._is_playable(found[number])]
 
     def _shortlist(self, here: Tried, seed: int) -> list[Tried]:
-        """A race on the same deals. The design as it stands comes first in what this gives."""
+        """A race on the same deals. Gives the design as it stands, and then those that beat it."""
         rows, heat = self._one_edit_from(here, seed), 0
         while True:
             games, heat = max(FEWEST_GAMES, 3 * self._games // (len(rows) + 1)), heat + 1
@@ -119,56 +140,65 @@ class FixSearch:
             if len(rows) <= 3 * FINALISTS:
                 break
             rows = [each.values for each in tried[: max(len(rows) // 3, 3 * FINALISTS)]]
-        by_cell = {(each.values != here.values).argmax(): each for each in tried[::-1]}
-        tried = (
-            sorted(by_cell.values(), key=lambda each: each.cost) if self._brief.builds else tried
-        )
-        return [
-            self._with_old_decks(here.values, here, games, derive(seed, heat)),
-            *tried[:FINALISTS],
-        ]
+        if self._brief.builds:  # rebuilding is dear, so each value gets one try
+            by_cell = {(each.values != here.values).argmax(): each for each in tried[::-1]}
+            tried = sorted(by_cell.values(), key=lambda each: each.cost)
+        unedited = self._with_old_decks(here.values, here, games, derive(seed, heat))
+        return [unedited, *(each for each in tried[:FINALISTS] if each.cost < unedited.cost)]
 
-    def _note_if_undone(self, looks: list[Tried], rebuilt: list[Tried]) -> None:
-        for look, real in zip(looks[1:], rebuilt[1:], strict=True):
-            promised, gained = looks[0].cost - look.cost, rebuilt[0].cost - real.cost
+    def _note_if_undone(self, looks: list[Tried], real: list[Tried]) -> None:
+        for look, each in zip(looks[1:], real[1:], strict=True):
+            promised, gained = looks[0].cost - look.cost, real[0].cost - each.cost
             if self._brief.builds and promised >= PROMISING and gained < promised / 3:
-                old, new = (TopWinRate().of_field(each.metagame) for each in (look, real))
-                changes, leader = self._variants.changes(real.values), real.metagame.choices[0]
-                note = Dropped(changes=changes, with_old_decks=old, rebuilt=new, leader=leader.name)
-                self.dropped.append((real.values, note))
+                note = Dropped(
+                    changes=self._variants.changes(each.values),
+                    with_old_decks=look.figures,
+                    rebuilt=each.figures,
+                    leader=each.metagame.choices[0].name,
+                )
+                self.dropped.append((each.values, note))
 
-    def run(self, own: Explored) -> Array:
+    def _step(self, here: Tried, seed: int) -> tuple[Tried, Tried] | None:
+        """The design as it stands and its best edit, both measured after the choice was made."""
+        if len(looks := self._shortlist(here, seed)) < 2:
+            return None
+        real = [self._rebuilt(look.values, here, derive(seed, "rebuilt")) for look in looks]
+        self._note_if_undone(looks, real)
+        top = min(real[1:], key=lambda each: each.cost)
+        return real[0], self._rebuilt(top.values, top, derive(seed, "again"))
+
+    def run(self) -> Array:
         """The values of the best fix, which may be the design's own."""
-        here = best = self._judged(self._variants.unchanged, own, self._games, self._seed)
-        for step in range(self._aims.most_edits + RESIZES):
-            if len(looks := self._shortlist(here, derive(self._seed, step))) < 2:
+        here = best = self._judged(
+            self._variants.unchanged, self._own.metagame, self._games, self._seed
+        )
+        for number in range(self._aims.most_edits + RESIZES):
+            if not (step := self._step(here, derive(self._seed, number))):
                 break
-            seed = derive(self._seed, step, "rebuilt")
-            rebuilt = [self._rebuilt(look.values, here, seed) for look in looks]
-            self._note_if_undone(looks, rebuilt)
-            top = min(rebuilt[1:], key=lambda each: each.cost)
-            # `best` was picked for its luck, so it counts as it has just played again.
-            if top.cost < (rebuilt[0].cost if here is best else best.cost) - LEAST_GAIN:
-                here = best = top
+            as_it_stands, edited = step
+            if edited.cost < (as_it_stands if here is best else best).cost - self._least_gain:
+                here = best = edited
             elif here is best:  # one step may gain nothing, as when a second card takes over
-                here, best = top, rebuilt[0]
+                here, best = edited, as_it_stands
             else:
                 break
             if self._aims.all_met(best.figures):
                 break
+            if self._brief.builds:
+                contest = self._contest(here.values)
+                leaders = field_of(here.metagame, contest.venue).choices
+                self._pilot = adapted(contest, leaders, ADAPTING, derive(self._seed, number)).pilot
         return self._pruned(best)
 
     def _pruned(self, best: Tried) -> Array:
         own, seed = self._variants.unchanged, derive(self._seed, "pruning")
-        if self._variants.edits(best.values) < 2:
-            return best.values
-        best = self._rebuilt(best.values, best, seed)
         for at in np.flatnonzero(best.values != own).tolist():
             fewer = best.values.copy()
             self._variants.space.put(fewer, at, own[at])
             fewer = self._variants.space.settle(fewer[None])[0]
             if self._variants.edits(fewer) and self._is_playable(fewer):
                 tried, was_met = self._rebuilt(fewer, best, seed), self._aims.all_met(best.figures)
-                if self._aims.all_met(tried.figures) or (tried.cost <= best.cost and not was_met):
+                as_good = tried.cost <= best.cost + self._least_gain and not was_met
+                if as_good or self._aims.all_met(tried.figures):
                     best = tried
         return best.values

@@ -15,6 +15,7 @@ USUAL_EDITS = 5
 USUAL_OBJECTIVES: dict[str, dict[str, float]] = {
     "top_win_rate": {"at_most": 0.56},
     "viable_choices": {"at_least": 3},
+    "must_have_win_rate": {"at_most": 0.6},
     "edits": {"at_most": USUAL_EDITS},
 }
 

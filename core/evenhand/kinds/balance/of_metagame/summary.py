@@ -17,9 +17,8 @@ class Dropped(Facts):
     """Edits that look right with the old decks, and that players build their way round."""
 
     changes: list[str]
-    with_old_decks: Estimate
-    rebuilt: Estimate
-    """The top win rate, each time."""
+    with_old_decks: dict[str, Estimate]
+    rebuilt: dict[str, Estimate]
     leader: str
 
 

@@ -42,7 +42,7 @@ from evenhand.sheets.options_file import write_options
 from evenhand.sheets.rules_file import rules_path, write_rules
 from evenhand.stats.pairing import difference
 
-LOOKS_IN_A_STEP, MOST_DROPPED = 30, 3  # the first is a guess, which sizes the job
+LOOKS_IN_A_STEP, MOST_DROPPED = 60, 3  # the first is a guess, which sizes the job
 
 
 class Measured(Stored):
@@ -139,8 +139,8 @@ class MetagameBalance(StudyKind[MetagameBalanceSummary]):
         simulator.begin()
         self._brief.take_length(Contest(simulator, Version(), own.found.pilot))
         simulator.expected = steps * LOOKS_IN_A_STEP * games_for_a_look(self._brief)
-        search = FixSearch(self._brief, self._variants, self._aims, self.seed("search"))
-        values = search.run(own.found)
+        search = FixSearch(self._brief, self._variants, self._aims, own.found, self.seed("search"))
+        values = search.run()
         unchanged = self._variants.unchanged
         dropped = {
             tuple(note.changes): note

@@ -9,6 +9,7 @@ from evenhand.report.words import listed
 
 MOST_NAMED, PLAYED = 6, 0.1
 MANY_DRAWS, ROUGH = 0.3, 0.3
+CROWDING, OVERPOWERING = 0.55, 0.4  # win rates against a rival, and without a card
 
 
 def whole(share: float) -> str:
@@ -61,15 +62,33 @@ def _tyrant(found: Metagame) -> list[Choice]:
     return [first, rivals[0]] if first.verdict == "dominant" else []
 
 
+def _overpowering(found: Metagame) -> str:
+    """Cards that nobody can do without are worse news than how the archetypes divide."""
+    cards = found.building.cards if found.building else []
+    needed = {c.name: c.win_rate.mean for c in cards if c.win_rate and c.verdict == "must-have"}
+    if not needed or (rate := min(needed.values())) > OVERPOWERING:
+        return ""
+    card = min(needed, key=needed.__getitem__)
+    without = f"the best deck without {card} wins {whole(rate)}"
+    for pair in found.building.pairs if found.building else ():
+        if card in pair.cards and pair.usage > 0.5:
+            both = f"{whole(pair.usage)} of decks play both"
+            return f"{listed(pair.cards)} are broken together: {both}, and {without}."
+    return f"Every deck needs {card}: {without}."
+
+
 def verdict(found: Metagame) -> tuple[str, str]:
     """The sentence, and its tone."""
     (one, many), choices = kinds(found), contenders(found)
     dead, unclear = ([c.name for c in choices if c.verdict == v] for v in ("dead", "unclear"))
+    if cards := _overpowering(found):
+        return cards, "bad"
     if pair := _tyrant(found):
         first, rival = (choice.name for choice in pair)
-        rate = whole(found.matchups.between(first, rival).mean)
-        against = f"it wins {rate} even against its best rival, {rival}"
-        return f"{first} crowds out every other {one}: {against}.", "bad"
+        rate = found.matchups.between(first, rival).mean
+        against = f"it wins {whole(rate)} even against its best rival, {rival}"
+        how = "crowds out" if rate > CROWDING else "is ahead of"
+        return f"{first} {how} every other {one}: {against}.", "bad"
     if found.building:
         names = [choice.name for choice in played(found)]
         if len(names) == 1:
@@ -95,16 +114,14 @@ def verdict(found: Metagame) -> tuple[str, str]:
 
 def _pair(pair: Pair) -> str:
     first, second = (f"{100 * gain.mean:+z.0f}" for gain in pair.apart)
-    how = "are broken together" if pair.usage > 0.5 else "work together"
     return (
-        f"{listed(pair.cards)} {how}: they add {100 * pair.together.mean:.0f} points to a deck's"
-        f" win rate, but alone {first} and {second}. Decks with both are"
-        f" {whole(pair.usage)} of the play."
+        f"Together, {listed(pair.cards)} add {100 * pair.together.mean:.0f} points to a random"
+        f" deck's win rate; alone, {first} and {second}."
     )
 
 
 def pairs(found: Metagame) -> list[str]:
-    return [_pair(pair) for pair in found.building.pairs] if found.building else []
+    return [_pair(pair) for pair in found.building.pairs[:2]] if found.building else []
 
 
 def _cards(found: Metagame, building: Building) -> Iterator[str]:
