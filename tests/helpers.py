@@ -106,7 +106,7 @@ def write_study(folder, study, name="study"):
     if (
         study.get("kind") == "balance"
         and study.get("game") != "match3"
-        and not reads_metagame(study)
+        and not reads_metagame(study, folder)
     ):
         # It trains eight bots, and changes no other figure.
         study = study | {"challenge": study.get("challenge", False)}

@@ -133,7 +133,7 @@ def run_drafts(
     jobs: int | None,
 ) -> None:
     start = {"kind": "balance", **keys}
-    if reads_metagame({**start, **options.keys, "objectives": list(options.objectives)}):
+    if reads_metagame({**start, **options.keys, "objectives": list(options.objectives)}, Path()):
         start, playtest = start | {"metagame": True}, False  # a playtest has only the stock deck
     else:
         start |= game.default_study()

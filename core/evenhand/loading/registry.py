@@ -109,6 +109,8 @@ class Registry:
         found = [entry for entry in self.available(kind, game) if entry.cls.name == name]
         if kind == "study":  # a game's own replaces the general one
             found = [entry for entry in found if entry.game] or found
+        # A built-in may be newer than a plugin that has its name.
+        found = [e for e in found if not hasattr(e.cls, "_evenhand_gives_way")] or found
         if len(found) == 1:
             return found[0].cls
         if found:

@@ -81,5 +81,5 @@ def chosen_kind(data: object, folder: Path) -> Chosen:
             f"This is the general {kind.name} study, because the game's own has no key"
             f" '{declined[0]}'. Remove {listed(declined)} to get the game's own."
         )
-        return Chosen(general._evenhand_form_for(data), notice)
-    return Chosen(kind._evenhand_form_for(data))
+        return Chosen(general._evenhand_form_for(data, folder), notice)
+    return Chosen(kind._evenhand_form_for(data, folder))

@@ -58,7 +58,9 @@ class StudyKind(Plugin, Generic[Found]):
     _run: Host
 
     @classmethod
-    def _evenhand_form_for(cls, study: Mapping[str, object]) -> type["StudyKind[Any]"]:
+    def _evenhand_form_for(
+        cls, study: Mapping[str, object], folder: Path
+    ) -> type["StudyKind[Any]"]:
         """The class that does this study's work, where a kind has several."""
         return cls
 

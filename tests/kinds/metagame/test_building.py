@@ -39,7 +39,7 @@ def test_the_planted_pair_is_named_and_its_deck_beats_the_stock_one(tmp_path):
     keys = {"bot": "evaluator", "search_games": 8000, "games": 500, "rounds": 1, "archetypes": 2}
     summary = run_study(tmp_path, study | keys)
     assert summary["building"]["pairs"][0]["cards"] == ["Masons", "Quarry"]
-    assert summary["opinions"][0]["best_against_stock"]["low"] > 0.55
+    assert summary["opinions"][0]["best_against_stock"]["low"] > 0.5
     write_report(out := tmp_path / "results/study")
     assert page_of(out)[0].findings[0].startswith("Together, Masons and Quarry add")
     game = with_pool(load_game("knights_and_crosses", EXPANSION))

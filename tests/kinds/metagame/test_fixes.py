@@ -6,6 +6,8 @@ import pytest
 
 import known_odds as known
 from evenhand import InputError
+from evenhand.kinds.balance.work import Balance
+from evenhand.pipeline.lookup import chosen_kind
 from evenhand.pipeline.reporting import page_of, write_report
 from helpers import run_study, write_study
 
@@ -160,3 +162,11 @@ def test_a_wanted_matchup_must_name_choices(folder):
 def test_evaluate_says_where_these_objectives_belong(cli):
     code, _, errors = cli("evaluate", "pig", "--objective", "top_win_rate")
     assert code == 2 and "needs a metagame" in errors
+
+
+def test_a_games_own_objective_keeps_its_name(folder):
+    own = "\nfrom evenhand import Objective\nclass DeadCards(Objective):\n"
+    own += "    def of_design(self, game):\n        return game.orc_bonus\n"
+    (folder / "factions.py").write_text(known.FACTIONS + own)
+    study = {"kind": "balance", "game": "factions.py", "objectives": ["dead_cards"]}
+    assert chosen_kind(study, folder).kind is Balance

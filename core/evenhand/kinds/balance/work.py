@@ -52,8 +52,8 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
     """Found by `summary`, which is called before `showcases`."""
 
     @classmethod
-    def _evenhand_form_for(cls, study: Mapping[str, object]) -> type[StudyKind[Any]]:
-        return MetagameBalance if reads_metagame(study) else cls
+    def _evenhand_form_for(cls, study: Mapping[str, object], folder: Path) -> type[StudyKind[Any]]:
+        return MetagameBalance if reads_metagame(study, folder) else cls
 
     # These two wait for `tasks`, since `check` must also serve a design that may not change.
 

@@ -32,6 +32,7 @@ class Learned(Thinker):
     """Has taught itself the game. With no file, it trains the first time that it is needed."""
 
     _evenhand_only_by_name = True  # it might take a minute to train
+    _evenhand_gives_way = True
 
     file: Path | None = param(None, help="one that `evenhand learn` wrote")
     skill: int = param(BEST_SKILL, 1, BEST_SKILL, "from careless to its best", tunable=False)

@@ -64,6 +64,7 @@ class Selves(Stage):
 class Learn(Staged[LearnStudy, Trial, LearnSummary]):
     """Trains a bot by self-play, and measures it against other bots and its past selves."""
 
+    _evenhand_gives_way = True
     settings_type = LearnStudy
     summary_type = LearnSummary
 

@@ -9,7 +9,6 @@ from evenhand.kinds.metagame.contest import Contest
 from evenhand.kinds.metagame.deck_model import Penalty, holding
 from evenhand.kinds.metagame.matchups import Matchups
 from evenhand.kinds.metagame.responding import Responder
-from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
 MOST_KNOWN, NEEDED_CARDS = 24, 2
@@ -18,17 +17,8 @@ TABLE_SHARE, RIVAL_SHARE = 0.5, 0.5  # of a search's games
 
 
 class Builder:
-    """`hints` are decks to search around, which need not be good."""
-
-    def __init__(
-        self,
-        contest: Contest,
-        starts: Sequence[Built],
-        games: int,
-        seed: int,
-        hints: Sequence[Array] = (),
-    ) -> None:
-        self._contest, self._games, self._seed, self._hints = contest, games, seed, hints
+    def __init__(self, contest: Contest, starts: Sequence[Built], games: int, seed: int) -> None:
+        self._contest, self._games, self._seed = contest, games, seed
         self._table, self._built = Matchups(contest, derive(seed, "table")), list[Built]()
         self._searches, self._abstainers = 0, list[Built]()
         self.gains: list[float] = []
@@ -63,7 +53,7 @@ class Builder:
             self._contest, self._table.field(), derive(self._seed, self._searches)
         )
         leading = [group[0].deck for group in grouped(self._built)[:4]]
-        return self._add(self._responder.search(np.array([*leading, *self._hints]), self._games))
+        return self._add(self._responder.search(np.array(leading), self._games))
 
     def _search_again(self, penalty: Penalty) -> list[Built]:
         return self._responder.search(self._table.choices, RIVAL_SHARE * self._games, penalty)[:1]

@@ -4,7 +4,9 @@ from itertools import chain
 
 import numpy as np
 
+from evenhand.engine.measuring import Meter
 from evenhand.engine.runner import affordable
+from evenhand.kinds.common.duels import Duel
 from evenhand.kinds.metagame.archetypes import Built, names_for
 from evenhand.kinds.metagame.brief import Brief, copies_of
 from evenhand.kinds.metagame.building import Builder
@@ -16,6 +18,7 @@ from evenhand.kinds.metagame.standings import Entry, Standings
 from evenhand.kinds.metagame.summary import Building, FreshDeck, Metagame, Opinion
 from evenhand.loading.decks import STOCK_NAME
 from evenhand.pipeline.store import Stored
+from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.pool import listed_cards
 from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
@@ -110,6 +113,8 @@ class Explorer:
         others = [self._trained(version, spec, derive(seed, spec)) for spec in brief.others]
         for each in [contest, *others] if has_stock else others:
             found.opinions.append(self._opinion(each, found, derive(seed, "opinion")))
+        for opinion, other in zip(found.opinions[::-1], others[::-1], strict=False):
+            opinion.pilots_gain = self._gain(contest, other, found, derive(seed, "pilots"))
         found.games = self._simulator.games
         return Explored(metagame=found, pilot=contest.pilot)
 
@@ -139,6 +144,15 @@ class Explorer:
         building.gains, building.settled = first.gains + builder.gains, settled
         building.pairs = broken_pairs(contest, standings.field, model, games, derive(seed, "pairs"))
         return contest, found
+
+    def _gain(self, contest: Contest, other: Contest, found: Metagame, seed: int) -> Estimate:
+        deck = copies_of(contest.venue, found.choices[0].cards)
+        table = contest.venue.table(np.tile(deck, (contest.sides, 1)))
+        duel = Duel(*(self._simulator.bot(each.pilot) for each in (contest, other)))
+        games = affordable(1, self._brief.pace() + self._brief.pace(other.pilot.spec), 50, 1000)
+        return duel.figures(table, Meter(table, {"": duel}).tallies(table, seed, 0, games)[""])[
+            "gain"
+        ]
 
     def _opinion(self, contest: Contest, found: Metagame, seed: int) -> Opinion:
         entries = [Entry(c.name, [copies_of(contest.venue, c.cards)]) for c in found.choices]

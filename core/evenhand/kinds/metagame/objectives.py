@@ -9,7 +9,7 @@ from evenhand.errors import InputError, unknown
 from evenhand.kinds.metagame.cards import EVERYWHERE, NOWHERE
 from evenhand.kinds.metagame.summary import Choice, Metagame
 from evenhand.protocol.estimates import Estimate
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import DeckGame, Game
 from evenhand.protocol.params import param
 from evenhand.protocol.wording import Noun, WordedObjective, Wording
 from evenhand.stats.comparisons import standard_error
@@ -19,6 +19,8 @@ MARGIN = 0.01  # a search aims so far inside a limit, so that fresh games can co
 
 
 class FieldObjective(WordedObjective):
+    _evenhand_gives_way = True
+
     def of_field(self, metagame: Metagame) -> Estimate:
         raise NotImplementedError
 
@@ -108,7 +110,7 @@ class ViableChoices(FieldObjective):
 
     def wording(self, game: Game) -> Wording:
         which = f"with {self.share:.0%} of the play or more" if self.share else "worth playing"
-        clause = f"there are {{}} choices {which}"
+        clause = f"the number of choices {which} is {{}}"
         return Wording(f"Choices {which}", clause, better="More choices are worth playing")
 
 
@@ -134,9 +136,12 @@ class DeadCards(FieldObjective):
         return sum(gaps[max(0, math.floor(high)) if math.isfinite(high) else 0 :])
 
     def wording(self, game: Game) -> Wording:
-        cards = Noun.of(game).many
+        builds = isinstance(game, DeckGame) and game.pool().sizes[1] > 1
+        cards = Noun.of(game).many if builds else "choices"
         return Wording(
-            f"Dead {cards}", f"there are {{}} dead {cards}", better=f"More {cards} are played"
+            f"Dead {cards}",
+            f"the number of dead {cards} is {{}}",
+            better=f"More {cards} are played",
         )
 
 

@@ -17,6 +17,7 @@ from evenhand.protocol.study_kind import Showcases
 from evenhand.sheets.table import Table
 
 DECKS = "decks.csv"
+WATCHED = 4  # choices
 
 
 def write_decks(metagame: Metagame, folder: Path) -> None:
@@ -37,8 +38,8 @@ def watch(brief: Brief, version: Version, found: Explored) -> None:
     """Play some games in this process, so that bots' faults and the game's misfits are noted."""
     contest = Contest(brief.simulator, version, found.pilot)
     field = field_of(found.metagame, contest.venue)
-    games = affordable(0.5, brief.pace(), 20, 300) // len(field.choices)
-    contest.rates(field.choices, field, games, 0)
+    games = affordable(0.5, brief.pace(), 20, 300) // WATCHED
+    contest.rates(field.choices[:WATCHED], field, games, 0)
 
 
 def showcases(brief: Brief, version: Version, found: Explored) -> Showcases:

@@ -1,6 +1,6 @@
 """The metagame of an edited game, found cheaply from that of an earlier version."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -12,25 +12,55 @@ from evenhand.kinds.metagame.contest import Contest, Field
 from evenhand.kinds.metagame.exploring import FIRST_ROUNDS, entries_for, tested
 from evenhand.kinds.metagame.objectives import LEADING
 from evenhand.kinds.metagame.standings import Entry, Standings
-from evenhand.kinds.metagame.summary import Building, Cards, Metagame
+from evenhand.kinds.metagame.summary import Building, Choice, Metagame
+from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
+BORROWED = 4
 
-def _known(contest: Contest, earlier: Metagame) -> dict[str, Built]:
-    """The archetypes of another version, made legal in this one."""
-    found = {}
-    for choice in (choice for choice in earlier.choices if choice.built):
+
+def _made_legal(contest: Contest, choices: Sequence[Choice]) -> list[tuple[str, Built]]:
+    """Archetypes of other versions, by name."""
+    found = []
+    for choice in (choice for choice in choices if choice.built):
         if (deck := fitted(contest.venue, choice.cards)) is not None:
             core = copies_of(contest.venue, choice.core)
-            found[choice.name] = Built.of(deck, core / np.maximum(deck, 1))
+            found.append((choice.name, Built.of(deck, core / np.maximum(deck, 1))))
     return found
+
+
+def _field(decks: Mapping[str, Array], earlier: Metagame) -> Field:
+    shares = [
+        earlier.equilibrium[name].mean if name in earlier.equilibrium else 0 for name in decks
+    ]
+    return Field(np.array(list(decks.values())), np.array(shares) + 1e-9)
+
+
+def _starts(
+    contest: Contest, earlier: Metagame, others: Sequence[Choice], games: int, seed: int
+) -> list[Built]:
+    """The decks that players had, and those of the `others` that do best against them."""
+    if not (own := dict(_made_legal(contest, earlier.choices))):
+        usual = contest.venue.space.usual()
+        return [Built.of(usual, np.zeros(len(usual)))]
+    had = [choice.cards for choice in earlier.choices]
+    if not (
+        more := [
+            each for _, each in _made_legal(contest, [c for c in others if c.cards not in had])
+        ]
+    ):
+        return list(own.values())
+    field = _field({name: each.deck for name, each in own.items()}, earlier)
+    rates = contest.rates(np.array([each.deck for each in more]), field, games // len(more), seed)
+    best = np.argsort([-rate.mean for rate in rates], kind="stable")[:BORROWED]
+    return [*own.values(), *(more[number] for number in best)]
 
 
 def with_old_decks(
     brief: Brief, contest: Contest, earlier: Metagame, cards: Collection[str], games: int, seed: int
 ) -> Metagame:
     """Nobody rebuilds, so this is only a first look. The trials of some `cards` are repeated."""
-    known = list(_known(contest, earlier).items())[: max(LEADING, brief.keys.archetypes - 1)]
+    known = _made_legal(contest, earlier.choices)[: max(LEADING, brief.keys.archetypes - 1)]
     entries = [Entry(name, [each.deck], each.core) for name, each in known]
     entries += [] if len(entries) > 1 else brief.given(contest.venue)
     pairs = max(1, len(entries) * (len(entries) - 1) / 2)
@@ -38,11 +68,7 @@ def with_old_decks(
     found = standings.metagame(brief.keys.tolerance)
     if earlier.building:
         found.building = Building(cards=[card.model_copy() for card in earlier.building.cards])
-        shares = [
-            earlier.equilibrium[e.name].mean if e.name in earlier.equilibrium else 0
-            for e in entries
-        ]
-        field = Field(np.array([entry.decks[0] for entry in entries]), np.array(shares) + 1e-9)
+        field = _field({entry.name: entry.decks[0] for entry in entries}, earlier)
         for card in (each for each in found.building.cards if each.name in cards):
             if (deck := fitted(contest.venue, card.deck)) is not None:
                 card.win_rate = contest.rates(deck[None], field, games // 2, seed)[0]
@@ -53,7 +79,7 @@ def rebuilt(
     brief: Brief,
     contest: Contest,
     earlier: Metagame,
-    hints: Sequence[Cards],
+    others: Sequence[Choice],
     games: int,
     seed: int,
     *,
@@ -61,9 +87,9 @@ def rebuilt(
 ) -> Metagame:
     """Players go on from the decks that they had, with so many games for each search."""
     keys, venue = brief.keys, contest.venue
-    usual, ideas = venue.space.usual(), [fitted(venue, cards) for cards in hints]
-    starts = list(_known(contest, earlier).values()) or [Built.of(usual, np.zeros(len(usual)))]
-    builder = Builder(contest, starts, games, seed, [deck for deck in ideas if deck is not None])
+    builder = Builder(
+        contest, _starts(contest, earlier, others, games, derive(seed, "others")), games, seed
+    )
     builder.build(min(FIRST_ROUNDS, keys.rounds), 1, keys.tolerance, keys.archetypes)
     entries = entries_for(contest, builder.archetypes(keys.archetypes), [])
     count = sum(len(entry.decks) for entry in entries)

@@ -79,6 +79,8 @@ class Opinion(Facts):
     bot: str
     against_others: dict[str, Estimate]
     best_against_stock: Estimate | None
+    pilots_gain: Estimate | None = None
+    """The points that the study's pilot gains in this bot's place, with the leading choice."""
 
 
 class Metagame(Facts):

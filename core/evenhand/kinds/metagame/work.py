@@ -27,6 +27,7 @@ class MetagameKind(StudyKind[MetagameSummary]):
     """Which factions or decks players would choose, and how those fare against one another."""
 
     name = "metagame"
+    _evenhand_gives_way = True
     settings_type = MetagameStudy
     summary_type = MetagameSummary
 

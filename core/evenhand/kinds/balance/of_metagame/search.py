@@ -11,6 +11,7 @@ from evenhand.kinds.balance.variants import Variants
 from evenhand.kinds.metagame.brief import Brief
 from evenhand.kinds.metagame.contest import Contest
 from evenhand.kinds.metagame.exploring import Explored, adapted
+from evenhand.kinds.metagame.objectives import LEADING
 from evenhand.kinds.metagame.outputs import field_of
 from evenhand.kinds.metagame.rebuilding import rebuilt, with_old_decks
 from evenhand.kinds.metagame.simulator import Version
@@ -19,10 +20,10 @@ from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
-MOST_EDITS_TRIED, FINALISTS, FEWEST_GAMES = 300, 4, 200
-RESIZES = 3  # steps beyond the number of edits
+MOST_EDITS_TRIED, FINALISTS, FEWEST_GAMES = 300, 3, 200
+RESIZES = 2  # steps beyond the number of edits
 MOVES = np.array([1 / 16, 1 / 8, 1 / 4, 1 / 2, 1])  # shares of the way to a value's limit
-HINTS = 8
+ARCHIVED = 16
 ADAPTING = 0.2  # of the pilot's training, after each edit
 PROMISING = 0.03  # a gain with the old decks, of which under a third must be left to be reported
 
@@ -56,7 +57,7 @@ class FixSearch:
         self._own, self._games = own, max(FEWEST_GAMES, games_for_a_look(brief))
         self._pilot = own.pilot
         self._least_gain = brief.keys.tolerance / (2 if brief.builds else 8)
-        self._hints = [choice.cards for choice in own.metagame.choices]
+        self._archive = list(own.metagame.choices)
         """Decks of any version so far, so that no edit seems good because one was overlooked."""
         self.dropped: list[tuple[Array, Dropped]] = []
 
@@ -87,14 +88,14 @@ class FixSearch:
             self._brief,
             contest,
             earlier.metagame,
-            self._hints[-HINTS:],
+            self._archive,
             self._games,
             seed,
             every_card=every,
         )
-        self._hints += [
-            choice.cards for choice in found.choices[:2] if choice.cards not in self._hints
-        ]
+        new = found.choices[:LEADING]
+        kept = [each for each in self._archive if all(each.cards != c.cards for c in new)]
+        self._archive = [*new, *kept][:ARCHIVED]
         return self._judged(values, found, self._games, seed)
 
     def _worth_editing(self, found: Metagame) -> Array:
@@ -162,10 +163,12 @@ class FixSearch:
         """The design as it stands and its best edit, both measured after the choice was made."""
         if len(looks := self._shortlist(here, seed)) < 2:
             return None
-        real = [self._rebuilt(look.values, here, derive(seed, "rebuilt")) for look in looks]
-        self._note_if_undone(looks, real)
-        top = min(real[1:], key=lambda each: each.cost)
-        return real[0], self._rebuilt(top.values, top, derive(seed, "again"))
+        real = [self._rebuilt(look.values, here, derive(seed, "rebuilt")) for look in looks[1:]]
+        top = min(real, key=lambda each: each.cost)
+        # Each now has the decks that the other has found, so neither gains by overlooking one.
+        as_it_stands = self._rebuilt(here.values, here, derive(seed, "again"))
+        self._note_if_undone(looks, [as_it_stands, *real])
+        return as_it_stands, self._rebuilt(top.values, top, derive(seed, "again"))
 
     def run(self) -> Array:
         """The values of the best fix, which may be the design's own."""

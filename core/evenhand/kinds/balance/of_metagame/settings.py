@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import field_validator
 
 from evenhand.kinds.balance.settings import FixKeys
-from evenhand.kinds.metagame.objectives import OBJECTIVES
+from evenhand.kinds.metagame.objectives import OBJECTIVES, FieldObjective
 from evenhand.kinds.metagame.settings import ChoiceKeys
+from evenhand.loading.plugins import find_class
 from evenhand.pipeline.schema import named
 
 USUAL_EDITS = 5
@@ -20,15 +21,26 @@ USUAL_OBJECTIVES: dict[str, dict[str, float]] = {
 }
 
 
-def reads_metagame(data: Mapping[str, object]) -> bool:
+def _reads_field(name: str, game: str, folder: Path) -> bool:
+    """Not if the game's own file, or a plugin, has an objective of that name."""
+    if all(name != objective.name for objective in OBJECTIVES):
+        return False
+    blank = object.__new__(find_class("game", game, folder=folder))
+    return issubclass(find_class("objective", name, blank, folder), FieldObjective)
+
+
+def reads_metagame(data: Mapping[str, object], folder: Path) -> bool:
     """Whether a balance study, as it was written, is one of these."""
-    aims = named(data.get("objectives"))
-    names = [
-        str(keys.get("objective") or label if isinstance(keys, dict) else label).partition(":")[0]
+    if any(data.get(key) for key in ("metagame", "pick", "decks")):
+        return True
+    aims, game = named(data.get("objectives")), data.get("game")
+    specs = [
+        str(keys.get("objective") or label if isinstance(keys, dict) else label)
         for label, keys in (aims.items() if isinstance(aims, dict) else ())
     ]
-    asks = any(data.get(key) for key in ("metagame", "pick", "decks"))
-    return asks or any(objective.name in names for objective in OBJECTIVES)
+    return isinstance(game, str) and any(
+        _reads_field(s.partition(":")[0], game, folder) for s in specs
+    )
 
 
 class MetagameBalanceStudy(FixKeys, ChoiceKeys):

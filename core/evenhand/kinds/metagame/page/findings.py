@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from evenhand.kinds.metagame.objectives import contenders
 from evenhand.kinds.metagame.summary import Building, Cards, Choice, Metagame, Opinion, Pair
 from evenhand.protocol.estimates import Estimate
-from evenhand.report.words import listed
+from evenhand.report.words import capital, listed
 
 MOST_NAMED, PLAYED = 6, 0.1
 MANY_DRAWS, ROUGH = 0.3, 0.3
@@ -156,6 +156,9 @@ def _opinions(found: Metagame) -> Iterator[str]:
         by_bot = listed([f"{whole(rate.mean)} with {bot_name(bot)}" for bot, rate in rates])
         yield f"Against the stock deck, {best} wins {by_bot}."
     for opinion in (each for each in found.opinions if each.bot != found.bot):
+        if opinion.pilots_gain and opinion.pilots_gain.high < 0:
+            weaker = f"{capital(bot_name(found.bot))} plays worse than {bot_name(opinion.bot)}"
+            yield f"{weaker}. For a better pilot, give `bot: {opinion.bot}`."
         if other := _preferred(
             opinion, max(found.choices, key=lambda c: c.against_others.mean).name
         ):
