@@ -28,8 +28,13 @@ class Built:
         return cls(deck, core, worth)
 
     def likeness(self, decks: Array) -> Array:
-        """How many cards each deck must lose to be of another archetype: to have half the core."""
-        return np.maximum(np.minimum(decks, self.core).sum(axis=-1) - self.core.sum() // 2, 0)
+        return likeness(decks, self.core)
+
+
+def likeness(decks: Array, core: Array) -> Array:
+    """How far each deck has over half of a core. A copy counts for two, or else a deck with the
+    same cards and fewer of each would pass for another archetype."""
+    return np.maximum(np.minimum(2 * decks, core).sum(axis=-1) - core.sum() // 2, 0)
 
 
 def unlike(leaders: Sequence[Built]) -> Penalty:
@@ -56,7 +61,7 @@ def names_for(leaders: Sequence[Built], cards: Sequence[str], taken: Sequence[st
         special = np.where(each.core, np.maximum(each.deck - others, 0.01), 0)
         merit = special * (each.worth - np.median(np.repeat(each.worth, each.deck)) + 0.01)
         order = [cards[n] for n in np.argsort(-merit, kind="stable") if each.core[n]]
-        tries = [" + ".join(order[:count]) for count in range(NAMING_CARDS, len(order) + 3)]
+        tries = ["/".join(order[:count]) for count in range(NAMING_CARDS, len(order) + 3)]
         names.append(
             next((name for name in tries if name not in names), f"{tries[0]} {len(names)}")
         )

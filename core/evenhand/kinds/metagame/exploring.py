@@ -4,28 +4,24 @@ from itertools import chain
 
 import numpy as np
 
-from evenhand.engine.measuring import Meter
-from evenhand.engine.runner import affordable
-from evenhand.kinds.common.duels import Duel
 from evenhand.kinds.metagame.archetypes import Built, names_for
-from evenhand.kinds.metagame.brief import Brief, copies_of
+from evenhand.kinds.metagame.brief import Brief
 from evenhand.kinds.metagame.building import Builder
 from evenhand.kinds.metagame.cards import broken_pairs, card_uses, probed, random_model
 from evenhand.kinds.metagame.contest import Contest, Field
+from evenhand.kinds.metagame.opinions import opinions
 from evenhand.kinds.metagame.responding import Responder
 from evenhand.kinds.metagame.simulator import Pilot, Version
 from evenhand.kinds.metagame.standings import Entry, Standings
-from evenhand.kinds.metagame.summary import Building, FreshDeck, Metagame, Opinion
-from evenhand.loading.decks import STOCK_NAME
+from evenhand.kinds.metagame.summary import Building, FreshDeck, Metagame
 from evenhand.pipeline.store import Stored
-from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.pool import listed_cards
 from evenhand.protocol.records import Array
 from evenhand.protocol.streams import derive
 
 PRACTICE_DECKS = 2000
 ADAPTING = 0.5  # of a pilot's training, once it is known which decks are good
-FIRST_ROUNDS, OPINION_SECONDS = 3, 8
+FIRST_ROUNDS = 3
 
 
 class Explored(Stored):
@@ -52,10 +48,8 @@ def entries_for(contest: Contest, groups: list[list[Built]], given: list[Entry])
     groups = [
         own for group in groups if (own := [e for e in group if e.deck.tolist() not in named])
     ]
-    taken = [entry.name for entry in given]
-    names = (
-        names_for([group[0] for group in groups], contest.venue.pool.names, taken) if groups else []
-    )
+    leaders, taken = [group[0] for group in groups], [entry.name for entry in given]
+    names = names_for(leaders, contest.venue.pool.names, taken)
     built = [
         Entry(name, [each.deck for each in group], group[0].core)
         for name, group in zip(names, groups, strict=True)
@@ -109,12 +103,8 @@ class Explorer:
                 contest, given, brief.pair_games(len(given)), derive(seed, "table")
             )
             found = standings.metagame(self._keys.tolerance)
-        has_stock = STOCK_NAME in found.equilibrium and brief.builds
         others = [self._trained(version, spec, derive(seed, spec)) for spec in brief.others]
-        for each in [contest, *others] if has_stock else others:
-            found.opinions.append(self._opinion(each, found, derive(seed, "opinion")))
-        for opinion, other in zip(found.opinions[::-1], others[::-1], strict=False):
-            opinion.pilots_gain = self._gain(contest, other, found, derive(seed, "pilots"))
+        found.opinions = opinions(brief, contest, others, found, seed)
         found.games = self._simulator.games
         return Explored(metagame=found, pilot=contest.pilot)
 
@@ -144,24 +134,3 @@ class Explorer:
         building.gains, building.settled = first.gains + builder.gains, settled
         building.pairs = broken_pairs(contest, standings.field, model, games, derive(seed, "pairs"))
         return contest, found
-
-    def _gain(self, contest: Contest, other: Contest, found: Metagame, seed: int) -> Estimate:
-        deck = copies_of(contest.venue, found.choices[0].cards)
-        table = contest.venue.table(np.tile(deck, (contest.sides, 1)))
-        duel = Duel(*(self._simulator.bot(each.pilot) for each in (contest, other)))
-        games = affordable(1, self._brief.pace() + self._brief.pace(other.pilot.spec), 50, 1000)
-        return duel.figures(table, Meter(table, {"": duel}).tallies(table, seed, 0, games)[""])[
-            "gain"
-        ]
-
-    def _opinion(self, contest: Contest, found: Metagame, seed: int) -> Opinion:
-        entries = [Entry(c.name, [copies_of(contest.venue, c.cards)]) for c in found.choices]
-        pairs, pace = len(entries) * (len(entries) - 1) / 2, self._brief.pace(contest.pilot.spec)
-        games = self._keys.games or affordable(OPINION_SECONDS / max(pairs, 1), pace, 40, 5000)
-        seen = Standings(contest, entries, games, seed, evenly=True).metagame(self._keys.tolerance)
-        best, has_stock = found.choices[0].name, found.building and STOCK_NAME in found.equilibrium
-        return Opinion(
-            bot=contest.pilot.spec,
-            against_others={choice.name: choice.against_others for choice in seen.choices},
-            best_against_stock=seen.matchups.between(best, STOCK_NAME) if has_stock else None,
-        )

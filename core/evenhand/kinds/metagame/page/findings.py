@@ -91,25 +91,21 @@ def verdict(found: Metagame) -> tuple[str, str]:
         return f"{first} {how} every other {one}: {against}.", "bad"
     if found.building:
         names = [choice.name for choice in played(found)]
+        if not names:
+            return "The play is spread over many archetypes: none has a tenth.", "good"
         if len(names) == 1:
             return f"{names[0]} takes most of the play, though other archetypes come close.", ""
-        return f"{len(names)} archetypes share the play: {some(names)}.", "good" if names[
-            2:
-        ] else ""
+        tone = "good" if len(names) > 2 else ""
+        return f"{len(names)} archetypes share the play: {some(names)}.", tone
     if dead:
         are = "is" if len(dead) == 1 else "are"
         return f"{some(dead)} {are} not worth playing: {len(dead)} of {len(choices)} {many}.", "bad"
     if unclear:
-        return (
-            f"No {one} dominates. These games do not settle whether {some(unclear)} can keep up.",
-            "",
-        )
+        return f"No {one} surely dominates, but {some(unclear)} may be falling behind.", ""
     if found.cycles:
         return f"No {one} dominates: {_ring(found, found.cycles[0])}.", "good"
-    return (
-        f"Every {one} is worth playing: none is over {100 * found.tolerance:g} points behind.",
-        "good",
-    )
+    gap = f"{100 * found.tolerance:g} points"
+    return f"Every {one} is worth playing: none is over {gap} behind.", "good"
 
 
 def _pair(pair: Pair) -> str:
@@ -141,12 +137,10 @@ def fresh_search(found: Metagame) -> Iterator[str]:
         start = f"The best deck of a fresh search wins {interval(rate)} against this field"
         if rate.low > 0.5 + found.tolerance:
             yield f"{start}, so the metagame has not settled. Raise `rounds` or `search_games`."
+        elif rate.high > 0.5 + 2 * found.tolerance:
+            yield f"{start}."
         else:
-            yield (
-                f"{start}."
-                if rate.high > 0.5 + 2 * found.tolerance
-                else f"{start}, so little is left to exploit."
-            )
+            yield f"{start}, so little is left to exploit."
 
 
 def _opinions(found: Metagame) -> Iterator[str]:
@@ -159,9 +153,8 @@ def _opinions(found: Metagame) -> Iterator[str]:
         if opinion.pilots_gain and opinion.pilots_gain.high < 0:
             weaker = f"{capital(bot_name(found.bot))} plays worse than {bot_name(opinion.bot)}"
             yield f"{weaker}. For a better pilot, give `bot: {opinion.bot}`."
-        if other := _preferred(
-            opinion, max(found.choices, key=lambda c: c.against_others.mean).name
-        ):
+        strongest = max(found.choices, key=lambda choice: choice.against_others.mean)
+        if other := _preferred(opinion, strongest.name):
             yield f"The pilot matters: with {bot_name(opinion.bot)}, the strongest is {other}."
 
 

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from evenhand.kinds.metagame.archetypes import likeness
 from evenhand.kinds.metagame.objectives import TopWinRate, ViableChoices, contenders
 from evenhand.kinds.metagame.page.findings import interval, kinds, some, whole
 from evenhand.kinds.metagame.summary import Cards, Metagame
@@ -17,9 +20,8 @@ _NOT_PLAYED = Estimate.exact(0)
 
 
 def _holds_core(cards: Cards, core: Cards) -> bool:
-    return 2 * sum(min(count, cards.get(name, 0)) for name, count in core.items()) > sum(
-        core.values()
-    )
+    held = [cards.get(name, 0) for name in core]
+    return bool(likeness(np.array(held), np.array(list(core.values()))))
 
 
 def shares(before: Metagame, after: Metagame) -> dict[str, tuple[Estimate, Estimate]]:
