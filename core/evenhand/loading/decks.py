@@ -1,7 +1,6 @@
 """From names and files to legal decks, and to games in which they are played."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from evenhand.loading.plugins import HERE, variant
 from evenhand.protocol.deck_space import DeckSpace
 from evenhand.protocol.game import DeckGame, Game, pool_of, seat_decks
 from evenhand.protocol.pool import Deck, Pool, faults_in
-from evenhand.sheets.deck_lists import LIST_SUFFIXES, Line, folded, read_lines
+from evenhand.sheets.deck_lists import LIST_SUFFIXES, Line, copies_in, folded, read_lines
 
 STOCK, STOCK_NAME = "stock", "Stock deck"
 MAX_DECKS = 60
@@ -36,8 +35,8 @@ def _deck_of(name: str, lines: Sequence[Line], pool: Pool, path: Path | None) ->
         if folded(line.card) not in numbers:
             wrong = unknown("name", line.card[:80], pool.names)
             faults.append(InputError(wrong.cause, wrong.fix, path, line.place))
-        elif count := re.fullmatch(r"(\d{1,9})([.,]0+)? ?[x\u00d7]?", line.count):
-            copies[numbers[folded(line.card)]] += int(count[1])
+        elif (count := copies_in(line.count)) is not None:
+            copies[numbers[folded(line.card)]] += count
         else:
             cause = f"{line.card} has '{line.count[:20]}' copies"
             faults.append(InputError(cause, "Give a whole number.", path, line.place))

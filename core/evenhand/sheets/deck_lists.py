@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from evenhand.errors import InputError
 from evenhand.files import read_text
@@ -36,7 +38,15 @@ class Line:
 
 def folded(name: str) -> str:
     """The same for every way of typing a name."""
-    return " ".join(name.replace("\u2019", "'").casefold().split())
+    return " ".join(normalize("NFKC", name).replace("\u2019", "'").casefold().split())
+
+
+def copies_in(text: str) -> int | None:
+    """From `3`, `3x` or `3.0`; None for what is no count."""
+    with suppress(ValueError):
+        count = float(text.rstrip("xX\u00d7 ").replace(",", "."))
+        return int(count) if count.is_integer() and 0 <= count < 1e9 else None
+    return None
 
 
 def _list_lines(path: Path, known: Collection[str]) -> Iterator[Line]:

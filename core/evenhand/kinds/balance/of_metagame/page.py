@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.kinds.balance.of_metagame.summary import Dropped, MetagameBalanceSummary
-from evenhand.kinds.balance.sentences import clause, joined, target
+from evenhand.kinds.balance.sentences import clause, target
 from evenhand.kinds.metagame.page import findings, patch
 from evenhand.kinds.metagame.page.sections import folded, sections
 from evenhand.protocol.blocks import Grid, Leading, Marked, Page, Pictures, Section
@@ -17,16 +17,19 @@ _UNCHANGED = {
 }
 
 
-def _verdict(summary: MetagameBalanceSummary) -> tuple[str, str]:
-    if summary.advice != "change":
-        return _UNCHANGED[summary.advice], {"met": "good", "no gain": "bad"}.get(summary.advice, "")
-    gains = [
+def _gains(summary: MetagameBalanceSummary) -> list[str]:
+    return [
         clause(aim.wording, summary.best[label].mean, summary.baseline[label].mean)
         for label, aim in summary.aims.items()
         if not aim.counts_edits and summary.best[label].mean != summary.baseline[label].mean
     ]
+
+
+def _verdict(summary: MetagameBalanceSummary) -> tuple[str, str]:
+    if summary.advice != "change":
+        return _UNCHANGED[summary.advice], {"met": "good", "no gain": "bad"}.get(summary.advice, "")
     edits = counted(summary.edits, "edit")
-    return f"With {edits}, {joined(gains)}.", "good" if summary.targets_met else ""
+    return f"With {edits}, {_gains(summary)[0]}.", "good" if summary.targets_met else ""
 
 
 def _undone(summary: MetagameBalanceSummary, edits: Dropped) -> tuple[str, str]:
@@ -91,6 +94,7 @@ def page(summary: MetagameBalanceSummary) -> Page:
         return result
     result.findings += [
         f"With the fix: {findings.verdict(after)[0]}",
+        *(f"{capital(gain)}." for gain in _gains(summary)[1:]),
         *_cautions(summary),
         *patch.side_effects(before, after),
         *findings.fresh_search(after),

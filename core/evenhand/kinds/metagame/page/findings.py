@@ -91,6 +91,8 @@ def verdict(found: Metagame) -> tuple[str, str]:
         return f"{first} {how} every other {one}: {against}.", "bad"
     if found.building:
         names = [choice.name for choice in played(found)]
+        if len(viable := [c.name for c in choices if c.verdict == "viable"]) > max(2, len(names)):
+            return f"{len(viable)} archetypes are worth playing: {some(viable)}.", "good"
         if not names:
             return "The play is spread over many archetypes: none has a tenth.", "good"
         if len(names) == 1:

@@ -88,6 +88,8 @@ def findings(before: Metagame, after: Metagame) -> list[str]:
 
 def section(before: Metagame, after: Metagame) -> Section:
     both = shares(before, after)
+    if after.building:  # one that nobody plays in either version is no news
+        both = {name: pair for name, pair in both.items() if pair[0].high or pair[1].high}
     rows = [
         {"label": name, "group": group, **share.json()}
         for name, pair in both.items()
