@@ -1,5 +1,6 @@
 """Adding edits one at a time. Old decks say which to try, and rebuilt ones which to keep."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,10 +57,17 @@ class FixSearch:
         self._brief, self._variants, self._aims, self._seed = brief, variants, aims, seed
         self._own, self._games = own, max(FEWEST_GAMES, games_for_a_look(brief))
         self._pilot = own.pilot
-        self._least_gain = brief.keys.tolerance / (2 if brief.builds else 8)
+        self._repeats: list[float] = []
+        """How far apart two measurements of one design have come out."""
         self._archive = list(own.metagame.choices)
         """Decks of any version so far, so that no edit seems good because one was overlooked."""
         self.dropped: list[tuple[Array, Dropped]] = []
+
+    @property
+    def _least_gain(self) -> float:
+        """One standard deviation of a measurement: a smaller gain may well be luck."""
+        luck = math.sqrt(np.square(self._repeats).mean() / 2) if self._repeats else 0
+        return max(luck, self._brief.keys.tolerance / 8)
 
     def _contest(self, values: Array) -> Contest:
         return Contest(self._brief.simulator, version_of(values), self._pilot)
@@ -132,7 +140,7 @@ class FixSearch:
         return [found[number] for number in some if self._is_playable(found[number])]
 
     def _shortlist(self, here: Tried, seed: int) -> list[Tried]:
-        """A race on the same deals. Gives the design as it stands, and then those that beat it."""
+        """A race on the same deals. Gives the design as it stands, and then its best edits."""
         rows, heat = self._one_edit_from(here, seed), 0
         while True:
             games, heat = max(FEWEST_GAMES, 3 * self._games // (len(rows) + 1)), heat + 1
@@ -145,7 +153,7 @@ class FixSearch:
             by_cell = {(each.values != here.values).argmax(): each for each in tried[::-1]}
             tried = sorted(by_cell.values(), key=lambda each: each.cost)
         unedited = self._with_old_decks(here.values, here, games, derive(seed, heat))
-        return [unedited, *(each for each in tried[:FINALISTS] if each.cost < unedited.cost)]
+        return [unedited, *(each for each in tried[:FINALISTS] if each.cost != unedited.cost)]
 
     def _note_if_undone(self, looks: list[Tried], real: list[Tried]) -> None:
         for look, each in zip(looks[1:], real[1:], strict=True):
@@ -168,7 +176,9 @@ class FixSearch:
         # Each now has the decks that the other has found, so neither gains by overlooking one.
         as_it_stands = self._rebuilt(here.values, here, derive(seed, "again"))
         self._note_if_undone(looks, [as_it_stands, *real])
-        return as_it_stands, self._rebuilt(top.values, top, derive(seed, "again"))
+        edited = self._rebuilt(top.values, top, derive(seed, "again"))
+        self._repeats += [as_it_stands.cost - here.cost, edited.cost - top.cost]
+        return as_it_stands, edited
 
     def run(self) -> Array:
         """The values of the best fix, which may be the design's own."""
