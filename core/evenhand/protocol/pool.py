@@ -35,7 +35,8 @@ class Pool:
 
     @property
     def sizes(self) -> tuple[int, int]:
-        return self.size if isinstance(self.size, tuple) else (self.size, self.size)
+        size = self.size
+        return (size[0], size[-1]) if isinstance(size, Sequence) else (size, size)
 
     @property
     def most(self) -> list[int]:

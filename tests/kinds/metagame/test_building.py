@@ -10,9 +10,12 @@ import pytest
 
 import known_odds as known
 from evenhand import load_game
+from evenhand.engine.notes import Notes
 from evenhand.kinds.metagame.archetypes import Built, grouped
+from evenhand.kinds.metagame.simulator import Bouts, Pilot, Version
 from evenhand.loading.decks import load_decks, with_pool
 from evenhand.pipeline.reporting import page_of, write_report
+from evenhand.pipeline.store import decode, encode
 from helpers import EVENHAND, ROOT, evenhand, run_study, tables, write_study
 
 SMALL = {"search_games": 4000, "games": 4000}
@@ -62,3 +65,14 @@ def test_a_killed_study_resumes_and_gives_the_same_on_any_number_of_cores(tmp_pa
     assert "Resuming from a checkpoint" in evenhand(*command[len(EVENHAND) :]).stderr
     run_study(tmp_path, study | {"search_games": 1500, "games": 500, "replays": False})
     assert tables(tmp_path / "killed") == tables(tmp_path / "results/study")
+
+
+def test_another_process_can_play_a_share_of_the_games():
+    """One that fails there is played here in silence, so no result would show it."""
+    run = known.metagame_run()
+    version, pilot = Version(values=(1.0, 2.5)), Pilot(spec="random")
+    arrays = {"choices": np.eye(10, dtype=int), "layouts": np.array([[0, 1], [1, 0]])}
+    arrays |= {"groups": np.array([[2, 3]]), "deals": np.array([50]), "seeds": np.array([7])}
+    bouts = Bouts(version=version, pilot=pilot, **arrays)
+    here = run.kind._brief.simulator.play(bouts)
+    assert (decode(run.crew.answer("Simulator._play", encode(bouts, Notes()))).rows == here).all()

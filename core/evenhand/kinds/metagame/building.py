@@ -60,7 +60,9 @@ class Builder:
 
     def _look_further(self, archetypes: int) -> float:
         """For archetypes that are not played, and for decks without the cards that all hold."""
-        played = [self._built[number] for number, share in self._ranked() if share >= PLAYED]
+        ranked = self._ranked()
+        least = min(PLAYED, ranked[0][1])
+        played = [self._built[number] for number, share in ranked if share >= least]
         leaders, rivals = [group[0] for group in grouped(played)], list[Built]()
         while len(leaders + rivals) < archetypes and (
             found := self._search_again(unlike(leaders + rivals))
