@@ -9,13 +9,12 @@ from evenhand.errors import InputError
 from evenhand.kinds.balance.of_metagame.aims import Aims
 from evenhand.kinds.balance.of_metagame.summary import Dropped
 from evenhand.kinds.balance.variants import Variants
-from evenhand.kinds.metagame.brief import Brief
+from evenhand.kinds.metagame.brief import Brief, fitted
 from evenhand.kinds.metagame.contest import Contest
 from evenhand.kinds.metagame.exploring import Explored, adapted
 from evenhand.kinds.metagame.objectives import LEADING
-from evenhand.kinds.metagame.outputs import field_of
 from evenhand.kinds.metagame.rebuilding import rebuilt, with_old_decks
-from evenhand.kinds.metagame.simulator import Version
+from evenhand.kinds.metagame.simulator import Pilot, Version
 from evenhand.kinds.metagame.summary import Metagame
 from evenhand.protocol.estimates import Estimate
 from evenhand.protocol.records import Array
@@ -25,13 +24,14 @@ MOST_EDITS_TRIED, FINALISTS, FEWEST_GAMES = 300, 3, 200
 RESIZES = 2  # steps beyond the number of edits
 MOVES = np.array([1 / 16, 1 / 8, 1 / 4, 1 / 2, 1])  # shares of the way to a value's limit
 ARCHIVED = 16
-ADAPTING = 0.2  # of the pilot's training, after each edit
+ADAPTING = 0.2  # of the pilot's training, for each edit
 PROMISING = 0.03  # a gain with the old decks, of which under a third must be left to be reported
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
     values: Array
+    pilot: Pilot
     metagame: Metagame
     figures: dict[str, Estimate]
     cost: float
@@ -56,7 +56,6 @@ class FixSearch:
     ) -> None:
         self._brief, self._variants, self._aims, self._seed = brief, variants, aims, seed
         self._own, self._games = own, max(FEWEST_GAMES, games_for_a_look(brief))
-        self._pilot = own.pilot
         self._repeats: list[float] = []
         """How far apart two measurements of one design have come out."""
         self._archive = list(own.metagame.choices)
@@ -69,13 +68,14 @@ class FixSearch:
         luck = math.sqrt(np.square(self._repeats).mean() / 2) if self._repeats else 0
         return max(luck, self._brief.keys.tolerance / 8)
 
-    def _contest(self, values: Array) -> Contest:
-        return Contest(self._brief.simulator, version_of(values), self._pilot)
+    def _contest(self, values: Array, pilot: Pilot) -> Contest:
+        return Contest(self._brief.simulator, version_of(values), pilot)
 
-    def _judged(self, values: Array, found: Metagame, games: int, seed: int) -> Tried:
+    def _judged(self, contest: Contest, found: Metagame, games: int, seed: int) -> Tried:
+        values = np.array(contest.version.values)
         edits = self._variants.space.edits(values)
-        figures = self._aims.figures(version_of(values), found, edits, games // 4, seed)
-        return Tried(values, found, figures, self._aims.cost(found, figures))
+        figures = self._aims.figures(contest.version, found, edits, games // 4, seed)
+        return Tried(values, contest.pilot, found, figures, self._aims.cost(found, figures))
 
     def _with_old_decks(self, values: Array, earlier: Tried, games: int, seed: int) -> Tried:
         cells, building, cards = self._variants.space.cells, earlier.metagame.building, []
@@ -83,28 +83,30 @@ class FixSearch:
             cards += [cells[at].row for at in np.flatnonzero(values != earlier.values)]
         if self._aims.reads_needs and building:
             cards += [card.name for card in building.cards if card.verdict == "must-have"]
-        found = with_old_decks(
-            self._brief, self._contest(values), earlier.metagame, cards, games, seed
-        )
-        return self._judged(values, found, games, seed)
+        contest = self._contest(values, earlier.pilot)
+        found = with_old_decks(self._brief, contest, earlier.metagame, cards, games, seed)
+        return self._judged(contest, found, games, seed)
 
     def _rebuilt(self, values: Array, earlier: Tried, seed: int) -> Tried:
         if not self._brief.builds:
             return self._with_old_decks(values, earlier, 2 * self._games, seed)
-        contest, every = self._contest(values), self._aims.reads_cards
-        found = rebuilt(
-            self._brief,
-            contest,
+        contest, old, every = (
+            self._contest(values, earlier.pilot),
             earlier.metagame,
-            self._archive,
-            self._games,
-            seed,
-            every_card=every,
+            self._aims.reads_cards,
+        )
+        if (values != earlier.values).any():
+            # Or an edit that only upsets the pilot's habits would pass for a weaker card.
+            mended = (fitted(contest.venue, choice.cards) for choice in old.choices)
+            leaders = [deck for deck in mended if deck is not None] or [contest.venue.space.usual()]
+            contest = adapted(contest, np.array(leaders), ADAPTING, seed)
+        found = rebuilt(
+            self._brief, contest, old, self._archive, self._games, seed, every_card=every
         )
         new = found.choices[:LEADING]
         kept = [each for each in self._archive if all(each.cards != c.cards for c in new)]
         self._archive = [*new, *kept][:ARCHIVED]
-        return self._judged(values, found, self._games, seed)
+        return self._judged(contest, found, self._games, seed)
 
     def _worth_editing(self, found: Metagame) -> Array:
         """An edit to a card that no deck holds cannot show."""
@@ -182,9 +184,8 @@ class FixSearch:
 
     def run(self) -> Array:
         """The values of the best fix, which may be the design's own."""
-        here = best = self._judged(
-            self._variants.unchanged, self._own.metagame, self._games, self._seed
-        )
+        start = self._contest(self._variants.unchanged, self._own.pilot)
+        here = best = self._judged(start, self._own.metagame, self._games, self._seed)
         for number in range(self._aims.most_edits + RESIZES):
             if not (step := self._step(here, derive(self._seed, number))):
                 break
@@ -197,10 +198,6 @@ class FixSearch:
                 break
             if self._aims.all_met(best.figures):
                 break
-            if self._brief.builds:
-                contest = self._contest(here.values)
-                leaders = field_of(here.metagame, contest.venue).choices
-                self._pilot = adapted(contest, leaders, ADAPTING, derive(self._seed, number)).pilot
         return self._pruned(best)
 
     def _pruned(self, best: Tried) -> Array:
