@@ -15,6 +15,7 @@ from evenhand.protocol.wording import Noun, WordedObjective, Wording
 from evenhand.stats.comparisons import standard_error
 
 LEADING = 3  # the archetypes that are set against one another
+MISSING = 0.1  # the least that a choice which was not found is taken to be behind
 MARGIN = 0.01  # a search aims so far inside a limit, so that fresh games can confirm it
 
 
@@ -106,7 +107,8 @@ class ViableChoices(FieldObjective):
             for choice in contenders(metagame)
         )
         wanted = math.ceil(low) if math.isfinite(low) else len(gaps)
-        return sum(gaps[:wanted]) + 0.5 * max(0, wanted - len(gaps))
+        # How many a search lists is partly luck, so a missing one counts like the worst.
+        return sum(gaps[:wanted]) + max(*gaps, MISSING) * max(0, wanted - len(gaps))
 
     def wording(self, game: Game) -> Wording:
         which = f"with {self.share:.0%} of the play or more" if self.share else "worth playing"
