@@ -245,12 +245,12 @@ def diff(
     games: SomeGames = None,
     seed: Seed = 1,
     as_json: AsJson = False,
-    metagame: Metagame = False,
+    players_choose: Metagame = False,
     picks: Picks = None,
     decks: Decks = None,
 ) -> None:
     """Play two versions of a design on the same deals, and say what has changed."""
-    if metagame or picks or decks:
+    if players_choose or picks or decks:
         if objectives:
             fix = "Leave it out; `evenhand check` sets a metagame against targets."
             raise InputError("does not go with a metagame", fix, place="--objective")
