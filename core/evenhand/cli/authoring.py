@@ -19,11 +19,21 @@ from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.shell import quoted
 
 
-def new_plugin(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write a working plugin package to start from: a card game, its sheet, a bot and tests."""
+def new_plugin(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    engine: Annotated[
+        str | None,
+        typer.Option(metavar="js|csharp|java", help="A game in that language, not in Python."),
+    ] = None,
+) -> None:
+    """Write a working game to start from, with its sheet, its bots and a balance study."""
     from evenhand.scaffold import write_plugin
 
-    name = write_plugin(folder)
+    name = write_plugin(folder, engine)
+    if engine:
+        game, study = (quoted(str(folder / file)) for file in ("game.yaml", "balance.yaml"))
+        print(f"Wrote the game {name}. Next:\n\n  evenhand verify {game}\n  evenhand run {study}")
+        return
     print(f"Wrote the game {name}. Next:\n\n  pip install -e {quoted(str(folder.resolve()))}")
     print(f"  evenhand verify {name}\n  evenhand run {quoted(str(folder / 'balance.yaml'))}")
 

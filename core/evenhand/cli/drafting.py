@@ -78,7 +78,7 @@ def _moved(value: Any, folder: Path) -> Any:
     if isinstance(value, dict):
         return {key: _moved(inner, folder) for key, inner in value.items()}
     if isinstance(value, str) and (
-        found := re.match(r".+?\.(py|json|csv|xlsx?|ods)(?=:|$)", value)
+        found := re.match(r".+?\.(py|json|csv|xlsx?|ods|ya?ml)(?=:|$)", value)
     ):
         return (
             _relative(found[0], folder) + value[found.end() :]

@@ -36,7 +36,7 @@ from evenhand.loading.plugins import load_lineup, load_objective
 from evenhand.pipeline.schema import MAX_GAMES
 from evenhand.progress import Progress
 from evenhand.protocol.bot import Bot, peeking_warnings
-from evenhand.protocol.game import Game, usual_bot, usual_objectives
+from evenhand.protocol.game import Game, plainest_bot, usual_bot, usual_objectives
 from evenhand.protocol.match import Match
 from evenhand.protocol.memory_file import check_replaceable
 from evenhand.protocol.outcomes import declared_scoring
@@ -91,7 +91,7 @@ def simulate(
 
     def new_match() -> Match:
         with located(place="--bot"), bots_at_play():
-            lineup = load_lineup(bots or ["random"], loaded)
+            lineup = load_lineup(bots or [plainest_bot(loaded)], loaded)
         if decks:
             seats = range(max(len(lineup), len(decks)))
             lineup = [carrying(lineup[n % len(lineup)], decks[n % len(decks)]) for n in seats]

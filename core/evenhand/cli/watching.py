@@ -53,7 +53,7 @@ def replay(
         Path | None, typer.Option(metavar="FILE.html", help="By default, beside the trace.")
     ] = None,
     game: Annotated[
-        str | None, typer.Option(metavar="FILE.py", help="For a game that is not installed.")
+        str | None, typer.Option(metavar="FILE", help="For a game that is not installed.")
     ] = None,
     design: TraceDesign = None,
     rules: Settings = None,

@@ -1,8 +1,8 @@
 """Measuring objectives at many tables at once, in flat memory."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -85,6 +85,11 @@ def match_key(match: Match, players: int) -> str:
     return repr((bots, [value for name, value in vars(match).items() if name != "bots"]))
 
 
+def _in_turn(game: Game, jobs: Sequence[Callable[[], None]]) -> None:
+    for job in jobs:
+        job()
+
+
 class Meter:
     """Plays the matches of some objectives. A match that two of them share is played once."""
 
@@ -135,13 +140,17 @@ class Meter:
     ) -> dict[str, list[Played]]:
         """For each objective, the games of each of its matches."""
         games: dict[str, Played] = {}
-        for key, match in self._matches.items():
-            runner = self._runners.get(key) or Runner(tables[0], match)
+
+        def play(key: str) -> None:
+            runner = self._runners.get(key) or Runner(tables[0], self._matches[key])
             if len(self._runners) < KEPT_RUNNERS:
                 self._runners[key] = runner
             before = runner.seconds
             games[key] = runner.play(tables, seeds, first, count)
             self._seconds += runner.seconds - before
+
+        together = getattr(class_of(tables[0]), "_evenhand_together", _in_turn)
+        together(tables[0], [partial(play, key) for key in self._matches])
         return {label: [games[key] for key in keys] for label, keys in self._needs.items()}
 
     def _rows(
@@ -174,13 +183,23 @@ class Meter:
     def tallies(
         self, table: Game, seed: int, first: int, count: int, progress: Report = silent
     ) -> dict[str, Tally]:
-        totals: dict[str, Tally] = {}
+        return self.tallies_between(table, seed, [first, first + count], progress)[0]
+
+    def tallies_between(
+        self, table: Game, seed: int, bounds: Sequence[int], progress: Report = silent
+    ) -> list[dict[str, Tally]]:
+        """For the games from each bound to the next. Short stretches are played together."""
+        first, count = bounds[0], bounds[-1] - bounds[0]
+        found: list[dict[str, Tally]] = [{} for _ in bounds[1:]]
         for start, size in blocks(first, count, self._block):
+            ends = np.clip(np.array(bounds) - start, 0, size)
             for label, rows in self._rows([table], [seed], start, size).items():
-                tally = Tally.of(rows[0], self.objectives[label].covariance)
-                totals[label] = Tally.total([totals[label], tally]) if label in totals else tally
+                for n in np.flatnonzero(np.diff(ends)):
+                    own, totals = rows[0, ends[n] : ends[n + 1]], found[n]
+                    new = Tally.of(own, self.objectives[label].covariance)
+                    totals[label] = Tally.total([totals[label], new]) if label in totals else new
             progress((start + size - first) / count)
-        return totals
+        return found
 
 
 def by_games(

@@ -17,7 +17,16 @@ from evenhand.engine.gifts import NO_GIFT, Gifted
 from evenhand.engine.retracing import retrace
 from evenhand.engine.secrecy import hearers
 from evenhand.errors import InputError
-from evenhand.protocol.bot import Bot, fresh, hears, listens, new_referee, referee_of, trusted
+from evenhand.protocol.bot import (
+    Bot,
+    fresh,
+    hears,
+    in_engine,
+    listens,
+    new_referee,
+    referee_of,
+    trusted,
+)
 from evenhand.protocol.clock import ticking
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
@@ -161,8 +170,13 @@ def _stuck(table: Game, seat: int, number: int) -> InputError:
     return InputError(cause, f"Return a seat from 0 to {table.players - 1}, or OVER.")
 
 
+def keeps_to_itself(bot: Bot) -> bool:
+    """Whether it runs no Python of a user's, and so needs no timer and no global seed."""
+    return (is_kernel(type(bot)) or in_engine(type(bot))) and trusted(bot)
+
+
 def _all_compiled(match: Match) -> bool:
-    return all(is_kernel(type(bot)) and trusted(bot) for bot in match.bots)
+    return all(map(keeps_to_itself, match.bots))
 
 
 def _tell(bot: Bot, method: Callable[..., None], table: Game, state: object, *news: int) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from evenhand.engine.bringing import as_seated, has_decks
 from evenhand.engine.compiled_driver import CompiledDriver
+from evenhand.engine.gifts import Gifted
 from evenhand.engine.misfits import look_at
 from evenhand.engine.python_driver import PythonDriver
 from evenhand.engine.secrecy import secrets_are_inferred
@@ -26,13 +27,13 @@ BLOCK = 16_384  # games held in memory at once
 _STARTED: set[Driver] = set()
 
 
-def driver_for(game: Game, match: Match, compiled: bool) -> type[Driver]:
+def driver_for(game: Game, match: Match, compiled: bool, by_rules: bool = False) -> type[Driver]:
+    """With `by_rules`, one that plays by the game's own methods."""
+    if outside := getattr(class_of(game), "_evenhand_driver", None):
+        return outside(game, match, by_rules)
     own = opted_in(class_of(game), "driver", Driver)
-    return own if own and own.plays(match) else rules_driver(game, match, compiled)
-
-
-def rules_driver(game: Game, match: Match, compiled: bool) -> type[Driver]:
-    """The one that plays by the game's own methods."""
+    if own and not (by_rules or isinstance(match, Gifted)) and own.plays(match):
+        return own
     if not (compiled and all(is_kernel(type(bot)) and trusted(bot) for bot in match.bots)):
         return PythonDriver
     if any(hears(type(bot)) for bot in match.bots) and secrets_are_inferred(game):
@@ -61,8 +62,7 @@ class Runner:
         """Time spent in play alone, by the driver's clock."""
         for bot in match.bots:
             bot._evenhand_get_ready()
-        choose = rules_driver if by_rules else driver_for
-        self._driver = choose(table, match, isinstance(table, Packed))(table, match)
+        self._driver = driver_for(table, match, isinstance(table, Packed), by_rules)(table, match)
         if type(self._driver).close is not Driver.close:
             _STARTED.add(self._driver)
             weakref.finalize(self, _close, self._driver)
@@ -72,10 +72,13 @@ class Runner:
         game = tables[0]
         rows = np.zeros((len(tables) * count, row_width(game, self.match)))
         started = self._driver.clock()
-        if has_decks(self.match):
+        if has_decks(self.match) and self.match.rotate:
             self._play_with_decks(tables, seeds, first, rows.reshape(len(tables), count, -1))
         else:
-            self._driver.play(tables, seeds, first, count, Rows(rows, tables))
+            seated = tables
+            if has_decks(self.match):
+                seated = [as_seated(table, self.match, 0) for table in tables]
+            self._driver.play(seated, seeds, first, count, Rows(rows, seated))
         self.seconds += self._driver.clock() - started
         players = game.players if self.match.rotate else 1
         played = Played(game, rows, _shifts(first % players, count, players, len(tables)), tables)
@@ -89,9 +92,9 @@ class Runner:
         """Decks belong to a table, so bots that change seats play each game at another."""
         for table, seed, own in zip(tables, seeds, rows, strict=True):
             seated = [as_seated(table, self.match, number) for number in range(table.players)]
-            for start, count in blocks(0, len(own), 1 if self.match.rotate else len(own)):
+            for start in range(len(own)):
                 at = [seated[(first + start) % table.players]]
-                self._driver.play(at, [seed], first + start, count, Rows(own[start:][:count], at))
+                self._driver.play(at, [seed], first + start, 1, Rows(own[start:][:1], at))
 
 
 def _refuse_no_number(played: Played, first: int, count: int) -> None:
@@ -119,7 +122,12 @@ def blocks(first: int, count: int, size: int = BLOCK) -> Iterator[tuple[int, int
 
 
 def seconds_per_game(game: Game, match: Match, length: float | None = None) -> float:
-    """A rough guess, the same on every machine. It sizes jobs and default numbers of games."""
+    """It sizes jobs and default numbers of games.
+
+    It is a rough guess, the same on every machine; only an outside engine's is measured.
+    """
+    if measured := getattr(class_of(game), "_evenhand_seconds", None):
+        return measured(game, match)
     length = length or game.usual_length
     effort = sum(bot.effort(length) for bot in match.bots) / len(match.bots)
     each = driver_for(game, match, is_kernel(class_of(game))).seconds_per_action(game, match)

@@ -16,7 +16,7 @@ from evenhand.learning.pupil import AFTER, BEFORE, REDEALT
 from evenhand.learning.senses import FIRST_WORD, MAX_WORDS, Senses
 from evenhand.learning.shapes import Shape, shape_of
 from evenhand.protocol.copying import copied
-from evenhand.protocol.game import FeaturedGame, Game, why_not_learnable
+from evenhand.protocol.game import FeaturedGame, Game, no_trials, why_not_learnable
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.records import Packed, class_of, layout
 from evenhand.protocol.rules import overrides
@@ -28,6 +28,8 @@ PLAIN_ACTIONS = 60_000  # the most that a survey plays in Python
 
 
 def check_learnable(game: Game) -> None:
+    if error := no_trials(game):
+        raise error
     if cause := why_not_learnable(game):
         raise InputError(cause, "Add redeal(); if nothing is hidden, it need do nothing.")
 

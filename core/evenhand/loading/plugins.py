@@ -9,18 +9,19 @@ from typing import Any, get_args
 from evenhand.errors import InputError, about, located
 from evenhand.files import read_bytes, read_versioned
 from evenhand.loading.reads import READS
-from evenhand.loading.registry import KINDS, registry
+from evenhand.loading.registry import KINDS, game_file_reader, registry
 from evenhand.loading.slips import made_design
 from evenhand.loading.user_files import LOAD_SECONDS, TOO_SLOW, classes_in
-from evenhand.protocol.bot import Bot
+from evenhand.protocol.bot import Bot, in_engine
 from evenhand.protocol.clock import TimeUp, timed
 from evenhand.protocol.design import Design
-from evenhand.protocol.game import Game, check_class, seated
+from evenhand.protocol.game import Game, check_class, no_steps, no_trials, seated
 from evenhand.protocol.homes import home_of
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import configured, declared, given, kind_of
 from evenhand.protocol.records import class_of
 from evenhand.protocol.remembering import RememberingBot
+from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.seeding import borrowed_globals
 from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
@@ -39,6 +40,8 @@ class NoSuchClass(InputError):
 
 def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HERE) -> Any:
     """By registered name, by the path of a Python file, or from the game's own file."""
+    if kind == "game" and (reader := game_file_reader(Path(name).suffix.lower())):
+        return reader(folder / name)
     if name.endswith(".py"):
         path = (folder / name).resolve()
         defined = classes_in(path, folder if kind == "bot" else None)
@@ -84,7 +87,15 @@ def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path
     return _made_bot(cls, values, game) if issubclass(cls, Bot) else configured(cls, values)
 
 
+def why_cannot_play(bot: type[Bot], game: Game) -> InputError | None:
+    if in_engine(bot):
+        return None
+    return no_trials(game) if issubclass(bot, SearchBot) and not bot.peeks else no_steps(game)
+
+
 def _made_bot(cls: type[Bot], values: dict[str, object], game: Game | None) -> Bot:
+    if game and (error := why_cannot_play(cls, game)):
+        raise error
     if cls.hosts:
         READS.expect_users_code()
     with home_of(cls), borrowed_globals(0):

@@ -1,8 +1,10 @@
 """Finding plugins. One that is broken is named, with its cause, and stops no other."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -125,6 +127,13 @@ class Registry:
         for plugin, cause in self.broken.items():
             error.fix += f" The plugin {plugin} failed to load: {cause}."
         raise error
+
+
+@cache
+def game_file_reader(suffix: str) -> Callable[[Path], type[Game]] | None:
+    """For a type of file that describes a game. The layers above this one register them."""
+    points = entry_points(group="evenhand.game_files", name=suffix) if suffix else ()
+    return next((point.load() for point in points), None)
 
 
 @cache

@@ -8,6 +8,8 @@ from evenhand.protocol.summary import Point
 from evenhand.protocol.tasks import Step
 
 CACHE_VERSION = 4
+PACES: dict[str, dict[str, float]] = {}
+"""What this process knows of outside engines' speeds, by their versions."""
 
 
 class Unit(NamedTuple):
@@ -64,5 +66,6 @@ class Plan(BaseModel):
     report: str
     """A digest of the code that makes the pages."""
     batches: dict[str, Batch]
+    paces: dict[str, dict[str, float]] = {}
     stamp: str = ""
     """It changes whenever the results must be written again."""

@@ -17,7 +17,7 @@ from evenhand.pipeline.keys import Inputs, extended_key, task_keys
 from evenhand.pipeline.layout import CHARTS, COMMON_FILES, REPLAYS, Results, path_from
 from evenhand.pipeline.locking import hold
 from evenhand.pipeline.lookup import chosen_kind
-from evenhand.pipeline.plan import Batch, Plan, Setting, Unit, unit_name
+from evenhand.pipeline.plan import PACES, Batch, Plan, Setting, Unit, unit_name
 from evenhand.pipeline.records import records
 from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import drop_stale_bytecode, file_digest, report_sources
@@ -193,6 +193,7 @@ class Planner:
             versions=self._libraries,
             report=report_sources().digest,
             batches=self._batches(results, before, cores),
+            paces=PACES,
             stamp=before.stamp if before else "",
         )
         same = before is not None and plan.model_dump_json() == before.model_dump_json()

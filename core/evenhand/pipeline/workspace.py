@@ -9,6 +9,7 @@ from typing import Any
 from evenhand.errors import InputError
 from evenhand.pipeline.data_files import note_reads
 from evenhand.pipeline.layout import Results
+from evenhand.pipeline.plan import PACES
 from evenhand.pipeline.run import Run, open_run
 from evenhand.pipeline.sources import file_digest
 from evenhand.pipeline.store import Store
@@ -21,6 +22,7 @@ class Workspace:
 
     def __init__(self, results: Results, batches: Iterable[str] = ()) -> None:
         self.results, self.plan = results, results.plan
+        PACES.update(self.plan.paces)
         self.store = Store(map(results.batch, batches), results.cache)
         sources = json.loads(results.sources_file.read_bytes())
         self._folder = (results.folder.resolve() / sources["folder"]).resolve()

@@ -117,7 +117,13 @@ def new_referee(bot: Bot) -> Referee:
 
 def trusted(bot: Bot) -> bool:
     """Whether it plays with no referee. No entrant from a folder does, whatever it says it is."""
-    return (is_kernel(class_of(bot)) or bot.hosts) and "_evenhand_entrant" not in vars(bot)
+    ours = is_kernel(class_of(bot)) or bot.hosts or in_engine(class_of(bot))
+    return ours and "_evenhand_entrant" not in vars(bot)
+
+
+def in_engine(bot: type) -> bool:
+    """Whether it only stands for a bot of an outside engine's."""
+    return hasattr(bot, "_evenhand_in_engine")
 
 
 def listens(bot: type) -> bool:

@@ -147,13 +147,35 @@ def usual_bot(game: Game) -> str:
     return game.default_bot if names_one or why_not_learnable(game) else LEARNED
 
 
+def plainest_bot(game: Game) -> str:
+    """Random play, where the game allows that."""
+    return game.default_bot if no_steps(game) else Game.default_bot
+
+
 def _own_classes(game: Game) -> list[type]:
     return [cls for cls in class_of(game).__mro__ if cls is not StudyDefaults]
+
+
+def _lack(game: Game, words: tuple[str, str] | None) -> InputError | None:
+    file = getattr(class_of(game), "_file", None)
+    return InputError(f"{game.name} {words[0]}", words[1], file) if words else None
+
+
+def no_steps(game: Game) -> InputError | None:
+    """Why it cannot be played a move at a time, if it cannot."""
+    return _lack(game, game._evenhand_no_steps)
+
+
+def no_trials(game: Game) -> InputError | None:
+    """Why no bot may try moves on copies of its states, if none may."""
+    return _lack(game, game._evenhand_no_steps or game._evenhand_no_trials)
 
 
 def why_not_learnable(game: Game) -> str:
     """Without `redeal`, a bot that tries moves on the state would see what its seat cannot."""
     cls = class_of(game)
+    if error := no_trials(game):
+        return error.cause
     if overrides(cls, "observe") and not overrides(cls, "redeal"):
         return f"{game.name} has observe() but no redeal(), so a learner might see what is hidden"
     return ""

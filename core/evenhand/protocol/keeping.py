@@ -15,8 +15,15 @@ import numpy as np
 from evenhand.protocol.params import Plugin
 from evenhand.protocol.records import Array, Packed
 
+
+class Opaque:
+    """A part of a state whose meaning never changes, though what it has looked up may."""
+
+    __slots__ = ()
+
+
 _ATOMS = frozenset({int, float, bool, str, bytes, type(None), range})
-_NO_PART = (type, ModuleType, FunctionType, MethodType, Enum, Plugin, np.generic)
+_NO_PART = (type, ModuleType, FunctionType, MethodType, Enum, Plugin, Opaque, np.generic)
 _UNSET = object()
 Container = list[object] | deque[object] | set[object] | dict[object, object]
 Shape = Literal["items", "entries", "fixed", "array", "packed", "object", "no part"]

@@ -1,16 +1,24 @@
-"""Writing a new plugin package from the template beside this file."""
+"""Writing a new plugin package, or an engine's starter, from the templates beside this file."""
 
 import keyword
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
-from evenhand.errors import InputError
+from evenhand.errors import InputError, located, unknown
 from evenhand.files import write_bytes
 from evenhand.loading.registry import registry
 
-TEMPLATE = Path(__file__).parent / "template"
+TEMPLATE, ENGINES = Path(__file__).parent / "template", Path(__file__).parent / "engines"
+COMMANDS = {
+    "js": "command: node game.js",
+    "csharp": "build: mcs -optimize -out:{build}/duel.exe Evenhand.cs Duel.cs\n"
+    "command: mono {build}/duel.exe",
+    "java": "build: javac -encoding UTF-8 -d {build} Evenhand.java Duel.java\n"
+    "command: java -XX:+UseSerialGC -cp {build} Duel",
+}
 
 
 def _game_name(folder: Path) -> str:
@@ -26,8 +34,20 @@ def _game_name(folder: Path) -> str:
     return name
 
 
-def write_plugin(folder: Path) -> str:
+def _files(engine: str | None, names: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+    for root in (ENGINES / "common", ENGINES / engine) if engine else (TEMPLATE,):
+        for source in sorted(root.rglob("*.in" if root is TEMPLATE else "*.*")):
+            target, text = str(source.relative_to(root)), source.read_text("utf-8")
+            if source.suffix == ".in":
+                target, text = target.removesuffix(".in"), Template(text).substitute(names)
+            yield target.replace("PACKAGE", names["package"]), text.encode()
+
+
+def write_plugin(folder: Path, engine: str | None = None) -> str:
     """Returns the name of its game."""
+    if engine is not None and engine not in COMMANDS:
+        with located(place="--engine"):
+            raise unknown("language", engine, COMMANDS)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("already exists and is not empty", "Name a new folder.", folder)
     name = _game_name(folder)
@@ -35,14 +55,11 @@ def write_plugin(folder: Path) -> str:
         "name": name,
         "Class": name.title().replace("_", "") + "Game",
         "package": f"evenhand_{name}_plugin",
+        "commands": COMMANDS.get(engine or "", ""),
     }
     try:
-        for source in sorted(TEMPLATE.rglob("*.in")):
-            target = str(source.relative_to(TEMPLATE).with_suffix("")).replace(
-                "PACKAGE", names["package"]
-            )
-            text = Template(source.read_text("utf-8")).substitute(names)
-            write_bytes(folder / target, text.encode())
+        for target, data in _files(engine, names):
+            write_bytes(folder / target, data)
     except OSError as error:
         raise InputError(
             f"cannot be written ({error.strerror})", "Choose another folder.", folder

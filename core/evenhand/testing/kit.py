@@ -12,18 +12,27 @@ import numpy as np
 from evenhand.engine.verified import note_verified, users_files
 from evenhand.errors import InputError
 from evenhand.loading.decks import with_decks, with_pool
-from evenhand.loading.plugins import load_bot, load_game
+from evenhand.loading.plugins import load_bot, load_game, why_cannot_play
 from evenhand.loading.registry import registry
+from evenhand.outside.game import EngineGame
 from evenhand.pipeline.sources import CORE
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.deck_space import DeckSpace
 from evenhand.protocol.design import Design
-from evenhand.protocol.game import DeckGame, Game, SecretGame, pool_of, state_class
+from evenhand.protocol.game import (
+    DeckGame,
+    Game,
+    SecretGame,
+    no_steps,
+    no_trials,
+    pool_of,
+    state_class,
+)
 from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.pool import Deck
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.specs import format_spec
-from evenhand.testing import bot_checks, game_checks, secret_checks
+from evenhand.testing import bot_checks, engine_checks, game_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
 from evenhand.testing.hangs import Hangs
 
@@ -36,7 +45,7 @@ def default_games(game: Game) -> int:
 
 
 def _bots(game: Game) -> list[str]:
-    classes = registry().ready_bots(game.name)
+    classes = [cls for cls in registry().ready_bots(game.name) if not why_cannot_play(cls, game)]
     beside = vars(sys.modules[type(game).__module__]).values()  # as in a game's own file
     classes += [
         v
@@ -62,13 +71,24 @@ def checks(
 ) -> dict[str, Callable[[], None]]:
     """By name. By default every installed bot that plays the game is checked."""
     trial = Trial(game, games, seed)
+    if not isinstance(game, EngineGame):
+        hangs = Hangs(game)
+        return {name: partial(hangs.run, check) for name, check in _of_rules(trial, bots).items()}
+    # An engine has a time limit of its own.
+    found = engine_checks.of_engine(trial) | ({} if no_steps(game) else _of_rules(trial, bots))
+    return engine_checks.until_it_fails(found)
+
+
+def _of_rules(trial: Trial, bots: Sequence[str | Bot] | None) -> dict[str, Callable[[], None]]:
+    game = trial.game
     found = {
         "legal actions": game_checks.legal_actions,
         "termination": game_checks.termination,
         "determinism": game_checks.determinism,
         "replay": game_checks.replays,
-        "hidden information": game_checks.hidden_information,
     }
+    if not no_trials(game):
+        found["hidden information"] = game_checks.hidden_information
     if overrides(type(game), "redeal") or isinstance(game, SecretGame):
         found["secret moves"] = secret_checks.secret_moves
     if isinstance(game, DeckGame):
@@ -86,8 +106,7 @@ def checks(
         bot = load_bot(spec, game)
         exempt = " (declares that it peeks)" if bot.peeks else ""
         named[f"bot {bot}{exempt}"] = partial(bot_checks.fair_play, trial, bot)
-    hangs = Hangs(game)
-    return {name: partial(hangs.run, check) for name, check in named.items()}
+    return named
 
 
 def lift_index_checks(game: Game, bots: Sequence[str] | None) -> bool:

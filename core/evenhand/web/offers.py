@@ -15,7 +15,7 @@ from evenhand.loading.decks import load_decks, with_decks, with_pool
 from evenhand.loading.plugins import load_bot, open_game
 from evenhand.loading.registry import registry
 from evenhand.protocol.bot import Bot
-from evenhand.protocol.game import DeckGame, Game
+from evenhand.protocol.game import DeckGame, Game, no_steps
 from evenhand.protocol.params import declared, first_paragraph, given, kind_of, settings
 from evenhand.protocol.pool import Deck, listed_cards
 from evenhand.protocol.records import class_of
@@ -64,6 +64,8 @@ class Offer:
     _setups: dict[str, Setup] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        if error := no_steps(self.game):
+            raise error
         self.options = dict(_options(self.game))
         self.bots: dict[str, dict[str, Any]] = {}
         game = self.game
@@ -161,8 +163,11 @@ def _installed() -> dict[str, type[Game]]:
 
 
 def sample_offers(warnings: list[str]) -> Iterator[Offer]:
-    """Every installed game; those with a design first."""
-    for name in sorted(games := _installed(), key=lambda name: not games[name].design_type):
+    """Every installed game that needs no naming; those with a design first."""
+    games = {
+        k: cls for k, cls in _installed().items() if not hasattr(cls, "_evenhand_only_by_name")
+    }
+    for name in sorted(games, key=lambda name: not games[name].design_type):
         try:
             yield Offer(open_game(name, None, {}))
         except InputError as error:

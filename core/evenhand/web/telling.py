@@ -14,7 +14,7 @@ from evenhand.engine.traces import Trace, record, replay
 from evenhand.files import write_bytes
 from evenhand.protocol.bot import trusted
 from evenhand.protocol.faults import TIME_LIMIT, collecting
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, no_steps
 from evenhand.protocol.match import Match
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
 from evenhand.protocol.played import Played
@@ -176,6 +176,8 @@ def write_showcases(
     found: list[TellingGame] = []
     warnings = []
     for number, (label, (game, match)) in enumerate(showcases.items(), 1):
+        if no_steps(game):
+            continue
         prefix = f"{number}-" if len(showcases) > 1 else ""
         try:
             found.extend(_telling_games(game, match, seed, folder, label, prefix))

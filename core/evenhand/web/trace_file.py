@@ -106,7 +106,7 @@ def game_of(
 ) -> Game:
     """The game of a trace's header. Only the caller's arguments can name files."""
     if game is None and stored["game"] not in {e.cls.name for e in registry().entries["game"]}:
-        fix = "Install its plugin, or name its Python file with --game."
+        fix = "Install its plugin, or name its file with --game."
         raise InputError(f"the game '{stored['game']}' is not installed", fix)
     cls = find_class("game", game) if game else registry().find("game", stored["game"])
     if cls.name != stored["game"]:

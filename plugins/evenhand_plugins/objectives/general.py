@@ -183,6 +183,26 @@ class TargetLength(Aimed):
         return Wording(f"Length: {unit} from {self.target:g}", clause)
 
 
+class Metric(Mirror):
+    """The mean of one of the game's metrics. Give it a target."""
+
+    _evenhand_gives_way = True
+    bounds = (-math.inf, math.inf)
+    of: str = param("", help="the metric's name")
+
+    def matches(self, game: Game) -> Sequence[Match]:
+        if self.of not in game.metrics:
+            raise unknown("metric", self.of, game.metrics)
+        return super().matches(game)
+
+    def per_game(self, game: Game, played: Sequence[Played]) -> Array:
+        return played[0].metrics[:, list(game.metrics).index(self.of)]
+
+    def wording(self, game: Game) -> Wording:
+        name = self.of.replace("_", " ")
+        return Wording(f"{name[:1].upper()}{name[1:]} per game", f"the mean of {name} is {{}}")
+
+
 class DrawRate(Mirror):
     """The share of games that end with no winner."""
 
@@ -254,6 +274,7 @@ def evenhand_objectives() -> list[type[Objective]]:
         SkillReward,
         TargetWinRate,
         TargetLength,
+        Metric,
         DrawRate,
         PartStrength,
         PartSpread,

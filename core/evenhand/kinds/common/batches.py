@@ -31,8 +31,11 @@ def batch_tallies(
         return {0: {label: Tally(0, value, np.zeros(1)) for label, value in exact.items()}}
     meters, (first, count) = (meter.turns or [meter] * batches)[:games], span
     bounds = [games * number // len(meters) for number in range(len(meters) + 1)]
-    found = {}
-    for batch, (start, end) in enumerate(pairwise(np.clip(bounds, first, first + count).tolist())):
+    bounds, found = np.clip(bounds, first, first + count).tolist(), {}
+    if not meter.turns:
+        each = meter.tallies_between(table, seed, bounds, progress)
+        return {batch: tallies for batch, tallies in enumerate(each) if tallies}
+    for batch, (start, end) in enumerate(pairwise(bounds)):
         if start < end:
             report = part_of(progress, (start - first) / count, (end - start) / count)
             found[batch] = meters[batch].tallies(table, seed, start, end - start, report)

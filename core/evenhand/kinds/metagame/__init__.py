@@ -1,8 +1,10 @@
 """The metagame study: which factions or decks players would choose, and how those fare."""
 
-from evenhand.kinds.metagame.objectives import OBJECTIVES, FieldObjective
+from evenhand.kinds.metagame.choice_gap import ChoiceGap
+from evenhand.kinds.metagame.objectives import OBJECTIVES
 from evenhand.kinds.metagame.work import MetagameKind
 from evenhand.protocol.hookspecs import hookimpl
+from evenhand.protocol.objective import Objective
 
 
 @hookimpl
@@ -11,5 +13,5 @@ def evenhand_studies() -> list[type[MetagameKind]]:
 
 
 @hookimpl
-def evenhand_objectives() -> list[type[FieldObjective]]:
-    return list(OBJECTIVES)
+def evenhand_objectives() -> list[type[Objective]]:
+    return [*OBJECTIVES, ChoiceGap]

@@ -8,7 +8,7 @@ from evenhand.kinds.playtest.questions import Who
 from evenhand.kinds.playtest.settings import PlaytestStudy
 from evenhand.loading.plugins import load_bot, load_lineup
 from evenhand.protocol.bot import Bot, altered
-from evenhand.protocol.game import Game, usual_bot
+from evenhand.protocol.game import Game, no_trials, plainest_bot, usual_bot
 from evenhand.protocol.params import checked, declared
 
 MOST_DOUBLINGS = 6  # unless the study names more
@@ -22,9 +22,10 @@ class Lineups:
         with about("skills"):
             specs = game.ladder if study.skills is None else study.skills
             self.skills = [load_bot(spec, game, folder) for spec in specs]
-        self.random = load_bot(Game.default_bot, game, folder)
+        self.random = load_bot(plainest_bot(game), game, folder)
         self.searcher: Bot | None = None
-        if study.ladder.doublings != 0:
+        asked = study.ladder.doublings or study.ladder.bot
+        if study.ladder.doublings != 0 and (asked or not no_trials(game)):
             with about("ladder"):
                 self.searcher = load_bot(study.ladder.bot or game.search_bot, game, folder)
                 cls, name = type(self.searcher), study.ladder.parameter

@@ -62,7 +62,7 @@ class Experiment:
         table = self._table
         gifts = np.full((len(cards), table.players, cards.shape[2]), NO_GIFT, np.int64)
         gifts[:, self._seats] = np.where(cards == NO_GIFT, NO_GIFT, self._listed.parts[cards])
-        runner = Runner(table, Gifted(bots, held=held, gifts=gifts), by_rules=True)
+        runner = Runner(table, Gifted(bots, held=held, gifts=gifts))
         return runner.play([table], [seed], 0, len(cards)).points[:, self._seats]
 
     def trials(self, way: Way, bots: Sequence[Bot], games: int, seed: int, odds: Array) -> Trials:

@@ -20,7 +20,7 @@ from evenhand.kinds.tournament.summary import Standings, TournamentSummary
 from evenhand.loading.decks import deck_files
 from evenhand.pipeline.schema import Games, Study
 from evenhand.protocol.blocks import Page
-from evenhand.protocol.game import Game, usual_bot
+from evenhand.protocol.game import Game, no_trials, usual_bot
 from evenhand.protocol.match import Match, by_side
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.outcomes import Teams, team_seats
@@ -79,7 +79,8 @@ class Tournament(Staged[TournamentStudy, Rounds, TournamentSummary]):
         study, folder, lists = self.study, self._run.folder, self.study.decks or []
         with about("decks"):
             game, decks = with_named_decks(self._run.game, lists, folder)
-        usual = [usual_bot(game)] if decks else [*game.ladder, game.search_bot]
+        searchers = [] if no_trials(game) else [game.search_bot]
+        usual = [usual_bot(game)] if decks else [*game.ladder, *searchers]
         self._game, specs = game, study.bots or dict.fromkeys(usual)
         named = study.model_dump(mode="json", include={"game", "design", "rules", "time_limit"})
         with about("bots"):

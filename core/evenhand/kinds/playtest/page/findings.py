@@ -91,16 +91,18 @@ def _skill(summary: PlaytestSummary) -> str:
     return "These games do not show that skill pays: a bot that thinks does not clearly do better."
 
 
-def _course(summary: PlaytestSummary) -> str:
+def _course(summary: PlaytestSummary) -> list[str]:
+    if not summary.length.mean:  # an engine need not count actions
+        return [f"{rate(summary.draws.mean)} of games are drawn."] if summary.draws.mean else []
     course = f"A game lasts about {rounded(summary.length.mean)[0]} actions"
     if summary.verdicts.draws and summary.draws.mean:
-        return f"{course}, and {rate(summary.draws.mean)} of games are drawn."
-    return f"{course}."
+        return [f"{course}, and {rate(summary.draws.mean)} of games are drawn."]
+    return [f"{course}."]
 
 
 def verdict(summary: PlaytestSummary) -> Page:
     page = _headline(summary)
-    page.findings += [*worth_findings(summary), _course(summary)]
+    page.findings += [*worth_findings(summary), *_course(summary)]
     if summary.ladder:
         page.findings.append(_skill(summary))
     if summary.comebacks:

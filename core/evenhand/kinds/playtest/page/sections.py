@@ -7,6 +7,7 @@ from evenhand.kinds.playtest.summary import PlaytestSummary
 from evenhand.kinds.playtest.verdicts import FAVOURS, in_words
 from evenhand.kinds.pricing.page import sections as price_sections
 from evenhand.protocol.blocks import Charts, Grid, Marked, Page, Section
+from evenhand.protocol.estimates import Estimate
 from evenhand.report import charts
 from evenhand.report.sweep import SweepPage
 from evenhand.report.words import capital, interval, percent, player, spaced
@@ -22,6 +23,10 @@ _COUNTS = {
     "branching": "Choices per decision",
     "lead_changes": "Lead changes",
 }
+
+
+def _length(length: Estimate) -> str:
+    return interval(length) if length.mean else "not given"
 
 
 def _seats(summary: PlaytestSummary) -> Section:
@@ -71,7 +76,7 @@ def _unopposed(summary: PlaytestSummary) -> Section:
         bots, seat, answer = ", ".join(level.bots), level.seats[0], level.verdicts.difficulty or ""
         figure = seat.score if summary.for_score else seat.win_rate
         result = Marked(shown(figure), "bad" if answer.startswith("too") else "", answer)
-        rows.append([bots, f"{level.games:,}", result, interval(level.length)])
+        rows.append([bots, f"{level.games:,}", result, _length(level.length)])
         dots.append({"label": bots, **figure.json()})
     grid = Grid(["Bots", "Games", title.capitalize(), "Length"], rows)
     chart = charts.intervals(dots, title, guides, format_, width=420)
@@ -88,7 +93,7 @@ def _skills(summary: PlaytestSummary) -> Section:
         row: list[str | Marked] = [", ".join(level.bots), f"{level.games:,}"]
         first = level.seats[0]
         row += [judged(percent(first.decided or first.win_rate), level.verdicts.seats)]
-        row += [judged(percent(level.draws), level.verdicts.draws), interval(level.length)]
+        row += [judged(percent(level.draws), level.verdicts.draws), _length(level.length)]
         if summary.lead_changes:
             comebacks = percent(level.comebacks) if level.comebacks else ""
             row.append(judged(comebacks, level.verdicts.comebacks))
@@ -135,7 +140,7 @@ def _course(summary: PlaytestSummary) -> Section:
         for e, s in zip(edges, shares, strict=True)
     ]
     rows = [
-        [_COUNTS["length"], interval(summary.length)],
+        [_COUNTS["length"], _length(summary.length)],
         [_SHARES["unfinished"], percent(summary.unfinished)],
     ]
     rows += [
@@ -151,13 +156,16 @@ def _course(summary: PlaytestSummary) -> Section:
     picture = charts.bars(
         bins, "actions in a game (the outer bars include all beyond them)", "games"
     )
-    return Section("How games go", [Grid(["", "Per game"], rows), Charts({"length": picture})])
+    pictures = [Charts({"length": picture})] if summary.length.mean else []
+    return Section("How games go", [Grid(["", "Per game"], rows), *pictures])
 
 
 def _actions(summary: PlaytestSummary) -> list[Section]:
     used, worth = summary.action_use, {p.name: p.worth for p in summary.parts}
     if not used:
         unnamed = "To see this, have the game name its kinds of action in actions and kind_of."
+        if not summary.branching:
+            unnamed = "To see this, and replays, have the engine offer steps."
         return [Section("What the bots do", [unnamed], folded=True)]
     order = {name: place for place, name in enumerate(worth)}
     used = sorted(used, key=lambda action: order.get(action.name, len(order)))
