@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.engine.bridge import table_for
-from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended
+from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended, Meter
 from evenhand.errors import InputError, about
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
 from evenhand.kinds.balance.goals import main_bot, read_goals
@@ -14,6 +14,7 @@ from evenhand.kinds.balance.limits import Limits
 from evenhand.kinds.balance.repricing_keys import OTHER_SEARCHES
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
+from evenhand.kinds.balance.thrifty.choice import budget_for
 from evenhand.kinds.balance.variants import Variants
 from evenhand.kinds.pricing.price_list import PriceList, price_list
 from evenhand.loading.plugins import find_class, load_bot, open_game, variant
@@ -64,17 +65,20 @@ class Brief:
                 with about("objectives", label):
                     raise InputError("there is no design of yours to compare with", "Name one.")
         self.reprices = bool(study.price)
-        self.prices = self._prices()
-        searches_edits = study.search.ladder and not (study.evolve or self.reprices)
-        self.by_edits = bool(self.edit_goals) and searches_edits
-        """Whether it looks for the best design at each number of edits."""
         self.limits = self._limits()
         self._variants: dict[str, Variants] = {}
         self.variants = self._variants_of(game)
+        self.objectives = {label: goal.objective for label, goal in self.goals.items()}
+        prices, meter = self._prices(), Meter(game, self.objectives)
         self._check_freedom()
+        self.budget = budget_for(study, self.variants.space, self.has_own, meter)
+        """In games, if it has the thrifty search."""
+        self.prices = None if self.budget else prices
+        searches_edits = study.search.ladder and not (study.evolve or self.reprices or self.budget)
+        self.by_edits = bool(self.edit_goals) and searches_edits
+        """Whether it looks for the best design at each number of edits."""
         with about("optimizer"):
             self.optimizer = self._optimizer()
-        self.objectives = {label: goal.objective for label, goal in self.goals.items()}
         self.wordings = wordings(self.objectives, game)
         self.under_bots = self._under_bots()
         """By the label of each one's figure."""

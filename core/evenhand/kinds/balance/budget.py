@@ -51,6 +51,11 @@ class Budget:
         return min(self.final, MOST_UNDER_BOTS)
 
     @property
+    def probes(self) -> int:
+        """Random designs, which show whether an objective depends on the design at all."""
+        return PROBES
+
+    @property
     def probe(self) -> int:
         """The first run's probes decide what is noise; the others' serve only as a baseline."""
         wanted = self.final // 10 if self._repeat else self.final * 5
@@ -68,7 +73,7 @@ class Budget:
     def final_seconds(self) -> float:
         again = {label: each.objective for label, each in self._brief.under_bots.items()}
         compared = (2 + len(self._brief.rivals)) * self.seconds(self.by_goal(self.final))
-        probes = PROBES * self.seconds(self.by_goal(self.probe))
+        probes = self.probes * self.seconds(self.by_goal(self.probe))
         return compared + probes + Meter(self._brief.game, again).guess_seconds(2 * self.under_bots)
 
 

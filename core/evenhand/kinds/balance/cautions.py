@@ -36,11 +36,13 @@ def _better(goal: Goal) -> Literal["lower", "higher", "inside"]:
 def objective_facts(outcome: Outcome, label: str, probes: Sequence[Estimates]) -> ObjectiveFacts:
     goal, best, baseline = outcome.goals[label], outcome.best[label], outcome.baseline[label]
     designs, change = [probe[label] for probe in probes], difference(best, baseline)
-    spread, each = signal_and_noise(designs)
-    noise = each * (designs[0].count / NOISE_GAMES) ** 0.5
-    # Their own luck is left in, so with too few games no spread is ever shown to be small.
-    widest = SPREAD_DOUBT * statistics.stdev(design.mean for design in designs)
-    flat = widest < noise and max(change.low, -change.high) < REAL_GAIN * noise
+    spread, noise, flat = 0.0, 0.0, False
+    if designs:
+        spread, each = signal_and_noise(designs)
+        noise = each * (designs[0].count / NOISE_GAMES) ** 0.5
+        # Their own luck is left in, so with too few games no spread is ever shown to be small.
+        widest = SPREAD_DOUBT * statistics.stdev(design.mean for design in designs)
+        flat = widest < noise and max(change.low, -change.high) < REAL_GAIN * noise
     return ObjectiveFacts(
         spec=str(goal.objective),
         about=first_paragraph(type(goal.objective)),

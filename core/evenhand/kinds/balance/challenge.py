@@ -29,7 +29,7 @@ from evenhand.pipeline.store import Stored
 from evenhand.progress import silent
 from evenhand.protocol.bot import Bot, altered
 from evenhand.protocol.estimates import ALPHA, Estimate, Estimates
-from evenhand.protocol.game import Game
+from evenhand.protocol.game import Game, no_steps
 from evenhand.protocol.objective import Objective
 from evenhand.protocol.params import declared, given
 from evenhand.stats.pairing import difference
@@ -56,7 +56,8 @@ class Challengers:
     def __init__(self, brief: Brief, players: Players, search_seconds: float) -> None:
         self._brief, self._players, self._most_games = brief, players, players.budget.final
         self._seconds = min(MOST_SECONDS, max(LEAST_SECONDS, SHARE * search_seconds))
-        self.bot = brief.main_bot if brief.study.challenge and brief.has_own else None
+        affords = not brief.budget or "challenge" in brief.study.model_fields_set
+        self.bot = brief.main_bot if brief.study.challenge and brief.has_own and affords else None
         """The one that they stand in for; None if there is to be no challenge."""
         self._goals = {
             label: goal
@@ -66,7 +67,7 @@ class Challengers:
         self._training = self._seconds / USUAL_SECONDS
         if isinstance(self.bot, Learned):  # far weaker ones would find nothing that this had not
             self._training = max(self._training, self.bot.training / LEARNERS)
-        if brief.study.challenge == "bots":
+        if brief.study.challenge == "bots" or no_steps(brief.game):
             self._training = 0
         self._measures: dict[str, Objective] = {k: g.objective for k, g in self._goals.items()}
         matches = [m for each in self._measures.values() for m in each.matches(brief.game)]

@@ -36,8 +36,8 @@ class Costing:
         self.edits = np.array([goal.counts_edits for goal in goals])
         self.open = ~self._targeted & ~self.edits
         """Which goals have no limit, and do not count edits."""
-        self._ways, self._missed = self._way(typical)
-        self._margins = np.array([_margin(*each) for each in zip(goals, self._ways, strict=True)])
+        self.ways, self._missed = self._way(typical)
+        self._margins = np.array([_margin(*each) for each in zip(goals, self.ways, strict=True)])
 
     def costs(self, scores: Array) -> Array:
         return np.column_stack([g.cost(c) for g, c in zip(self._goals, scores.T, strict=True)])
@@ -61,13 +61,13 @@ class Costing:
 
     def _ahead(self, scores: Array) -> Array:
         return np.maximum(
-            np.maximum(self._low - scores, scores - self._high) / self._ways + self._margins, 0
+            np.maximum(self._low - scores, scores - self._high) / self.ways + self._margins, 0
         )
 
     def edits_and_rest(self, scores: Array) -> Array:
         """Two costs: the edits, and all the other goals in one number."""
         first = self.edits.argmax()
-        weights = np.where(self.open, 1, np.where(self._missed, SURPLUS, 0)) / self._ways
+        weights = np.where(self.open, 1, np.where(self._missed, SURPLUS, 0)) / self.ways
         weights[self.edits] = np.where(np.flatnonzero(self.edits) == first, 0, SIZE_WEIGHT)
         rest = self.to_go(scores) + self.costs(scores) @ weights
         return np.column_stack([scores[:, first], rest])

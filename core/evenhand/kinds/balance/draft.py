@@ -1,15 +1,21 @@
 """The balance study that `evenhand balance` writes from its options."""
 
+from pathlib import Path
+
 from evenhand.engine.runner import affordable
-from evenhand.errors import located
+from evenhand.errors import InputError, located
 from evenhand.kinds.balance.locks import Locks
 from evenhand.kinds.balance.method import HasMethod
 from evenhand.kinds.balance.plausible import USUAL_SHARE
-from evenhand.kinds.balance.repricing_keys import repricing_keys
+from evenhand.kinds.balance.repricing_keys import SEAT_GAP, repricing_keys
+from evenhand.kinds.balance.thrifty.choice import OTHER_SEARCHES
+from evenhand.kinds.common.tuning import tunable
 from evenhand.loading.plugins import variant
+from evenhand.pipeline import sweeps
 from evenhand.pipeline.drafting import Draft, Options
-from evenhand.pipeline.run import Run
+from evenhand.pipeline.run import Run, open_run
 from evenhand.protocol.design import Choosable
+from evenhand.protocol.records import class_of
 
 SEARCH_SECONDS = 30
 SEARCH_GAMES = 100
@@ -58,13 +64,32 @@ class BalanceDraft(Draft):
         if not reprices:  # a card goes to its fair price, however far that is
             self.study.setdefault("plausible", USUAL_SHARE)
         self.study.setdefault("games", SEARCH_GAMES)
+        if not any(key in options.keys for key in OTHER_SEARCHES):
+            self._try_thrift(options)
+
+    def _try_thrift(self, options: Options) -> None:
+        """For costly games. Rules options are then searched with the values, and count as edits."""
+        study = {k: v for k, v in self.study.items() if k not in ("games", "rule_changes")}
+        options_ = [k for k in tunable(class_of(self.game)) if k != "players"]
+        if free := [k for k in options_ if k not in study.get("rules", {})]:
+            study.setdefault("tune", free)
+        if study["objectives"].get("seat_balance") == {}:  # it stops only at a target
+            study["objectives"] = study["objectives"] | {"seat_balance": {"at_most": SEAT_GAP}}
+        try:
+            kind = open_run(sweeps.applied(study, options.keys), Path()).kind
+        except InputError:
+            if "budget" in options.keys:
+                self.study = study  # the same error follows, with its place
+            return
+        if isinstance(kind, HasMethod) and (budget := kind.method.brief.budget):
+            self.study = study | {"budget": budget}
 
     def finish(self, run: Run) -> None:
         """Size the search, unless the game or the user has."""
         assert isinstance(run.kind, HasMethod)
         method = run.kind.method
         optimizer = method.brief.study.optimizer
-        if "evaluations" not in optimizer and not method.brief.reprices:
+        if "evaluations" not in optimizer and not (method.brief.reprices or method.brief.budget):
             budget, least = method.players.budget, 30 * method.brief.optimizer.population
             each = method.survey.searches * budget.seconds(budget.searched) + 1e-4
             evaluations = affordable(SEARCH_SECONDS, each, least=least, most=80_000)

@@ -22,6 +22,7 @@ from evenhand.kinds.balance.gains import clearly_better, pooled, unmet, why_no_f
 from evenhand.kinds.balance.goals import against
 from evenhand.kinds.balance.method import Method
 from evenhand.kinds.balance.pruning import Pruner
+from evenhand.kinds.balance.thrifty.budget import ThriftyBudget
 from evenhand.kinds.common.staged import Scores
 from evenhand.kinds.pricing.summary import mispriced
 from evenhand.protocol.estimates import Estimate
@@ -79,9 +80,12 @@ class Picking:
         changes, options = len(case.footing.words), case.footing.options
         return self._edits(case) + PROPOSAL_AS_EDITS * changes + OPTION_AS_EDITS * options
 
+    def _more_games(self) -> int:
+        return MORE * self._budget.careful
+
     def _helps_on_more_games(self, cases: Sequence[Candidate]) -> bool:
         """A stricter test, so that a small gain is not missed, nor luck given two even chances."""
-        seed, games = self._brief.seed("again"), self._budget.by_goal(MORE * self._budget.careful)
+        seed, games = self._brief.seed("again"), self._budget.by_goal(self._more_games())
         again = [replace(case, seed=seed, games=games) for case in cases]
         own, fix = self._method.measurer.figures(again)
         return clearly_better(against(self._brief.goals, own), fix, own, STRICT)
@@ -102,7 +106,8 @@ class Picking:
         if reason := why_no_fix(against(goals, known), known):
             return reason
         helps = clearly_better(against(goals, found[0]), found[-1], found[0])
-        if not helps and cases[1:] and not self._brief.study.evolve:  # there, luck is in the bots
+        in_doubt = not helps and cases[1:] and self._more_games() >= self._budget.careful
+        if in_doubt and not self._brief.study.evolve:  # there, luck is in the bots
             helps = self._helps_on_more_games(cases)
         return "change" if helps else "no gain"
 
@@ -119,6 +124,8 @@ class Picking:
     def _probes(self, pick: Candidate) -> list[Candidate]:
         """They borrow the pick's bots."""
         brief, games = self._brief, self._budget.by_goal(self._budget.probe)
+        if not self._budget.probes:
+            return []
         if not brief.has_own:  # they are the baseline too
             games |= dict.fromkeys(brief.under_bots, max(10, self._budget.under_bots // PROBES))
         if brief.pool:
@@ -206,6 +213,22 @@ class Picking:
             rivals=players.trained(rivals),
             probes=players.lent(self._probes(pick)),
         )
+
+
+class ThriftyPicking(Picking):
+    """The search's model has pruned the fix. A second test gets only what the search has left."""
+
+    def run(self, fronts: Sequence[Front], scores: Sequence[Scores]) -> Final:
+        budget = self._budget
+        assert isinstance(budget, ThriftyBudget)
+        self._left = budget.searching - int(fronts[0].history.games[-1]) // budget.matches
+        return super().run(fronts, scores)
+
+    def _best_of(self, entries: Sequence[_Entry]) -> _Entry:
+        return entries[0]
+
+    def _more_games(self) -> int:
+        return min(super()._more_games(), self._left // 2)
 
 
 class PricePicking(Picking):

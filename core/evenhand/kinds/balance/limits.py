@@ -46,6 +46,7 @@ class Limits:
         self._file, self._rows = study.design, len({cell.row for cell in cells})
         self._share = None if from_nothing else study.plausible
         self._spans = {column: float(np.ptp(values)) for column, values in columns.items()}
+        self._lone = {column for column, values in columns.items() if len(values) == 1}
         quantities = {cell.column for cell in cells if not (cell.categorical or cell.group)}
         self.fixed_facts = [
             column
@@ -62,7 +63,9 @@ class Limits:
             with about("bounds", cell.column):
                 cell = bounded(cell, bounds, None if self._from_nothing else value)
         if self._share and not (bounds and sets_reach(bounds)):
-            return narrowed(cell, value, self._spans[cell.column], self._share)
+            # A lone value, as in a file of settings, has only its own range to go by.
+            span = cell.high - cell.low if cell.column in self._lone else self._spans[cell.column]
+            return narrowed(cell, value, span, self._share)
         return cell
 
     def cells(self, design: Design) -> list[Cell]:
@@ -82,7 +85,7 @@ class Limits:
     @property
     def all_alike(self) -> bool:
         """Whether the design has several rows, and no column has two different values."""
-        return self._rows > 1 and not any(self._spans.values())
+        return self._rows > 1 and not (self._lone or any(self._spans.values()))
 
     def why_fixed(self, design: Design, by_formulas: bool) -> InputError:
         """The error for a design none of whose values may change."""

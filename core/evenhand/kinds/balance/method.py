@@ -15,6 +15,8 @@ from evenhand.kinds.balance.repricing import Repricing
 from evenhand.kinds.balance.scoring import Scorer
 from evenhand.kinds.balance.search import DirectSearch, Search
 from evenhand.kinds.balance.survey import Survey
+from evenhand.kinds.balance.thrifty.budget import ThriftyBudget
+from evenhand.kinds.balance.thrifty.search import ThriftySearch
 from evenhand.kinds.learn.bot import Learned
 from evenhand.kinds.pricing.appraiser import Appraiser
 from evenhand.loading.plugins import load_bot
@@ -59,7 +61,10 @@ def method_for(brief: Brief, measurer: Measurer, repeat: int) -> Method:
     search: Search
     players, scorer = _players_for(brief, repeat), Scorer(brief)
     appraiser = _appraiser_for(brief, players)
-    if appraiser and brief.reprices:
+    if brief.budget:
+        players.budget = budget = ThriftyBudget(brief, repeat, brief.budget)
+        search = ThriftySearch(brief, budget)
+    elif appraiser and brief.reprices:
         search = Repricing(brief, players, measurer, appraiser)
     elif (plan := brief.study.evolve) and isinstance(players, TrainedPlayers):
         search = ModelledSearch(brief, plan, players)

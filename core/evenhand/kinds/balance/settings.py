@@ -85,6 +85,7 @@ class FixKeys(Study):
 class BalanceStudy(FixKeys):
     optimizer: dict[str, Any] = {}
     games: Whole = Field(default=30, ge=1, le=10**8)
+    budget: Games | None = None
     fresh_games: Games | None = None
     final_games: Games | None = None
     rule_changes: Whole = Field(default=0, ge=0, le=8)

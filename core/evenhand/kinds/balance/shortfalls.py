@@ -40,12 +40,13 @@ def _way(goal: Goal, own: Estimate) -> float:
 def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate) -> Iterator[str]:
     name, final = f'"{brief.wordings[label].title}"', budget.by_goal(budget.final)[label]
     room, way = _room(goal), _way(goal, own)
-    also = " and evolve.bots" if brief.study.evolve else ""
+    more = "the budget" if brief.budget else "final_games"
+    more += " and evolve.bots" if brief.study.evolve else ""
     needed = _games_for(own, room, TO_CONFIRM) if 0 < room < math.inf and not goal.percents else 0
     if final < needed:
         yield (
             f"{_TOO_FEW} to confirm the target on {name}: that takes about {needed:,}, and the"
-            f" last measurement has {final:,}. Raise final_games{also}."
+            f" last measurement has {final:,}. Raise {more}."
         )
     if way <= 0:
         return
@@ -53,10 +54,10 @@ def _of_goal(brief: Brief, budget: Budget, label: str, goal: Goal, own: Estimate
     if careful < needed:
         yield (
             f"{_TOO_FEW} to be sure of a gain in {name}: that takes about {needed:,}, and a fix is"
-            f" tested on {careful:,}. Raise final_games{also}."
+            f" tested on {careful:,}. Raise {more}."
         )
     each = goal.games * brief.optimizer.evaluations // brief.optimizer.population
-    if each < needed and not (brief.study.evolve or brief.reprices):
+    if each < needed and not (brief.study.evolve or brief.reprices or brief.budget):
         yield (
             f"{_TOO_FEW} for the search to see {name}: that takes about {needed:,} for each of its"
             f" candidates, which get {each:,} in all. Raise games or optimizer.evaluations."

@@ -167,6 +167,7 @@ class Summariser:
             evaluations=int(sum(history.evaluations[-1] for history in histories)),
             search_games=outcome.search_games,
             games_played=games_played,
+            budget=brief.budget,
             by_bot=by_bot,
             by_setting=self._settings if best.point else [],
             front=sorted(front, key=lambda row: row.run != best.run)[:MAX_PLOTTED],

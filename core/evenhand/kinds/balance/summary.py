@@ -199,6 +199,8 @@ class BalanceSummary(BuiltInSummary):
     evaluations: int
     search_games: int
     games_played: int
+    budget: IfAny[int] = None
+    """In games, for each run."""
     by_bot: list[UnderOneBot]
     by_setting: list[SettingResult]
     front: list[FrontRow]

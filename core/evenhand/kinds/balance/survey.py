@@ -30,6 +30,7 @@ class Survey:
         study = brief.study
         suggests = brief.by_edits if study.suggest is None else study.suggest
         self._suggests = suggests and brief.has_own and not (study.evolve or brief.reprices)
+        self._suggests &= not brief.budget
         self._changes = kinds_of_change(brief) if study.rule_changes and not brief.reprices else []
         self.searches = 1 + len(self._changes)
         """One under the user's rules, and one under the best change of each kind."""

@@ -12,7 +12,7 @@ from evenhand.kinds.balance.cases import Candidate, Final, Front, Ground
 from evenhand.kinds.balance.challenge import Faced
 from evenhand.kinds.balance.check import checked
 from evenhand.kinds.balance.draft import BalanceDraft
-from evenhand.kinds.balance.final import Picking, PricePicking
+from evenhand.kinds.balance.final import Picking, PricePicking, ThriftyPicking
 from evenhand.kinds.balance.front_files import FRONT, FRONT_VALUES
 from evenhand.kinds.balance.measurer import Measurer
 from evenhand.kinds.balance.method import Method, method_for
@@ -81,6 +81,7 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         files = [self._run.folder / rival.design for rival in rivals if rival.design]
         designs = [game.design for game in self.brief.rivals.values()]
         self._run.depends_on(self.brief.plugins(), files, [designs, self.brief.variants.extent()])
+        self._run.depends_on(facts=self.brief.budget)
 
         method, budget = self.method, self.method.players.budget
         seconds = method.search.seconds()
@@ -94,7 +95,7 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
         ]
         fresh = [self.scored(front, seconds.front) for front in fronts]
         picking = method.players.seconds(3)
-        if not (self.brief.from_nothing or self.brief.reprices):
+        if not (self.brief.from_nothing or self.brief.reprices or self.brief.budget):
             picking += 2 * PRUNED_EDITS * budget.seconds(budget.by_goal(budget.per_edit))
         final = Task(self.pick, ground, fronts, fresh, seconds=picking, step="pick")
         challenges = {
@@ -131,6 +132,7 @@ class Balance(Staged[BalanceStudy, Candidate, BalanceSummary]):
     @unnoted()
     def pick(self, ground: Ground, fronts: list[Front], scores: list[Scores]) -> Final:
         picking = PricePicking if self.brief.reprices else Picking
+        picking = ThriftyPicking if self.brief.budget else picking
         return picking(self.method, ground).run(fronts, scores)
 
     @unnoted()

@@ -151,6 +151,22 @@ def _meanings(summary: BalanceSummary) -> Section:
     return Section("What the figures mean", [Grid(header, rows, 4)], folded=True)
 
 
+def _heats(summary: BalanceSummary) -> Section:
+    history, pictures = summary.convergence, {}
+    for label, facts in _worked_on(summary).items():
+        pairs = zip(history["games"], history[f"best/{label}"], strict=True)
+        rows = [{"x": x, "y": y * facts.wording.scale, "group": ""} for x, y in pairs]
+        pictures[f"convergence {label}"] = charts.lines(rows, "games", axis(facts), guides(facts))
+    text = (
+        f"The search played {counted(summary.evaluations, 'design')}, fitted a model to all their"
+        " games, and raced the fixes that it favoured. It stops once it is sure of one. The line"
+        " is what the model expected of the leading fix."
+    )
+    return Section("How the budget was spent", [text, Charts(pictures)], folded=True)
+
+
 def of_the_search(summary: BalanceSummary) -> list[Section]:
+    if summary.budget:
+        return [*([_heats(summary)] if summary.search_games else []), _meanings(summary)]
     found = [_front(summary), *_convergence(summary), *_search_against_fresh(summary)]
     return [*found, _meanings(summary)]

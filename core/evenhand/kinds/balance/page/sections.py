@@ -26,7 +26,7 @@ def _of_repricing(summary: BalanceSummary, prices: Prices, found: Pricing, again
 
 def _of_a_search(summary: BalanceSummary) -> Page:
     result = verdict(summary)
-    if not summary.ladder and summary.advice == "change":
+    if not (summary.ladder or summary.budget) and summary.advice == "change":
         result.findings += methods.luck(summary)
     result.sections = [
         *changes.what_to_change(summary),

@@ -8,7 +8,7 @@ from evenhand.kinds.pricing.words import headline
 from evenhand.protocol.blocks import Page
 from evenhand.report.words import capital, counted, listed
 
-LARGE_POOL = 100
+LARGE_POOL, FEW_EDITS = 100, 3
 NOTICEABLE = 0.03  # a smaller share of a figure is not worth a line, if its target holds
 _SHARES = {0.25: "a quarter", 0.5: "half"}
 
@@ -68,7 +68,7 @@ def _what_changes(summary: BalanceSummary) -> list[str]:
         rows = sum(bool(row.before) for row in summary.design.rows)
         where = f"{rows:,} {summary.noun.one if rows == 1 else summary.noun.many}"
         on = f" on {where}" if summary.noun.one in ("card", "monster") else ""
-        few = len(summary.design.changes) == 1
+        few = len(summary.design.changes) <= (FEW_EDITS if summary.budget else 1)
         sentences += (
             summary.design.changes
             if few
@@ -137,16 +137,28 @@ def limits(summary: BalanceSummary) -> list[str]:
 def _next_steps(summary: BalanceSummary) -> list[str]:
     freedom, rows = summary.freedom, len(summary.design.rows)
     if summary.advice == "unclear":
-        return ["To settle it, raise final_games."]
+        return [f"To settle it, raise {'the budget' if summary.budget else 'final_games'}."]
     if summary.advice == "met" or not any(facts.missed for facts in aims(summary).values()):
         return []
     if freedom.could_choose and not freedom.pool and rows > LARGE_POOL:
         return [f"A few edits do little among {rows:,}. To keep the best 30, give --choose 30."]
+    if summary.budget:
+        return ["To get nearer, allow more edits or larger ones, or raise the budget."]
     if summary.ladder:
         return [
             "To get nearer, allow more edits with --max-edits, lock less, or search for longer."
         ]
     return ["To get nearer, allow the search more evaluations, or more freedom."]
+
+
+def _spending(summary: BalanceSummary) -> list[str]:
+    if not summary.budget:
+        return []
+    runs = max(row.run for row in summary.front)
+    return [
+        f"The study played {summary.games_played:,} games of its budget of"
+        f" {summary.budget * runs:,}. None that the search saw counts in these figures."
+    ]
 
 
 def verdict(summary: BalanceSummary) -> Page:
@@ -168,4 +180,5 @@ def verdict(summary: BalanceSummary) -> Page:
         page.findings.append(f"{found} To mend prices instead, give --price and their column.")
     page.findings += _next_steps(summary)
     page.findings += limits(summary) if summary.advice != "met" else []
+    page.findings += _spending(summary)
     return page
