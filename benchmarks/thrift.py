@@ -11,6 +11,7 @@ import argparse
 import math
 import statistics
 import tempfile
+import warnings
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -200,6 +201,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", nargs=2, type=int, default=[101, 10], metavar=("FIRST", "COUNT"))
     parser.add_argument("--searches", nargs="*", default=["tpe", "cma", "nsga2"])
     given = parser.parse_args()
+    warnings.simplefilter("ignore")
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     for each in given.problems:
         measure(Problem(each), given.searches, range(given.seeds[0], sum(given.seeds)))

@@ -12,7 +12,11 @@ from websockets.sync.client import connect
 from evenhand.loading.registry import registry
 from helpers import EVENHAND
 
-GAMES = [entry.cls.name for entry in registry().entries["game"] if entry.package == "evenhand"]
+GAMES = [
+    entry.cls.name
+    for entry in registry().entries["game"]
+    if entry.package == "evenhand" and not entry.cls._evenhand_foreign
+]
 PATIENCE = 300  # seconds; a bot's first move may include compiling it
 _numbers = itertools.count()
 _QUIET = {"ping_interval": None}  # its thread would draw on the global generator, which bots use

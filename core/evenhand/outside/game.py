@@ -37,6 +37,7 @@ class EngineGame(Game[Position]):
     _change: Mapping[str, Range]
     _sample: Path
 
+    _evenhand_foreign = True
     state = Position
     streams = ("luck",)
     effort = 8.0  # a move that is tried by itself waits for a pipe
@@ -185,6 +186,9 @@ class SteppedGame(EngineGame):
 class Viewed(SteppedGame):
     def observe(self, state: Position, seat: int) -> JsonValue:
         return self._steps.look(state.moment, int(seat))["view"]
+
+    def _evenhand_secret(self, state: Position, action: int, seat: int) -> bool:
+        return True  # only redeals could show which moves are open
 
 
 class Redealt(Viewed):

@@ -11,6 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 from evenhand.errors import InputError, about, unknown
 from evenhand.protocol.specs import format_spec
 
+NAME_OPTION = "_evenhand_name_option"
+"""A setting called `name` is declared as this and read from `settings`, as a plugin has a name."""
+
 
 @dataclass(frozen=True)
 class Param:
@@ -54,7 +57,8 @@ def declared(cls: type) -> dict[str, Param]:
 def _declared(cls: type) -> dict[str, Param]:
     cls = getattr(cls, "_plain", cls)  # a packed record's class hides its parameters
     names = dict.fromkeys(name for base in cls.__mro__ for name in vars(base))
-    return {name: value for name in names if isinstance(value := getattr(cls, name, 0), Param)}
+    found = {name: value for name in names if isinstance(value := getattr(cls, name, 0), Param)}
+    return {"name" if name == NAME_OPTION else name: value for name, value in found.items()}
 
 
 def kind_of(cls: type, name: str) -> Any:
@@ -113,14 +117,16 @@ class Plugin:
         super().__init__()
         cls: type = type(self)
         settings |= getattr(self, "_given", {})  # set by `configured`, before a subclass's __init__
-        for name, spec in declared(cls).items():
-            setattr(self, name, spec.default)
+        values = {name: spec.default for name, spec in declared(cls).items()}
         for name, value in settings.items():
             with about(name):
                 if name not in declared(cls):
                     raise unknown(f"{self.name} {self._setting}", name, declared(cls))
-                setattr(self, name, checked(cls, name, value))
-        self._given = {name: getattr(self, name) for name in settings}
+                values[name] = checked(cls, name, value)
+        for name, value in values.items():
+            if name != "name":
+                setattr(self, name, value)
+        self._given = {name: values[name] for name in settings}
 
     def __str__(self) -> str:
         """The SPEC that builds it again."""

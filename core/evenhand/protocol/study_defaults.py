@@ -17,7 +17,8 @@ class StudyDefaults:
     default_objectives: ClassVar[dict[str, dict[str, Any]]] = {"seat_balance": {}}
     """What a balance study aims for when it does not say."""
 
-    # For a game that runs elsewhere and offers less: what it lacks, and what to add.
+    _evenhand_foreign: ClassVar[bool] = False
+    """Whether its rules run elsewhere. If it then offers less: what it lacks, and what to add."""
     _evenhand_no_steps: ClassVar[tuple[str, str] | None] = None
     _evenhand_no_trials: ClassVar[tuple[str, str] | None] = None
 

@@ -1,8 +1,9 @@
 """How a game's figures respond to its design's values, from many designs with few games each.
 
-Each figure has a Bayesian regression of its own, logistic for a share and log-linear for an amount. A slope's prior is the
-product of one for its row and one for its column, which are learnt from the games. The fit is
-local: a design counts for less the more it differs, in effect, from the one of interest.
+Each figure has a Bayesian regression of its own, logistic for a share and log-linear for an amount.
+A slope's prior is the product of one for its row and one for its column, which are learnt from the
+games. The fit is local: a design counts for less the more it differs, in effect, from the one of
+interest.
 """
 
 from dataclasses import dataclass
@@ -113,7 +114,7 @@ class Response:
             steepness = self._steepness(lines)
             working = lines + (figures - self._linked(lines)) / steepness
             errors = noise / steepness / trials.games, misfit * far
-            weights = 1 / sum(errors)
+            weights = 1 / (errors[0] + errors[1])
             # A bend lifts or lowers all far designs alike, which no number of them averages out.
             inputs[:, :, -1] = np.sqrt(far)
             slopes = factors[0][:, self._families[0]] * factors[1][:, self._families[1]]

@@ -16,6 +16,7 @@ from evenhand.protocol.match import Match
 from evenhand.protocol.params import param
 from evenhand.protocol.records import class_of
 from evenhand.protocol.rules import overrides
+from evenhand.protocol.search_bot import SearchBot
 from evenhand.testing.game_checks import (
     Trial,
     differing,
@@ -25,6 +26,7 @@ from evenhand.testing.game_checks import (
 )
 
 GAMES_PER_BOT = 0.25
+FOREIGN_ACTIONS = 24  # of each game, for a search at rules that run elsewhere
 
 
 class _Twins(Bot):
@@ -79,6 +81,9 @@ class _Twins(Bot):
 
 def fair_play(trial: Trial, bot: Bot) -> None:
     table, match = trial.table, Match([bot])
+    if table._evenhand_foreign and isinstance(bot, SearchBot):
+        table = copy.copy(table)
+        table.max_actions = min(table.max_actions, FOREIGN_ACTIONS)
     # Games by a slow bot are few; a quick one gets enough to catch a rare look.
     games = trial.games if bot.effort(30) < 5 else max(2, int(trial.games * GAMES_PER_BOT))
     rows = [trial.played(table, match, 0, games).rows for _ in range(2)]

@@ -31,6 +31,7 @@ from evenhand.protocol.game import (
 from evenhand.protocol.kernels import can_compile, is_kernel
 from evenhand.protocol.pool import Deck
 from evenhand.protocol.rules import overrides
+from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.specs import format_spec
 from evenhand.testing import bot_checks, engine_checks, game_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
@@ -46,6 +47,8 @@ def default_games(game: Game) -> int:
 
 def _bots(game: Game) -> list[str]:
     classes = [cls for cls in registry().ready_bots(game.name) if not why_cannot_play(cls, game)]
+    if game._evenhand_foreign:  # one search shows that its copies work, and each is slow there
+        classes = [c for c in classes if c.name == game.search_bot or not issubclass(c, SearchBot)]
     beside = vars(sys.modules[type(game).__module__]).values()  # as in a game's own file
     classes += [
         v

@@ -35,7 +35,7 @@ def means_at(
 ) -> dict[str, Array]:
     found: dict[str, Array] = {}
     for count in np.unique(games).tolist():
-        some = np.flatnonzero(games == count)
+        some = np.flatnonzero(games == count).tolist()
         own = meter.means([tables[n] for n in some], [seeds[n] for n in some], count)
         for label, means in own.items():
             found.setdefault(label, np.zeros((len(tables), means.shape[1])))[some] = means
