@@ -13,7 +13,7 @@ import statistics
 import tempfile
 import warnings
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import common
@@ -33,7 +33,7 @@ from evenhand.scaffold import write_plugin
 GAMES = Path(__file__).parent / "thrift_games"
 TIDEWRACK = common.ROOT / "examples/tidewrack"
 SCREEN, FRESH = 6000, 150_000
-PATIENCE = 30  # times our games, after which a peer is stopped
+PATIENCE = {"tpe": 8, "cma": 15, "gp": 4, "nsga2": 30}  # times our games; then a peer is stopped
 LOOK_AGAIN = 1.1  # times the games at the last look
 MOST_TRIALS = {"tpe": 600, "cma": 3000, "gp": 100}
 Advice = Iterator[tuple[int, Array]]
@@ -184,13 +184,12 @@ def measure(problem: Problem, searches: list[str], seeds: range) -> None:
     print(f"    it stops at {stops:,.0f}, with {edits:g} edits; {sound} then meet them", flush=True)
     for name in searches:
         for games in (problem.study["budget"] // share for share in (500, 100, 20)):
-            advices = (
-                nsga2(problem, seed, games)
-                if name == "nsga2"
-                else optunas(name, problem, seed, games)
-                for seed in seeds
-            )
-            needed = [games_needed(problem, advice, PATIENCE * ours) for advice in advices]
+            search, needed = nsga2 if name == "nsga2" else partial(optunas, name), []
+            for seed in seeds:
+                advice = search(problem, seed, games)
+                needed.append(games_needed(problem, advice, PATIENCE[name] * ours))
+                if needed.count(math.inf) > len(seeds) / 2:  # the median is settled
+                    break
             ratio = ours / statistics.median(needed)
             print(f"  {f'{name}, {games} each':<22}{in_words(needed)}  {ratio:.3f}", flush=True)
 

@@ -11,6 +11,7 @@ from evenhand.engine.python_driver import keeps_to_itself, play_games
 from evenhand.engine.runner import blocks
 from evenhand.outside.flights import MOST_IN_FLIGHT, side_by_side
 from evenhand.outside.game import SEEDS, EngineBot, EngineGame, SteppedGame
+from evenhand.outside.lockstep import WAVE, play_wave
 from evenhand.outside.whole_games import Order
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
@@ -31,6 +32,13 @@ def is_engines_own(match: Match) -> bool:
 def flies(match: Match) -> bool:
     """Whether its games can be interleaved."""
     return all(keeps_to_itself(bot) and not bot._evenhand_handed_on() for bot in match.bots)
+
+
+def is_plain_random(match: Match) -> bool:
+    """Whether every move is drawn evenly, and nothing is watched, banned or handed out."""
+    uniform = all("_evenhand_uniform" in vars(type(b)) and not b.deviation for b in match.bots)
+    meddles = max(match.part, match.banned_action, match.banned_part) >= 0
+    return uniform and not (meddles or match.watched or isinstance(match, Gifted))
 
 
 def _gifts(table: Game, match: Match, numbers: Array) -> list[list[list[str]]] | None:
@@ -71,9 +79,15 @@ class StepDriver(Driver):
     def play(
         self, tables: Sequence[Game], seeds: Sequence[int], first: int, count: int, rows: Rows
     ) -> None:
+        each = list(zip(tables, seeds, np.split(rows.array, len(tables)), strict=True))
+        if is_plain_random(self.match) and all(
+            play_wave(cast(SteppedGame, table), seed, first + start, own[start : start + games])
+            for table, seed, own in each
+            for start, games in blocks(0, count, WAVE)
+        ):
+            return
         together = flies(self.match)
         size = min(count, -(-count * len(tables) // MOST_IN_FLIGHT)) if together else count
-        each = zip(tables, seeds, np.split(rows.array, len(tables)), strict=True)
         jobs = [
             partial(play_games, table, self.match, seed, first + start, own[start : start + games])
             for table, seed, own in each

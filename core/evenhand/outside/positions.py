@@ -68,10 +68,22 @@ class Steps(Opaque):
             self._slots += 1
         return _Slot(self._free.pop(), process, self._free)
 
-    def _reach(self, moment: Moment) -> _Slot:
-        """Queue what it takes for the engine to have this moment in a slot."""
+    def _running(self) -> Process:
         if (process := self.engine.running()) is not self._process:
             self._process, self._setup, self._steps, self._asked = process, None, [], []
+        return process
+
+    def new_slots(self, setup: Request, count: int) -> list[_Slot]:
+        """For games with this set-up, whose starts must be queued next."""
+        process = self._running()
+        if setup is not self._setup:
+            self._setup = setup
+            self._steps.append({"do": "setup", **setup})
+        return [self._new_slot(process) for _ in range(count)]
+
+    def _reach(self, moment: Moment) -> _Slot:
+        """Queue what it takes for the engine to have this moment in a slot."""
+        process = self._running()
         if moment.slot and moment.slot.process is process:
             return moment.slot
         way, at = [moment], moment.before
@@ -81,10 +93,7 @@ class Steps(Opaque):
             way.append(at)
             at = at.before
         if not isinstance(at, Moment):
-            slot = self._new_slot(process)
-            if at is not self._setup:
-                self._setup = at
-                self._steps.append({"do": "setup", **at})
+            [slot] = self.new_slots(at, 1)
         elif at.shared:
             assert at.slot
             slot = self._new_slot(process)
@@ -123,13 +132,17 @@ class Steps(Opaque):
         return question
 
     def send(self) -> None:
-        steps, asked, self._steps, self._asked = self._steps, self._asked, [], []
+        self.exchange([])
+
+    def exchange(self, more: list[Step]) -> list[Answer]:
+        """Send the steps that wait, and these after them, whose answers it gives."""
+        steps, asked, self._steps, self._asked = self._steps + more, self._asked, [], []
         request = {"do": "steps", "steps": steps}
         if not (lines := self.engine.ask(line_of(request), 1)):
             raise self.engine.failure(request)
         try:
-            answers = from_json(lines[0])["steps"]
-            if len(answers) != len(steps):
+            answers: list[Answer] = from_json(lines[0])["steps"]
+            if type(answers) is not list or len(answers) != len(steps):
                 raise ValueError
             for place, moment in asked:
                 if type(answer := answers[place]) is not dict:
@@ -138,6 +151,7 @@ class Steps(Opaque):
         except (ValueError, LookupError, TypeError):
             wanted = f"'steps' must list an object for each of the {len(steps)} steps"
             raise self.engine.unreadable(request, lines[0], wanted) from None
+        return answers[len(steps) - len(more) :]
 
     def refuse(self, moment: Moment, what: str) -> NoReturn:
         """Its request is all the steps of that game, so that it can be given to the engine."""

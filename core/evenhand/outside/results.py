@@ -1,6 +1,6 @@
 """The results of whole games: checking an engine's lines, and turning them into rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, NotRequired
 
 import numpy as np
@@ -32,6 +32,7 @@ class Result(Ending):
 
 
 _ENDING, _RESULT, _RESULTS = TypeAdapter(Ending), TypeAdapter(Result), TypeAdapter(list[Result])
+_ENDINGS = TypeAdapter(list[Ending])
 
 
 def _in_words(error: ValidationError) -> str:
@@ -74,18 +75,31 @@ def write_results(lines: Sequence[bytes], seeds: list[int], game: Game, rows: Ar
         results = _RESULTS.validate_json(b"[%b]" % b",".join(lines))
         if [each["seed"] for each in results] != seeds:
             return False
-        scores = np.array([each["scores"] for each in results]).reshape(len(rows), game.players)
-        for column, name in enumerate(game.metrics, first_metric(game.players)):
-            rows[:, column] = [each["metrics"][name] for each in results]
+        finished = np.array([each.get("finished", True) for each in results])
+        _write_endings(game, results, finished, rows)
     except (ValueError, KeyError):
         return False
     rows[:, ACTIONS] = [each.get("length", 0) for each in results]
-    _write_endings(game, scores, np.array([each.get("finished", True) for each in results]), rows)
     return True
 
 
-def _write_endings(game: Game, scores: Array, finished: Array, rows: Array) -> None:
-    """What `write_ending` does, for many games."""
+def write_last_answers(answers: Sequence[Mapping[str, object]], game: Game, rows: Array) -> bool:
+    """For games that were played in steps. False if `checked_ending` would refuse any."""
+    finished = np.array([answer["seat"] is None for answer in answers])
+    blank = {"scores": [0.0] * game.players, "metrics": dict.fromkeys(game.metrics, 0.0)}
+    whole = [answer if answer["seat"] is None else {**blank, **answer} for answer in answers]
+    try:
+        _write_endings(game, _ENDINGS.validate_python(whole), finished, rows)
+    except (ValueError, KeyError):
+        return False
+    return True
+
+
+def _write_endings(game: Game, endings: Sequence[Ending], finished: Array, rows: Array) -> None:
+    """What `write_ending` and `measure` do, for many games."""
+    scores = np.array([each["scores"] for each in endings]).reshape(len(rows), game.players)
+    for column, name in enumerate(game.metrics, first_metric(game.players)):
+        rows[:, column] = [each["metrics"][name] for each in endings]
     sides, scoring = Teams.of(game).sides, declared_scoring(game)
     standings = -scores if scoring and scoring.best < scoring.worst else scores
     rows[:, SCORES : SCORES + game.players] = scores

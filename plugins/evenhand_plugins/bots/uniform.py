@@ -10,6 +10,8 @@ from evenhand import Bot, hookimpl, kernel
 class Random(Bot):
     """Takes any legal action, uniformly."""
 
+    _evenhand_uniform = True
+
     def choose(self, game: Any, state: Any, moves: Sequence[int]) -> int:
         return moves[self.rng.below(len(moves))]
 
