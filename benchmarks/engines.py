@@ -3,6 +3,7 @@
 It needs Node. The Pokémon row needs `npm install` in examples/pokemon.
 """
 
+import gc
 import json
 import shutil
 import subprocess
@@ -20,7 +21,7 @@ from evenhand import Game, Match, load_bot, load_game
 from evenhand.engine.runner import BLOCK, Runner, blocks
 from evenhand.scaffold import write_plugin
 
-ROUNDS = 5
+ROUNDS = 9
 LONGER = """
 const { serve, playInSteps } = require("./evenhand.js");
 const duel = require("./game.js");
@@ -120,6 +121,7 @@ def steps(game: Game) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # as the command and a study's workers do
     folder = Path(tempfile.mkdtemp(), "duel")
     write_plugin(folder, "js")
     steps(load_game(str(folder / "game.yaml")))

@@ -3,10 +3,6 @@
 It makes the same draws as `play_games`, and so plays the same games.
 """
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 
 from evenhand.outside.game import SEEDS, SteppedGame
@@ -27,19 +23,6 @@ def _below(keys: Array, games: Array, streams: Array | int, limits: Array | int)
     return drawn.tolist()
 
 
-@contextmanager
-def _no_collecting() -> Iterator[None]:
-    """Answers hold no cycles, and looking for some would take two fifths of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_no_collecting()
 def play_wave(table: SteppedGame, seed: int, first: int, rows: Array) -> bool:
     """False if an answer is amiss. `play_games` can then find it, and say what is wrong."""
     steps, luck, live = table._steps, table.players, np.arange(len(rows))
