@@ -13,6 +13,7 @@ from evenhand.outside.flights import MOST_IN_FLIGHT, side_by_side
 from evenhand.outside.game import SEEDS, EngineBot, EngineGame, SteppedGame
 from evenhand.outside.lockstep import WAVE, play_wave
 from evenhand.outside.whole_games import Order
+from evenhand.protocol.bot import Bot
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.game import Game
 from evenhand.protocol.match import Match
@@ -30,8 +31,9 @@ def is_engines_own(match: Match) -> bool:
 
 
 def flies(match: Match) -> bool:
-    """Whether its games can be interleaved."""
-    return all(keeps_to_itself(bot) and not bot._evenhand_handed_on() for bot in match.bots)
+    """Whether its games can be interleaved. What a bot hands on, its games would share."""
+    shares = any(type(b)._evenhand_handed_on is not Bot._evenhand_handed_on for b in match.bots)
+    return not shares and all(map(keeps_to_itself, match.bots))
 
 
 def is_plain_random(match: Match) -> bool:

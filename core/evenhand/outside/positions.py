@@ -184,7 +184,8 @@ class Position(Mapping[str, JsonValue]):
 
     def __deepcopy__(self, memo: object) -> "Position":
         twin = Position()
-        twin.moment, twin.steps, self.moment.shared = self.moment, self.steps, True
+        if hasattr(self, "moment"):  # a game that has not been set up has none
+            twin.moment, twin.steps, self.moment.shared = self.moment, self.steps, True
         return twin
 
     def _whole(self) -> Mapping[str, JsonValue]:
