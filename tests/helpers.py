@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import yaml
@@ -18,8 +19,10 @@ from evenhand.loading.plugins import load_bot, load_objective
 from evenhand.pipeline.aggregate import aggregate
 from evenhand.pipeline.layout import Results
 from evenhand.pipeline.planning import Planner
+from evenhand.pipeline.reporting import page_of
 from evenhand.pipeline.work import work
 from evenhand.progress import silent
+from evenhand.report.rendering import render
 from evenhand.web.telling import write_showcases
 
 ROOT = Path(__file__).parents[1]
@@ -128,6 +131,11 @@ def run_study(folder, study, name="study"):
     run_batches(Results(out))
     aggregate(Results(out), write_showcases)
     return json.loads((out / "summary.json").read_text())
+
+
+def report_on(folder, name="study"):
+    """The HTML of the report on a `run_study`, without its charts."""
+    return render(*page_of(folder / "results" / name), defaultdict(str))
 
 
 def evenhand(*arguments, cwd=None, env=None, check=True):

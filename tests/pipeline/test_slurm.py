@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from engines import dice
 from helpers import COIN_GAME, ROOT, SMALL_BALANCE, evenhand, run_study, tables, write_study
 
 pytestmark = pytest.mark.skipif(
@@ -49,6 +50,13 @@ def set_trap(folder, action):
     (folder / "coin.py").write_text(TRAPPED_GAME.format(action) + COIN_GAME)
     (folder / "trap").touch()
     write_study(folder, STUDY)
+
+
+def test_an_engine_plays_on_the_cluster_as_it_does_here(tmp_path):
+    dice(tmp_path)
+    run_study(tmp_path, {"kind": "tournament", "game": "game.yaml", "games": 50})
+    submit(tmp_path, "slurm")
+    assert tables(tmp_path / "out") == tables(tmp_path / "results/study")
 
 
 @pytest.mark.parametrize("profile", PROFILES)

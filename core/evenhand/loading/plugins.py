@@ -58,15 +58,13 @@ def find_class(kind: str, name: str, game: Game | None = None, folder: Path = HE
             raise InputError(cause, f"Choose another {kind}.", folder / name)
         leaves[0]._file = path
         return leaves[0]
+    own: dict[str, type] = {}
     if game and all(entry.cls is not class_of(game) for entry in registry().entries["game"]):
         for value in vars(sys.modules[class_of(game).__module__]).values():
-            if (
-                isinstance(value, type)
-                and issubclass(value, KINDS[kind])
-                and vars(value)["name"] == name
-            ):
-                return value
-    return registry().find(kind, name, game.name if game else None)
+            if isinstance(value, type) and issubclass(value, KINDS[kind]):
+                own.setdefault(vars(value)["name"], value)
+    written = [k for k, cls in own.items() if game and cls.__module__ == class_of(game).__module__]
+    return own.get(name) or registry().find(kind, name, game.name if game else None, written)
 
 
 def build(cls: Any, settings: Mapping[str, Any], game: Game | None, folder: Path) -> Any:

@@ -1,6 +1,6 @@
 """Finding plugins. One that is broken is named, with its cause, and stops no other."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -107,7 +107,8 @@ class Registry:
         classes = (entry.cls for entry in self.available("bot", game))
         return [cls for cls in classes if not hasattr(cls, "_evenhand_only_by_name")]
 
-    def find(self, kind: str, name: str, game: str | None = None) -> Any:
+    def find(self, kind: str, name: str, game: str | None = None, own: Iterable[str] = ()) -> Any:
+        """`own` are the names in the game's file, which a message lists too."""
         found = [entry for entry in self.available(kind, game) if entry.cls.name == name]
         if kind == "study":  # a game's own replaces the general one
             found = [entry for entry in found if entry.game] or found
@@ -121,7 +122,7 @@ class Registry:
                 f"two {plural(kind)}{f' for {game}' if game else ''} are named '{name}': {owners}"
             )
             raise InputError(cause, "Rename one, or uninstall its package.")
-        error = unknown(kind, name, {entry.cls.name for entry in self.available(kind, game)})
+        error = unknown(kind, name, {*own, *(e.cls.name for e in self.available(kind, game))})
         if others := [entry.game for entry in self.entries[kind] if entry.cls.name == name]:
             error.cause = f"the {kind} '{name}' is for {others[0]}, not for {game}"
         for plugin, cause in self.broken.items():

@@ -6,9 +6,11 @@ from typing import Literal
 from evenhand.kinds.common.interventions import family
 from evenhand.kinds.playtest.summary import ActionUse, Ban, Lineup, PartWorth, Seat, Verdicts
 from evenhand.protocol.bot import Bot
+from evenhand.protocol.deck_space import DeckSpace
 from evenhand.protocol.estimates import Estimate, Estimates
-from evenhand.protocol.game import LEARNED, Game
+from evenhand.protocol.game import LEARNED, DeckGame, Game, pool_of
 from evenhand.protocol.outcomes import Teams, declared_scoring, has_rivals
+from evenhand.protocol.pool import listed_cards
 from evenhand.report.words import player
 
 UNCLEAR, FAVOURS = "unclear", "favours seat "
@@ -134,8 +136,16 @@ def bans(figures: Estimates) -> list[Ban]:
     return sorted(found, key=lambda ban: -ban.loss.mean)
 
 
-def warnings(lineups: Sequence[Lineup]) -> list[str]:
-    found = []
+def _arbitrary_deck(game: Game) -> list[str]:
+    if not isinstance(game, DeckGame) or len((pool := pool_of(game)).stock):
+        return []
+    cards = listed_cards(pool, DeckSpace(pool).usual().tolist())
+    brought = next(iter(cards)) if pool.sizes[1] == 1 else "the same deck, drawn at random"
+    return [f"Every seat brought {brought}. To compare the choices, run a `kind: metagame` study."]
+
+
+def warnings(game: Game, lineups: Sequence[Lineup]) -> list[str]:
+    found = _arbitrary_deck(game)
     for question in Verdicts.model_fields:
         answers = {getattr(each.verdicts, question): each for each in reversed(lineups)}
         if len(clear := {k: v for k, v in answers.items() if k not in (None, UNCLEAR)}) > 1:

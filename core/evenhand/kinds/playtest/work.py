@@ -165,7 +165,7 @@ class Playtest(Staged[PlaytestStudy, Question, PlaytestSummary]):
             noun=noun_for(game, self._appraiser.listed if self._appraiser else None),
             per_copy=bool(game.copies),
             bans=verdicts.bans(scores.of(questions.bans)) if questions.bans else [],
-            warnings=verdicts.warnings(lineups),
+            warnings=verdicts.warnings(game, lineups),
             each_setting=self._each_setting(results),
             tolerance=self.study.tolerance,
             fixed_seats=self.study.fixed_seats,

@@ -21,6 +21,7 @@ PER_EDIT, PER_RANGE = 0.03, 0.06
 MISSING, SURPLUS, EDGE = 0.3, 0.05, 0.03
 MOST_MARGIN = 0.5  # of the room inside a target
 SURE, ENOUGH = 0.9, 0.6  # a fix will do if it is so likely to keep this share of the margin
+WORTH_A_RACE = 0.1
 # A gap that two cards share does not narrow when one is mended, until luck blurs which is worst.
 BLURS = (0.25, 0.08, 0.0)
 MOVES = np.array([0.015, 0.04, 0.1, 0.2, 0.4])
@@ -41,6 +42,7 @@ class Planner:
         final_games: int,
     ) -> None:
         self.space, self.start, self._goals, self._tables = space, start, goals, tables
+        self.final_games = final_games
         own = [goal.baseline for goal in goals.values() if goal.baseline]
         costing = Costing(goals.values(), np.array([[each.mean for each in own]]))
         self._ways = dict(zip(goals, costing.ways, strict=True))
@@ -134,9 +136,9 @@ class Planner:
                 break
         return found
 
-    def _descended(self, model: Response, row: Array, blur: float) -> Array:
+    def _descended(self, model: Response, row: Array, blur: float, adds: bool = True) -> Array:
         """Edits that are made already are adjusted first, which is quicker and adds none."""
-        free = np.flatnonzero(self.space.free)
+        free = np.flatnonzero(self.space.free if adds else row != self.start)
         for _ in range(4 * len(free) + 20):
             for cells in (np.flatnonzero(row != self.start), free):
                 (best,) = self.ranked(model, self.neighbours(row, cells), 1, blur) or [row]
@@ -163,6 +165,12 @@ class Planner:
             spread, row = 0.5 * spread + 0.5 * moves.T @ moves / len(moves), best[0]
         return row
 
+    def _undone(self, row: Array, cells: Array) -> Array:
+        """A design for each of the cells, with that one put back."""
+        undone = np.tile(row, (len(cells), 1))
+        undone[np.arange(len(cells)), cells] = self.start[cells]
+        return undone
+
     def _jointly(self, model: Response, row: Array) -> Iterator[Array]:
         """With the edits and the cells that matter most, and then with one fewer at a time."""
         edited, free = np.flatnonzero(row != self.start), self.space.ordered
@@ -170,8 +178,7 @@ class Planner:
         cells = np.union1d(edited[free[edited]], strongest).astype(int)
         while len(cells):
             yield (row := self._polished(model, row, cells))
-            undone = np.tile(row, (len(cells), 1))
-            undone[np.arange(len(cells)), cells] = self.start[cells]
+            undone = self._undone(row, cells)
             spare = int(self.loss(model, self.space.settle(undone)).argmin())
             row, cells = undone[spare], np.delete(cells, spare)
 
@@ -183,6 +190,15 @@ class Planner:
             if self.chance(model, less := self.space.settle(less[None])[0]) >= SURE:
                 row = less
         return row
+
+    def simpler(self, model: Response, row: Array) -> list[Array]:
+        """The best fix with one of these edits put back and the rest resized, if it may do."""
+        if len(edited := np.flatnonzero(row != self.start)) < 2:
+            return []
+        undone = self.space.settle(self._undone(row, edited))
+        rows = [self._descended(model, each, 0, adds=False) for each in undone]
+        best = self.ranked(model, np.array(rows), 1)
+        return [each for each in best if self.chance(model, each) >= WORTH_A_RACE]
 
     def plans(self, model: Response, leader: Array) -> list[Array]:
         """From the best: what comes of the leader, and of starting afresh."""

@@ -3,6 +3,7 @@
 A heat explores, with many designs that differ in every value and get few games each. It also
 races the leading fix against its nearest rivals. The model is then fitted again, and it picks the
 next leader and rivals. The likelier the leader is to do, the more of a heat goes to the race.
+Once a fix will surely do, the last heats race it with one edit fewer.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -19,6 +20,7 @@ FIRST_SHARE, GROWTH = 0.015, 0.25  # of the budget; and of the games so far
 FEWEST_DESIGNS, MOST_DESIGNS = 12, 200
 WIDEST = 0.3  # of a cell's range
 RIVALS = 5
+TRIES = 3  # heats, to show that a fix with an edit fewer does as well
 Player = Callable[[Array, list[int], Array], Mapping[str, Array]]
 """For designs, with a seed and a number of games each: every played goal's mean rows."""
 Memory = dict[str, Array]
@@ -93,6 +95,21 @@ class Seeker:
         trials = Trials(seen["values"], np.hstack([*means.values()]), seen["games"], seen["heats"])
         return Response(self._space, planner.start, trials, centre)
 
+    def _next_model(self, seen: Memory) -> Response:
+        """Play a heat around the first of the rivals."""
+        spent, centre = _spent(seen), seen["rivals"][0]
+        games = max(FEWEST_DESIGNS, round(max(FIRST_SHARE * self._budget, GROWTH * spent)))
+        left = self._budget - spent
+        games = left if left < 1.3 * games else games
+        self._heat(seen, games, self._fitted(seen, centre) if spent else None)
+        return self._fitted(seen, centre)
+
+    def _will_do(self, seen: Memory, model: Response, plan: Array) -> bool:
+        """It must have been raced. With few games, one of the many looks would pass by luck."""
+        raced = float(seen["racing"]) > 0 and (plan == seen["rivals"]).all(axis=1).any()
+        enough = _spent(seen) >= self._planner.final_games
+        return bool(raced and enough and self._planner.chance(model, plan) >= SURE)
+
     def heats(self, seen: Memory) -> Iterator[Heat]:
         """It goes on from what has been `seen`, and adds to that."""
         planner = self._planner
@@ -100,19 +117,28 @@ class Seeker:
             seen.update(rivals=planner.start[None], racing=np.zeros(()))
             seen["leaders"] = np.zeros((0, len(planner.start)))
         while not seen.get("done"):
-            spent = int(seen["games"].sum()) if "games" in seen else 0
-            leader, left = seen["rivals"][0], self._budget - spent
-            games = max(FEWEST_DESIGNS, round(max(FIRST_SHARE * self._budget, GROWTH * spent)))
-            games = left if left < 1.3 * games else games
-            self._heat(seen, games, self._fitted(seen, leader) if spent else None)
-            model = self._fitted(seen, leader)
-            plans = planner.plans(model, leader)
-            # It ends only on a leader that has been raced, not on one that is only predicted.
-            raced = float(seen["racing"]) > 0 and (plans[0] == seen["rivals"]).all(axis=1).any()
-            chance = planner.chance(model, plans[0])
-            seen["done"] = np.array(games == left or (raced and chance >= SURE))
-            seen["rivals"] = self._rivals(model, plans)
-            seen["racing"] = np.array(0.8 if chance >= 0.3 else 0.5 if chance else 0.25)
-            seen["leaders"] = np.vstack([seen["leaders"], plans[0]])
-            scores = planner.scores(model, plans[0])
-            yield Heat(plans[0], scores, len(seen["values"]), int(seen["games"].sum()))
+            model = self._next_model(seen)
+            if "tries" in seen:
+                leader = seen["leaders"][-1]
+                plans = planner.simpler(model, leader)
+                seen["tries"] = seen["tries"] + 1
+            else:
+                plans = planner.plans(model, seen["rivals"][0])
+                leader = plans[0]
+            if plans and self._will_do(seen, model, plans[0]):
+                leader, seen["tries"] = plans[0], np.array(0)
+                plans = planner.simpler(model, leader)
+            spent = _spent(seen)
+            seen["done"] = np.array(
+                not plans or spent >= self._budget or seen.get("tries") == TRIES
+            )
+            if plans:
+                chance = planner.chance(model, plans[0])
+                seen["rivals"] = self._rivals(model, plans)
+                seen["racing"] = np.array(0.8 if chance >= 0.3 else 0.5 if chance else 0.25)
+            seen["leaders"] = np.vstack([seen["leaders"], leader])
+            yield Heat(leader, planner.scores(model, leader), len(seen["values"]), spent)
+
+
+def _spent(seen: Memory) -> int:
+    return int(seen["games"].sum()) if "games" in seen else 0
