@@ -18,7 +18,7 @@ def _below(keys: Array, games: Array, streams: Array | int, limits: Array | int)
     """A draw from one stream of each game."""
     rng = Stream()
     rng.state = keys[games, streams]
-    drawn = rng.below(np.uint64(limits))
+    drawn: Array = rng.below(np.uint64(limits))  # type: ignore[arg-type, assignment]
     keys[games, streams] = rng.state
     return drawn.tolist()
 

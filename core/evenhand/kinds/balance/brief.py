@@ -9,12 +9,12 @@ from evenhand.engine.bridge import table_for
 from evenhand.engine.measuring import CUT_SHORT, DRAWN, Ended, Meter
 from evenhand.errors import InputError, about
 from evenhand.kinds.balance.cases import Candidate, Footing, RivalDesign
+from evenhand.kinds.balance.costly import budget_for
 from evenhand.kinds.balance.goals import main_bot, read_goals
 from evenhand.kinds.balance.limits import Limits
 from evenhand.kinds.balance.repricing_keys import OTHER_SEARCHES
 from evenhand.kinds.balance.sentences import wordings
 from evenhand.kinds.balance.settings import BalanceStudy
-from evenhand.kinds.balance.thrifty.choice import budget_for
 from evenhand.kinds.balance.variants import Variants
 from evenhand.kinds.pricing.price_list import PriceList, price_list
 from evenhand.loading.plugins import find_class, load_bot, open_game, variant

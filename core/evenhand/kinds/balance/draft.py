@@ -4,11 +4,11 @@ from pathlib import Path
 
 from evenhand.engine.runner import affordable
 from evenhand.errors import InputError, located
+from evenhand.kinds.balance.costly import OTHER_SEARCHES
 from evenhand.kinds.balance.locks import Locks
 from evenhand.kinds.balance.method import HasMethod
 from evenhand.kinds.balance.plausible import USUAL_SHARE
 from evenhand.kinds.balance.repricing_keys import SEAT_GAP, repricing_keys
-from evenhand.kinds.balance.thrifty.choice import OTHER_SEARCHES
 from evenhand.kinds.common.tuning import tunable
 from evenhand.loading.plugins import variant
 from evenhand.pipeline import sweeps
