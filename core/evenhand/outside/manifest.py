@@ -131,7 +131,7 @@ def read_manifest(file: YamlFile) -> Manifest:
     if not isinstance(data, dict) or "kind" in data:
         fix = "Name the file that has the engine's `command`, such as game.yaml."
         raise InputError("does not describe an engine", fix)
-    if data.get("format_version", MANIFEST_VERSION) != MANIFEST_VERSION:
+    if str(data.get("format_version", MANIFEST_VERSION)) != str(MANIFEST_VERSION):
         cause = f"this release reads version {MANIFEST_VERSION}"
         _refuse("format_version", cause, "Upgrade Evenhand.")
     manifest = validated(Manifest, data)
