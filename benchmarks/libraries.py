@@ -4,6 +4,7 @@ Random play is also set against OpenSpiel's own, by the first seat's mean return
 """
 
 import sys
+import time
 from collections import defaultdict
 
 import common  # noqa: F401
@@ -14,7 +15,7 @@ from evenhand import InputError, load_game, simulate
 from evenhand.outside.petting import _modules
 from evenhand.testing.kit import checks, default_games, problem_in
 
-ACTIONS, GAMES = 20_000, (20, 2000)
+SECONDS, GAMES = 1.5, (30, 2000)  # for each game
 
 
 def verdict(library: str, name: str) -> tuple[str, str]:
@@ -30,7 +31,9 @@ def verdict(library: str, name: str) -> tuple[str, str]:
 
 def errors_apart(name: str) -> float:
     game, theirs = load_game("open_spiel", name=name), pyspiel.load_game(name)
-    count = int(np.clip(ACTIONS / game.usual_length, *GAMES))
+    started = time.process_time()
+    simulate(game, "random", games=5)
+    count = int(np.clip(5 * SECONDS / (time.process_time() - started), *GAMES))
     ours = simulate(game, "random", games=count)["score_0"].to_numpy()
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.players)]
     own = [pyspiel.evaluate_bots(theirs.new_initial_state(), bots, n)[0] for n in range(count)]

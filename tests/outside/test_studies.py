@@ -50,7 +50,10 @@ def test_the_manuals_smallest_engine_is_mended(here, cli):
     blocks = re.findall(r"```\w+\n(.*?)```", manual, re.S)
     for name, text in zip(("sides.csv", "engine.py", "game.yaml"), blocks, strict=False):
         (here / name).write_text(text)
-    assert cli(*blocks[3].partition("#")[0].split()[1:], "--no-playtest", "--with", "budget=90000")[0] == 0
+    assert (
+        cli(*blocks[3].partition("#")[0].split()[1:], "--no-playtest", "--with", "budget=90000")[0]
+        == 0
+    )
     assert cli("check", "results/sides/best.csv", "--game", "game.yaml")[0] == 0
 
 

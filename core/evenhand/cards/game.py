@@ -10,6 +10,7 @@ from evenhand.engine.secrecy import might_be_another
 from evenhand.errors import InputError
 from evenhand.protocol.game import Game
 from evenhand.protocol.records import Array, Record, array, class_of, layout
+from evenhand.protocol.rows import CUT_PARTS, PART_BITS
 from evenhand.protocol.rules import Rules, State
 from evenhand.protocol.streams import Stream
 from evenhand.protocol.wording import Noun
@@ -74,6 +75,16 @@ class CardGame(Game[State]):
 
     def kind_of(self, state: State, action: int) -> int:
         return -1 - action if action < 0 else -1
+
+    def cut_off(self, state: State, place: int) -> int:
+        """If a chain of effects had to be ended: its cards, by place from 0 to 3. Otherwise -1."""
+        return -1
+
+    def _evenhand_cut_off(self, state: State) -> int:
+        packed = 0
+        for place in range(CUT_PARTS):
+            packed |= (self.cut_off(state, place) + 1) << PART_BITS * place
+        return packed
 
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
         redeal_piles(state, self._evenhand_hidden, seat, rng)  # type: ignore[arg-type]

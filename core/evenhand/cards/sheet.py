@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -16,12 +16,13 @@ from evenhand.protocol.design import Cell, Design
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.records import Array, Record, array, record_class
 from evenhand.sheets.columns import Column
+from evenhand.sheets.side_sheets import side_sheets
 from evenhand.sheets.table import Table
 
 MAX_CARDS, MAX_EXTRAS = 1000, 24
 Values = dict[str, list[Any]]
 """By a column's attribute, each card's value, of that column's own type."""
-_TAKEN = {"count", "names", "table", "become"}
+_TAKEN = {"count", "names", "table", "sides", "become"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,14 @@ class CardSheet(Design):
     sample_file: ClassVar[str] = "cards.csv"
     """The sheet to play when none is named. It lies beside the class's own file."""
 
+    other_titles: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """By a column's attribute, what else a sheet may call it."""
+    optional: ClassVar[Collection[str]] = ()
+    """The columns that a sheet may lack. Their cells then count as empty."""
+    side_sheets: ClassVar[Sequence[str]] = ()
+    """A workbook's sheets that hold no cards. One named Rules sets rules options."""
+
+    _evenhand_side_sheets: ClassVar[Sequence[str]] = ()
     _columns: ClassVar[dict[str, Kind[Any]]] = {}
     _extras: ClassVar[dict[str, dict[str, object]]] = {}
     _arrays: ClassVar[type[Record]] = Record
@@ -95,26 +104,35 @@ class CardSheet(Design):
                 raise TypeError(f"'{name}' is taken; use another name, with title='{name}'")
         if len(cls._extras) > MAX_EXTRAS:
             raise TypeError(f"there may be {MAX_EXTRAS} extra cards; put the rest in the sheet")
-        cls._arrays = _arrays_class(cls)
+        cls._arrays, cls._evenhand_side_sheets = _arrays_class(cls), cls.side_sheets
 
     def __init__(self, names: Sequence[str], values: Values, table: Table | None = None) -> None:
         self.names, self._values, self.table = list(names), values, table
+        self.sides: dict[str, list[list[str]]] = {}
+        """The rows of those `side_sheets` that its file has."""
+        self._rows = list(range(len(self.names)))
 
     @classmethod
     def _in_table(cls, table: Table) -> dict[str, Column]:
-        columns = cls._columns
-        found = table.named({kind.title: (name.casefold(),) for name, kind in columns.items()})
-        return dict(zip(columns, found, strict=True))
+        present = {column.name.casefold() for column in table.columns}
+        wanted = [k for k in cls._columns if k not in cls.optional or present & {*cls._titles(k)}]
+        found = table.named({cls._columns[name].title: cls._titles(name) for name in wanted})
+        return dict(zip(wanted, found, strict=True))
+
+    @classmethod
+    def _titles(cls, name: str) -> list[str]:
+        titles = cls._columns[name].title, name, *cls.other_titles.get(name, ())
+        return [title.casefold() for title in titles]
 
     @classmethod
     def read(cls, path: Path, game: object) -> Self:
         columns = cls._columns
-        words = [kind.title for kind in columns.values() if not isinstance(kind, Number)]
-        table, faults = Table._read_declared(path, words), list[InputError]()
+        words = [t for k, c in columns.items() if not isinstance(c, Number) for t in cls._titles(k)]
+        table, faults = Table._read_declared(path, words, cls.side_sheets), list[InputError]()
         if len(table) > MAX_CARDS:
             cause = f"has {len(table):,} cards; the limit is {MAX_CARDS:,}"
             raise InputError(cause, "Remove some.", path)
-        names, values = [], {}
+        names, values = [], {k: [columns[k].parsed("")] * len(table) for k in cls.optional}
         with InputError.noted(faults):
             names = table._distinct_names()
         with InputError.noted(faults):
@@ -123,7 +141,9 @@ class CardSheet(Design):
                     values[name] = _column_values(table, column, columns[name])
         if faults:
             raise InputError.together(faults)
-        return cls(names, values, table)
+        sheet = cls(names, values, table)
+        sheet.sides = side_sheets(path, cls.side_sheets)
+        return sheet
 
     @classmethod
     def sample(cls, game: object) -> Self:
@@ -149,12 +169,43 @@ class CardSheet(Design):
             Table.write_new(path, ["Name", *self._written(0)], rows)
             return
         in_table, edits = self._in_table(self.table), {}
-        for name, kind in self._free().items():
-            before = _column_values(self.table, in_table[name], kind)
-            for row, (old, new) in enumerate(zip(before, self._values[name], strict=True)):
-                if old != new:
-                    edits[row, in_table[name].index] = new
+        for name, column in in_table.items():
+            before = _column_values(self.table, column, kind := self._columns[name])
+            for row, new in zip(self._rows, self._values[name], strict=True):
+                if before[row] != new:
+                    edits[row, column.index] = (
+                        new if isinstance(kind, Number) else kind.written(new)
+                    )
         self.table.write(path, edits)
+
+    def entries(self, column: str) -> Sequence[Any]:
+        """Each card's value in a column, by its attribute's name. Its kind gives their type."""
+        return self._values[column]
+
+    def title(self, column: str) -> str:
+        """As the designer spells it."""
+        found = self._in_table(self.table).get(column) if self.table else None
+        return found.name if found else self._columns[column].title
+
+    def error(self, card: int, column: str, cause: str, fix: str) -> InputError:
+        """One that names the cell."""
+        if self.table and (found := self._in_table(self.table).get(column)):
+            return self.table.error(self._rows[card], found, cause, fix)
+        return InputError(cause, fix, self.table.path if self.table else None, self.names[card])
+
+    def edited(self, entries: Mapping[str, Sequence[object]]) -> Self:
+        """A copy with other entries in some columns. `write` puts them in the file's copy."""
+        new = copy.copy(self)
+        new._values = self._values | {name: list(each) for name, each in entries.items()}
+        return new
+
+    def without(self, cards: Collection[int]) -> Self:
+        """A copy in which these are not played. They stay in the file's copy."""
+        kept = [card for card in range(len(self.names)) if card not in cards]
+        new = self.edited({k: [each[card] for card in kept] for k, each in self._values.items()})
+        new.names = [self.names[card] for card in kept]
+        new._rows = [self._rows[card] for card in kept]
+        return new
 
     def _free(self) -> dict[str, Number]:
         return {k: c for k, c in self._columns.items() if isinstance(c, Number) and c.ends}
@@ -177,7 +228,7 @@ class CardSheet(Design):
         new = {name: list(column) for name, column in self._values.items()}
         for (row, name, kind), value in zip(self._places(), values.tolist(), strict=True):
             new[name][row] = round(value) if kind.dtype == "int64" else value
-        return type(self)(self.names, new, self.table)
+        return self.edited(new)
 
     def changes(self, before: Self) -> list[str]:
         if before.names != self.names:

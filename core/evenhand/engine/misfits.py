@@ -11,8 +11,10 @@ import numpy as np
 from evenhand.protocol.game import RankedGame
 from evenhand.protocol.outcomes import declared_scoring, declared_teams, has_rivals
 from evenhand.protocol.played import Played
+from evenhand.protocol.rows import CUT_OFF, CUT_PARTS, PART_BITS
 
 FEWEST_GAMES = 10
+IN_CHAIN, MOST_NAMED = "in a chain: ", 12
 NEARLY_ALL, OFTEN = 0.95, 0.1
 
 
@@ -34,6 +36,7 @@ class Misfits:
 
     def look_at(self, played: Played) -> None:
         game, finished = played.game, ~played.unfinished
+        self._look_for_chains(played)
         if declared_scoring(game) or isinstance(game, RankedGame):
             return
         # By columns, over which NumPy reduces many times faster than along short rows.
@@ -56,6 +59,13 @@ class Misfits:
             self._count(rivals=len(scores), level=level.sum(), scored=(level & (best != 0)).sum())
             self._count(decided=decided.sum(), shared=(won.sum(axis=1) > 1).sum())
 
+    def _look_for_chains(self, played: Played) -> None:
+        chains = played.rows[:, CUT_OFF]
+        for packed in chains[chains > 0].astype(np.int64).tolist():
+            numbers = {packed >> PART_BITS * n & (2**PART_BITS - 1) for n in range(CUT_PARTS)}
+            parts = [name for n, name in enumerate(played.game.parts, 1) if n in numbers]
+            self.counts.update(["cut off", *(IN_CHAIN + name for name in parts)])
+
     def _count(self, **games: int | np.integer) -> None:
         self.counts.update({name: int(count) for name, count in games.items()})
 
@@ -65,6 +75,15 @@ class Misfits:
 
     def warnings(self) -> list[str]:
         found = []
+        if games := self.counts["cut off"]:
+            named = (
+                k for k, _ in sorted(self.counts.items(), key=lambda pair: (-pair[1], pair[0]))
+            )
+            parts = [key.removeprefix(IN_CHAIN) for key in named if key.startswith(IN_CHAIN)]
+            found.append(
+                f"In {games:,} of the games, a chain of effects did not end and was cut off. Its"
+                f" cards: {', '.join(parts[:MOST_NAMED])}. Change one so that it cannot repeat."
+            )
         if self._share("level", "rivals") == 1 and self.counts["scored"]:
             found.append(
                 "All seats had the same score in every game, so every game counts as a draw. If"

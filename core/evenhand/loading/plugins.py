@@ -12,7 +12,7 @@ from evenhand.loading.reads import READS
 from evenhand.loading.registry import KINDS, game_file_reader, registry
 from evenhand.loading.slips import made_design
 from evenhand.loading.user_files import LOAD_SECONDS, TOO_SLOW, classes_in
-from evenhand.protocol.bot import Bot, in_engine
+from evenhand.protocol.bot import Bot, in_engine, prepared
 from evenhand.protocol.clock import TimeUp, timed
 from evenhand.protocol.design import Design
 from evenhand.protocol.game import Game, check_class, no_steps, no_trials, seated
@@ -27,6 +27,7 @@ from evenhand.protocol.specs import parse_spec
 from evenhand.sheets.options import reading, split
 from evenhand.sheets.options_file import read_options
 from evenhand.sheets.rules_file import read_rules, rules_path
+from evenhand.sheets.side_sheets import RULES, rules_in
 
 HERE = Path()
 SAVED_BOT = ("saved bot", 1)
@@ -101,7 +102,7 @@ def _made_bot(cls: type[Bot], values: dict[str, object], game: Game | None) -> B
         if isinstance(bot, RememberingBot):
             _ = bot.remembered  # so that a bad file is refused now, not in the middle of play
         try:
-            timed(LOAD_SECONDS, bot.prepare, (game,))
+            timed(LOAD_SECONDS, prepared, (bot, game))
         except TimeUp:
             raise InputError(
                 TOO_SLOW, "Look for an endless loop.", getattr(bot, "file", None)
@@ -187,6 +188,22 @@ def load_game(
     return open_game(game, design, rules)
 
 
+def _rules_inside(path: Path, game: type[Game], folder: Path) -> dict[str, str]:
+    """Those of a workbook's sheet of rules, if the game's design has one."""
+    found, faults = {}, list[InputError]()
+    for name, value, place in rules_in(path) if RULES in _side_sheets(game) else ():
+        with InputError.noted(faults), located(path, place):
+            build(game, {name: value}, None, folder)
+            found[name] = value
+    if faults:
+        raise InputError.together(faults)
+    return found
+
+
+def _side_sheets(game: type[Game]) -> tuple[str, ...]:
+    return getattr(game.design_type, "_evenhand_side_sheets", ())
+
+
 def open_game(
     game: str | type[Game],
     design: str | Path | Design | None,
@@ -208,6 +225,8 @@ def open_game(
         kind = table.design_type
         return seated(table, made_design(kind, "sample", kind.sample(table)) if kind else None)
     path = folder / design
+    if inside := _rules_inside(path, type(table), folder):
+        table = unprepared(type(table), inside | dict(rules), folder)
     with located(path), reading(split(rules)[0]):
         if kind := table.design_type:
             return seated(table, made_design(kind, "read", kind.read(path, table)))

@@ -1,14 +1,17 @@
 """The bot protocol."""
 
+import copy
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
+
 from evenhand.protocol.game import Game
 from evenhand.protocol.homes import home_of
 from evenhand.protocol.kernels import is_kernel
-from evenhand.protocol.params import Plugin, configured, given, param, settings
+from evenhand.protocol.params import Plugin, configured, declared, given, param, settings
 from evenhand.protocol.records import Record, class_of, layout, record_class
 from evenhand.protocol.referee import Referee
 from evenhand.protocol.streams import Stream
@@ -155,7 +158,23 @@ def fresh(bot: Bot, game: type[Game]) -> Bot:
         vars(bot).keys() - vars(new).keys() - {"_referee"}
     ):  # what its owner attached afterwards
         setattr(new, name, getattr(bot, name))
+    for name, value in vars(bot).get("_evenhand_prepared", {}).items():
+        setattr(new, name, copy.copy(value))
     return new
+
+
+def prepared(bot: Bot, game: Game) -> None:
+    """The numbers and arrays that its `prepare` sets are those with which it starts every game."""
+    if (cls := type(bot)).prepare is Bot.prepare:
+        return
+    fields = layout(cls).fields
+    names = [
+        k for k in fields if not fields[k].nested and k not in declared(cls) and k in vars(bot)
+    ]
+    before = {name: copy.copy(vars(bot)[name]) for name in names}
+    bot.prepare(game)
+    if found := {k: vars(bot)[k] for k in names if not np.array_equal(vars(bot)[k], before[k])}:
+        vars(bot)["_evenhand_prepared"] = found
 
 
 def altered(bot: Bot, changes: dict[str, Any]) -> Bot:

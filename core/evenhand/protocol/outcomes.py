@@ -173,6 +173,8 @@ class Scored(Protocol[State]):
 
     def _evenhand_standing(self, state: State, seat: int) -> float: ...
 
+    def _evenhand_cut_off(self, state: State) -> int: ...
+
 
 @kernel
 def side_of(game: Scored[State], seat: int) -> int:

@@ -14,7 +14,9 @@ UNNAMED_KINDS = 64  # action use is counted for this many actions of a game that
 # After these columns come each seat's score, each seat's standing and the metrics. A watched match
 # ends with, for each kind of action, the gains that bots put on it, and how often it was taken
 # and open.
-WINNER, WINNING_SIDES, ACTIONS, CHOICES, LEAD_CHANGES, HALFWAY_LEADER, SCORES = range(7)
+WINNER, WINNING_SIDES, ACTIONS, CHOICES, LEAD_CHANGES, HALFWAY_LEADER, CUT_OFF, SCORES = range(8)
+# CUT_OFF has the parts of an endless chain of effects: each one's number plus 1, in 11 bits.
+CUT_PARTS, PART_BITS = 4, 11
 
 
 def kinds_of_action(game: Game) -> int:
@@ -40,6 +42,7 @@ def row_width(game: Game, match: Match | None = None) -> int:
 def write_ending(game: Scored[State], state: State, over: bool, actions: int, row: Array) -> None:
     winner, sides = ending(game, state) if over else (UNFINISHED, NO_SIDE)
     row[WINNER], row[WINNING_SIDES], row[ACTIONS] = winner, sides, actions
+    row[CUT_OFF] = game._evenhand_cut_off(state)
     for seat in range(game.players):
         row[SCORES + seat] = game.score(state, seat)
         row[SCORES + game.players + seat] = game._evenhand_standing(state, seat)
@@ -90,6 +93,9 @@ class _Reported:
 
     def winner(self, state: None) -> int:
         return NOBODY if self._winner is None else self._winner
+
+    def _evenhand_cut_off(self, state: None) -> int:
+        return 0
 
     def _evenhand_standing(self, state: None, seat: int) -> float:
         if self._places is not None:

@@ -139,6 +139,9 @@ class Rules(Plugin, Record, Generic[State]):
         """Higher is better."""
         return upward(self._evenhand_stakes, self.score(state, seat))
 
+    def _evenhand_cut_off(self, state: State) -> int:
+        return 0
+
     def _evenhand_secret(self, state: State, action: int, seat: int) -> bool:
         return False
 

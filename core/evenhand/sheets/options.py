@@ -19,7 +19,7 @@ _CHOICES = {
 }
 LISTS = tuple(PREFIX + key for key in ("numbers", "ignore", "skip"))
 """The options that add up when they are given twice."""
-_UNTYPED = ("words", "blanks")
+_UNTYPED = ("words", "blanks", "beside")
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -44,6 +44,8 @@ class Options:
 
     blanks: bool = False
     """Whether the game itself knows what an empty cell stands for."""
+    beside: tuple[str, ...] = ()
+    """Sheets of a workbook that the game reads for something else."""
 
     def also(self, key: str, *more: object) -> str:
         """An option that lists things, with more of them than it has now."""

@@ -87,9 +87,16 @@ class Table:
             return cls(_read_sheet(path, read_bytes(path), options), options)
 
     @classmethod
-    def _read_declared(cls, path: Path, words: Iterable[str]) -> Self:
+    def read_words(cls, path: Path) -> Self:
+        """A second table that a game needs, all of text and with a header. It takes no options."""
+        options = Options(header=1, layout="rows", blanks=True)
+        with located(path):
+            return cls(_read_sheet(path, read_bytes(path), options), options)
+
+    @classmethod
+    def _read_declared(cls, path: Path, words: Iterable[str], beside: Iterable[str] = ()) -> Self:
         """For a design that knows what blank cells mean, and which columns hold `words`."""
-        options = replace(requested(), blanks=True)
+        options = replace(requested(), blanks=True, beside=tuple(beside))
         with located(path):
             table = cls(_read_sheet(path, read_bytes(path), options), options)
         titles = {title.casefold() for title in words}

@@ -119,14 +119,15 @@ def _within(path: Path, merged: list[Merge], grid: list[list[str]]) -> list[Merg
     return found
 
 
-def _chosen(path: Path, book: "Book", wanted: str) -> tuple[str, dict[Place, str], list[str]]:
+def _chosen(path: Path, book: "Book", options: Options) -> tuple[str, dict[Place, str], list[str]]:
     """The sheet to read, its cells, and the other visible sheets that hold a table."""
     sheets = {sheet.title: sheet for sheet in book.worksheets}
-    if wanted:
+    if wanted := options.sheet:
         if wanted not in sheets:
             raise unknown("sheet", wanted, sheets)
         return wanted, _stored(path, sheets[wanted]), []
     shown = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
+    shown = [title for title in shown if title.strip().capitalize() not in options.beside] or shown
     tops = {title: _stored(path, sheets[title], SAMPLE) for title in shown or sheets}
     tables = [title for title in tops if _holds_table(tops[title])]
     tables.sort(key=lambda title: _sums_up(tops[title]))
@@ -137,7 +138,7 @@ def _chosen(path: Path, book: "Book", wanted: str) -> tuple[str, dict[Place, str
 def read_workbook(path: Path, data: bytes, options: Options) -> Workbook:
     kind, xlsx = suffix_of(path, data), _as_xlsx(path, data)
     with opened(path, xlsx) as book:
-        title, texts, others = _chosen(path, book, options.sheet)
+        title, texts, others = _chosen(path, book, options)
         part = book[title]._worksheet_path
         merged = merges(xlsx, part)
     with opened(path, xlsx, values=False) as book:

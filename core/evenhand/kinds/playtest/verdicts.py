@@ -137,7 +137,9 @@ def bans(figures: Estimates) -> list[Ban]:
 
 
 def _arbitrary_deck(game: Game) -> list[str]:
-    if not isinstance(game, DeckGame) or len((pool := pool_of(game)).stock):
+    if not isinstance(game, DeckGame) or game.pool_design() is not game.design:
+        return []
+    if len((pool := pool_of(game)).stock):
         return []
     cards = listed_cards(pool, DeckSpace(pool).usual().tolist())
     brought = next(iter(cards)) if pool.sizes[1] == 1 else "the same deck, drawn at random"

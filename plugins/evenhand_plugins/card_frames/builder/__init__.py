@@ -1,0 +1,1 @@
+"""A deck-building game."""

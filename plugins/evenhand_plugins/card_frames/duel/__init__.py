@@ -1,0 +1,1 @@
+"""A duel of creatures and spells."""
