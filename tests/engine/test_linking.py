@@ -121,7 +121,7 @@ def short_caller(number):
 
 
 def test_a_helper_is_compiled_once_whether_or_not_its_callers_are_inlined(monkeypatch):
-    monkeypatch.setattr(lowering, "_INLINE_BELOW", len(long_caller.__code__.co_code))
+    monkeypatch.setattr(lowering, "INLINE_BELOW", len(long_caller.__code__.co_code))
     with event.install_recorder("numba:compile") as recorder:
         assert native(short_caller, int).run((1,)) == short_caller(1)
     names = [e.data["dispatcher"].py_func.__name__ for _, e in recorder.buffer if e.is_start]

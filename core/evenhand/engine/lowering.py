@@ -21,6 +21,7 @@ from numba.extending import (
 )
 
 from evenhand.engine import hints, pointers, sight
+from evenhand.engine.inlining import INLINE_BELOW, too_deep
 from evenhand.engine.verified import is_checked
 from evenhand.loading.provenance import is_users
 from evenhand.protocol import search_bot
@@ -28,8 +29,6 @@ from evenhand.protocol.kernels import Reach, members
 from evenhand.protocol.records import Finder, layout, overwrite
 from evenhand.protocol.streams import GOLDEN
 
-# Up to this many bytes of bytecode, a call costs more than the copy that inlining makes.
-_INLINE_BELOW = 1200
 _OPTIONS: dict[str, Any] = {
     "strict": False,
     "jit_options": {"forceinline": True, "no_cfunc_wrapper": True},
@@ -61,7 +60,7 @@ def renamed(function: Any, suffix: str, **names: Any) -> FunctionType:
 
 
 def _always(implementation: Any) -> Callable[..., Any]:
-    if len(implementation.__code__.co_code) >= _INLINE_BELOW:
+    if len(implementation.__code__.co_code) >= INLINE_BELOW:
         hints.NOT_INLINED.add(implementation.__qualname__)
     return wraps(implementation)(lambda *args, **kwargs: implementation)
 
@@ -101,6 +100,7 @@ def record_type(cls: type) -> Any:
     }
     family = type(name, (types.Record,), body)
     register_model(family)(models.RecordModel)
+    hints.NOT_INLINED.update(f"{method.__qualname__}_{digest}" for method in too_deep(cls))
     for name, value in members(cls).items():
         if isinstance(value, FunctionType):
             _teach(partial(overload_method, family, name), value, digest)
