@@ -172,10 +172,11 @@ class CardSheet(Design):
         for name, column in in_table.items():
             before = _column_values(self.table, column, kind := self._columns[name])
             for row, new in zip(self._rows, self._values[name], strict=True):
-                if before[row] != new:
-                    edits[row, column.index] = (
-                        new if isinstance(kind, Number) else kind.written(new)
-                    )
+                if before[row] != new and isinstance(kind, Number):
+                    edits[row, column.index] = new
+                elif before[row] != new:
+                    text = str(kind.written(new))
+                    edits[row, column.index] = self.table._spaced_as(row, column.index, text)
         self.table.write(path, edits)
 
     def entries(self, column: str) -> Sequence[Any]:

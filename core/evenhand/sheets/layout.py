@@ -233,7 +233,9 @@ class Layout:
                 if total := self._total(row, rows):
                     self.doubts.append(f"Left out as totals: {self.row_name(row)}, '{total}'.")
                     continue
-                if not vocabulary.about_winning(label) or not set(figures) <= {"1", "-1", "+1", ""}:
+                # A card game has no ways of winning, but may well have a 1/1 Twin that costs 1.
+                are_signs = set(figures) <= {"1", "-1", "+1", ""} and not self._options.blanks
+                if not (are_signs and vocabulary.WAY_HEADING.search(label)):
                     self.rows.append(row)
                     continue
             ways = {c: vocabulary.lower_wins(cells[c], expected=True) for c in numeric}

@@ -302,6 +302,14 @@ class Table:
                 "is the file that was read", "Write the copy under another name.", path
             )
 
+    def _spaced_as(self, row: int, index: int, text: str) -> str:
+        """A cell's new text, with the line breaks of its old one if they have as many words."""
+        line, column = self._layout.place(self._rows[row], index)
+        old, words = "".join(self._sheet.grid[line][column : column + 1]), text.split()
+        if len(old.split()) != len(words):
+            return text
+        return re.sub(r"\S+", lambda _: words.pop(0), old)
+
     def _edited(self, edits: Edits | None) -> bytes:
         cells, by_index = {}, {column.index: column for column in self.columns}
         for row, name in enumerate(self._naming.texts if self._naming else ()):

@@ -45,6 +45,11 @@ PRICE = _any(
 )
 VALUES = _any(r"stats? statistics values attributes attrs properties categories ratings werte")
 
+WAY_HEADING = _any(
+    r"(?<![^\W_])(wins?|winn(er|ing)|direction|better|best|order|sort|sentido)(?![^\W_])"
+    r" (?-i:[a-z](Wins?|Better|Order))\b compar gewinn sieg richtung"
+)
+"""Stricter than `about_winning`, for a row that could be an item."""
 _WAY = _any(r"win direction better best order compar sort gewinn sieg richtung sentido")
 _LOWER = r"lower|lowest|smaller|smallest|less|fewer|min(imum)?|niedriger|kleiner|menor|minore|↓|▼"
 _HIGHER = (
