@@ -19,6 +19,7 @@ studies:
     - config/studies/knights_evolve.yaml
     - config/studies/knights_balance.yaml
     - config/studies/knights_metagame.yaml
+    - config/studies/knights_metagame_fix.yaml
     - config/studies/monsters_balance.yaml
     - config/studies/catan_board.yaml
     - config/studies/catan_bots.yaml

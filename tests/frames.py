@@ -131,3 +131,29 @@ def dominion(folder, kingdom=KINGDOM, **rules):
     rows = [(k, TYPES.get(k, "Action"), KINGDOM[k][0], 10, "", "", KINGDOM[k][1]) for k in kingdom]
     path = write_sheet(folder / "dominion.csv", DOMINION_HEADER, [*BASICS, *rows])
     return load_game("deck_builder", path, market="piles", last_pile="Province", **rules)
+
+
+MONEY = "Province/Gold/Silver"
+LISTS = [
+    ("Province/Gold/Smithy x1/Silver", MONEY),
+    ("Province/Witch x2/Gold/Silver", "Province/Gold/Militia x1/Moat x2/Silver"),
+    ("Province/Gold/Laboratory/Chapel x1/Silver", "Province/Gold/Moneylender x1/Market/Silver"),
+    ("Province/Mine x1/Gold/Merchant x4/Silver", "Province/Gold/Bureaucrat x1/Cellar x1/Silver"),
+    ("Workshop x4/Gardens/Estate/Silver/Copper", "Province/Gold/Poacher x5/Silver"),
+    ("Province/Artisan x1/Gold/Festival x2/Council Room x1/Silver", MONEY),
+    ("Province/Gold/Remodel x1/Harbinger x3/Silver", MONEY, "Province/Gold/Witch x1/Silver"),
+    ("Province/Gold/Smithy x2/Throne Room x2/Village x3/Silver", MONEY),
+]
+
+
+def kingdom_for(lists):
+    names = {item.split(" x")[0] for wants in lists for item in wants.split("/")}
+    # pyminion stops at a Remodel with nothing to trash, which Cellars would bring about.
+    return sorted(KINGDOM, key=lambda name: (name not in names, name in ("Cellar", "Chapel")))[:10]
+
+
+FLAGS = (m.BREAKTHROUGH, m.CHARGE, m.DRAIN, m.GUARD, m.LETHAL, m.WARD)
+
+
+def flags_of(keywords):
+    return "".join(c if keywords & flag else "-" for c, flag in zip("BCDGLW", FLAGS, strict=True))

@@ -7,6 +7,7 @@ A table so garbled that an edit changes how its copy is read is listed, but is n
 """
 
 import argparse
+import csv
 import faulthandler
 import io
 import random
@@ -206,6 +207,23 @@ def effect(rng: random.Random, folder: Path) -> None:
     assert [(e.kind, e.amount) for e in again] == [(e.kind, e.amount) for e in effects]
 
 
+def card_text(rng: random.Random, folder: Path) -> None:
+    design = _frame(rng.choice(["card_duel", "deck_builder"])).design
+    texts = list(design.entries("text"))
+    texts[3] = mutated(rng, rng.choice(design.wordings))
+    rows = zip(design.names[:6], texts, strict=False)
+    head, cells = "Name,Text,Cost,Attack,Health,Faction", (1, 1, 1, "Red")
+    path = folder / "cards.csv"
+    with path.open("w", newline="", encoding="utf-8", errors="replace") as file:
+        csv.writer(file).writerows([head.split(","), *((*row, *cells) for row in rows)])
+    read = load_game("card_duel" if design.has_creatures else "deck_builder", path).design
+    highest = [cell.high for cell in read.cells()]
+    assert read.notes() and read.with_values(np.array(highest)).values().tolist() == highest
+
+
+_frame = cache(load_game)
+
+
 def settings_file(rng: random.Random, folder: Path) -> None:
     (path := folder / "deck-rules.yaml").write_bytes(mutated(rng, RULES).encode())
     read_rules(folder / "deck.csv")
@@ -231,6 +249,7 @@ TARGETS: dict[Callable[[random.Random, Path], None], float] = {
     level: 0.1,
     effect: 0.1,
     deck_list: 0.05,
+    card_text: 0.02,
     settings_file: 0.08,
 }
 """With each one's share of the cases."""

@@ -49,7 +49,8 @@ def test_the_engines_files_are_its_code_and_the_data_that_this_names(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     files = game_in(write_engine(tmp_path, "open('maps.json')", files=None))._engine.files
-    assert [file.name for file in files] == ["engine.py", "rules.py", "maps.json"]
+    own = [file.name for file in files if tmp_path in file.parents]
+    assert own == ["engine.py", "rules.py", "maps.json"]
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,9 @@ class Engine:
         stamp = self.folder / "built"
         (self.folder / "build").mkdir(parents=True, exist_ok=True)
         with one_at_a_time(self.folder):
-            if not self.manifest.build or (stamp.exists() and stamp.read_text() == self.digest):
+            if not self.manifest.build or (
+                stamp.exists() and stamp.read_text("ascii") == self.digest
+            ):
                 return
             stamp.unlink(missing_ok=True)
             process = self._started("build", BUILD_SECONDS, talks=False)

@@ -167,10 +167,8 @@ def prepared(bot: Bot, game: Game) -> None:
     """The numbers and arrays that its `prepare` sets are those with which it starts every game."""
     if (cls := type(bot)).prepare is Bot.prepare:
         return
-    fields = layout(cls).fields
-    names = [
-        k for k in fields if not fields[k].nested and k not in declared(cls) and k in vars(bot)
-    ]
+    fields, own = layout(class_of(bot)).fields, vars(bot).keys() - declared(cls).keys()
+    names = [name for name in fields if name in own and not fields[name].nested]
     before = {name: copy.copy(vars(bot)[name]) for name in names}
     bot.prepare(game)
     if found := {k: vars(bot)[k] for k in names if not np.array_equal(vars(bot)[k], before[k])}:

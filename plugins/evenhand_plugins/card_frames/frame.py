@@ -26,7 +26,7 @@ class Frame(SecretGame[S], CardGame[S]):
     """A game adds what only it knows: the methods here that raise `NotImplementedError`."""
 
     _evenhand_gives_way = True
-    running_score, short_loops = True, True
+    running_score, short_loops, slim_loop = True, True, False
     metrics = ("turns",)
 
     resources: str = param("", help="your own, as in 'gems, souls'; they last from turn to turn")

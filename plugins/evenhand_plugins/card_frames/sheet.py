@@ -51,6 +51,8 @@ class TextSheet(CardSheet):
     side_sheets = (RULES, phrases.SHEET, HELP)
     other_suffixes = (".xlsx",)
     has_creatures: ClassVar[bool]
+    usual_tags: ClassVar[Sequence[str]] = ()
+    """A text may name these even if no card has them."""
     wordings: ClassVar[Sequence[str]]
     """One of each kind that the game understands."""
     text_columns: ClassVar[Mapping[str, int]]
@@ -100,7 +102,9 @@ class TextSheet(CardSheet):
         if len(resources) > m.MOST_OWN:
             raise InputError(f"there are {len(resources)} resources", f"Keep {m.MOST_OWN}.")
         sheet.language = Language(Vocabulary(cls.has_creatures), sheet.own_phrases)  # for types
-        tags = tuple(sorted({tag for card in cards for tag in sheet.tags(card)}))
+        tags = tuple(
+            sorted({*cls.usual_tags, *(tag for card in cards for tag in sheet.tags(card))})
+        )
         vocabulary = Vocabulary(cls.has_creatures, tuple(sheet.names), tags, resources)
         sheet.language = Language(vocabulary, sheet.own_phrases)
         sheet = sheet._understood(game.leave_out)
@@ -207,7 +211,7 @@ class TextSheet(CardSheet):
     def with_values(self, values: Array) -> Self:
         entries: dict[str, list[Any]] = {}
         numbers: dict[tuple[int, str], dict[Figure, int]] = {}
-        for place in np.flatnonzero(np.rint(values) != self.values()):
+        for place in np.flatnonzero(np.rint(values) != self.values()).tolist():
             knob, value = self._knobs[place], min(max(round(values[place]), 0), m.LARGEST)
             name = knob.column if knob.figure is not None else "text"
             figures = self._read(knob.card, name).figures

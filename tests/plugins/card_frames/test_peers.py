@@ -10,15 +10,9 @@ from evenhand import Play, load_game
 from evenhand_plugins.card_frames.agenda import PLAY, USE, action_for
 from evenhand_plugins.card_frames.duel.state import FACE
 from evenhand_plugins.card_frames.text import meaning as m
-from frames import END, KINGDOM, LOCM, dominion, locm
+from frames import END, KINGDOM, LISTS, LOCM, dominion, flags_of, kingdom_for, locm
 from helpers import ROOT, play
 from minions import pyminion_games
-
-FLAGS = (m.BREAKTHROUGH, m.CHARGE, m.DRAIN, m.GUARD, m.LETHAL, m.WARD)
-
-
-def flags_of(keywords):
-    return "".join(c if keywords & flag else "-" for c, flag in zip("BCDGLW", FLAGS, strict=True))
 
 
 def columns_of(design, card):
@@ -125,24 +119,6 @@ def assert_alike(ours, theirs):
 
 def figures(played):
     return np.column_stack([played.points[:, 0], played.scores[:, 0], played.metrics[:, 0]])
-
-
-MONEY = "Province/Gold/Silver"
-LISTS = [
-    ("Province/Gold/Smithy x1/Silver", MONEY),
-    ("Province/Witch x2/Gold/Silver", "Province/Gold/Militia x1/Moat x2/Silver"),
-    ("Province/Gold/Laboratory/Chapel x1/Silver", "Province/Gold/Moneylender x1/Market/Silver"),
-    ("Province/Mine x1/Gold/Merchant x4/Silver", "Province/Gold/Bureaucrat x1/Cellar x1/Silver"),
-    ("Workshop x4/Gardens/Estate/Silver/Copper", "Province/Gold/Poacher x5/Silver"),
-    ("Province/Artisan x1/Gold/Festival x2/Council Room x1/Silver", MONEY),
-    ("Province/Gold/Remodel x1/Harbinger x3/Silver", MONEY, "Province/Gold/Witch x1/Silver"),
-    ("Province/Gold/Smithy x2/Throne Room x2/Village x3/Silver", MONEY),
-]
-
-
-def kingdom_for(lists):
-    names = {item.split(" x")[0] for wants in lists for item in wants.split("/")}
-    return sorted(KINGDOM, key=lambda name: name not in names)[:10]
 
 
 def test_the_strategies_use_22_kingdom_cards():

@@ -67,8 +67,8 @@ def all_in_all(prices: Prices, pricing: Pricing, noun: Noun) -> str:
 def explanations(prices: Prices, pricing: Pricing, noun: Noun) -> list[str]:
     """Of factions, keywords and pairs, and of what the bots may be missing."""
     found = [
-        f"As a group, the {counted(group.cards, noun.one)} with the {group.column} {group.word}"
-        f" are {group.verdict}, by {about(abs(group.short.mean))} each."
+        f"As a group, the {counted(group.cards, noun.one)} with the {group.column}"
+        f" “{group.word}” are {group.verdict}, by {about(abs(group.short.mean))} each."
         for group in pricing.groups
         if group.verdict in WRONG
     ]

@@ -203,9 +203,11 @@ class BuilderSheet(TextSheet):
         return Compiler(self.meanings(), self.names, tags)
 
     def more_faces(self) -> dict[str, Picture]:
-        blank = {"cost": [0] * 3, "faction": [""] * 3, "heading": ["Starting card"] * 3}
+        heading = ["Starting card"] * 3
         bodies = map(Wording(self.language.vocabulary).card, self.meanings()[len(self.names) :])
-        return self.faces(list(STARTERS), **blank, body=list(bodies))
+        return self.faces(
+            list(STARTERS), cost=[0] * 3, faction=[""] * 3, heading=heading, body=list(bodies)
+        )
 
     def printed(self, game: object) -> list[Picture]:
         players, as_piles = getattr(game, "players", 2), getattr(game, "market", "") == "piles"

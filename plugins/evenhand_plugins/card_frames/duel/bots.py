@@ -22,7 +22,7 @@ class Duellist(SearchBot):
     """Takes whichever action leaves the best position, until none improves it."""
 
     _evenhand_gives_way = True
-    game, levels = "card_duel", 3
+    game, levels, short_loops = "card_duel", 3, True
 
     life: float = param(0.8, 0.1, 3, "the worth of life, beside that of a creature's health")
     card: float = param(2.0, 0.1, 6, "the worth of a card in hand")

@@ -66,6 +66,7 @@ def _fits(effect: Effect) -> bool:
 
 class DuelSheet(TextSheet):
     has_creatures, wordings = True, _WORDINGS.splitlines()
+    usual_tags = ("Creature", "Spell")
     text_columns = {"keywords": m.PLAYED, "text": m.PLAYED}
 
     kind, cost = column.text(title="Type"), column.number(blank=BLANK)

@@ -135,9 +135,8 @@ class _Drawing:
 
     def _player(self, seat: int) -> None:
         is_moving = self.game.turn(self.s) == seat
-        self.cloth.line(
-            _standing(self.game, self.s, seat), is_moving, **self._target_click(seat, FACE)
-        )  # type: ignore[arg-type]
+        standing, click = _standing(self.game, self.s, seat), self._target_click(seat, FACE)
+        self.cloth.line(standing, is_moving, **click)  # type: ignore[arg-type]
 
     def _prompt(self) -> str:
         if self.s.task.at:

@@ -40,7 +40,11 @@ def _any_of(words: Iterable[str]) -> str:
 
 @lru_cache(8)
 def _parser(vocabulary: Vocabulary) -> Lark:
-    own = {"CARD": vocabulary.cards, "TAG": vocabulary.tags, "RESOURCE": vocabulary.resources}
+    own: dict[str, Iterable[str]] = {
+        "CARD": vocabulary.cards,
+        "TAG": vocabulary.tags,
+        "RESOURCE": vocabulary.resources,
+    }
     terminals = "".join(f"{name}: {_any_of(words)}\n" for name, words in own.items())
     return Lark(Path(__file__).with_name("grammar.lark").read_text("utf-8") + terminals)
 

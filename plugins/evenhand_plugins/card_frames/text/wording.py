@@ -1,5 +1,6 @@
 """A meaning in the language's own words. They read back as the same meaning."""
 
+import re
 from collections.abc import Sequence
 
 from evenhand_plugins.card_frames.text import meaning as m
@@ -136,7 +137,10 @@ class Wording:
     def _per(self, effect: Effect) -> str:
         if not (count := effect.count) or _number(effect) == "that many":
             return ""
-        return f" for each {f'{count.every} ' * (count.every > 1)}{self._count(count)}"
+        if count.every == 1:
+            return f" for each {self._count(count)}"
+        several = re.sub(r"\b(card|creature|pile)\b", r"\1s", self._count(count), count=1)
+        return f" for each {count.every} {several}"
 
     def _deed(self, effect: Effect) -> str:
         """One that a player does."""

@@ -31,6 +31,7 @@ _SPELLINGS = {
     "heroes": "players",
     "hero": "player",
 }
+_OPENERS, _JOINERS = ("You", "If"), ("and", "then", "or", "if", "when", "after", "to")
 _AFTER_NAME = {"with", "and", "then", "for", ",", ".", ";"}
 _NO_NAME = {"copy", "copies", "instead", "random", "that", "of", "if", "to", "or", "in", "on"}
 
@@ -108,9 +109,9 @@ class Phrasebook:
                 at += 1
                 continue
             numbers = {p.written: w for p, w in zip(phrase, rest, strict=False) if _is_blank(p)}
-            place = {"start": rest[0].start, "end": rest[len(phrase) - 1].end}
+            start, end = rest[0].start, rest[len(phrase) - 1].end
             for word in meaning:
-                yield numbers.get(word.written) or replace(word, **place, own=False)
+                yield numbers.get(word.written) or replace(word, start=start, end=end, own=False)
             at += len(phrase)
 
 
@@ -129,11 +130,18 @@ def _with_token_names(words: list[Word]) -> list[Word]:
     return words
 
 
+def _may_end(word: Word) -> bool:
+    """A cell's line breaks are read as spaces, so a capital may be all that starts a sentence."""
+    return word.text[-1].isalnum() and word.text not in _JOINERS
+
+
 def sentences_in(text: str, phrases: Phrasebook) -> list[list[Word]]:
     found: list[list[Word]] = [[]]
     for word in phrases.applied(words_in(text)):
         if word.text == ".":
             found.append([])
+        elif word.written in _OPENERS and found[-1] and _may_end(found[-1][-1]):
+            found.append([word])
         else:
             found[-1].append(word)
     return [_with_token_names(sentence) for sentence in found if sentence]
