@@ -25,7 +25,7 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 
 benchmarks: .venv/bench
-	set -e; for name in games match3 match3_levels knights catan learning prices metagame frames engines libraries thrift search editing choosing calibration calibration_sweeps latency memory planning paper waiting; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in games match3 match3_levels knights catan learning prices metagame no_code engines libraries thrift search editing choosing calibration calibration_sweeps latency memory planning paper waiting; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
 	rm -rf .venv .snakemake

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from evenhand import Bot, array, kernel, param, unknown
-from evenhand_plugins.card_frames.agenda import CHOOSE, PICK, PLAY, TAKE, USE, parts_of
+from evenhand_plugins.card_frames.agenda import CHOOSE, PICK, PLAY, TAKE, USE, action_for, parts_of
 from evenhand_plugins.card_frames.builder.appraisal import ACTIONS, ECONOMY, FORCE, POINTS
 from evenhand_plugins.card_frames.builder.effects import OWN_PLACES
 from evenhand_plugins.card_frames.builder.rules import DeckBuilder
-from evenhand_plugins.card_frames.builder.state import State
+from evenhand_plugins.card_frames.builder.state import BUYING, State
 from evenhand_plugins.card_frames.program import NONE
 from evenhand_plugins.card_frames.text import meaning as m
 
@@ -120,7 +120,21 @@ class Buyer(Bot):
             return 100 * (self.progress(game, s) - 0.6)
         return game.appeal[card] if verb == CHOOSE else 0.0
 
+    def first_wanted(self, game: DeckBuilder, s: State, moves: Sequence[int]) -> int:
+        """What `merit` would choose from the list, found with less work."""
+        for rank in range(self.wanted):
+            card, most = int(self.wanted_card[rank]), self.wanted_copies[rank]
+            if game.cards.cost[card] <= s.has[self.seat, m.COINS]:
+                for move in moves:
+                    if move == action_for(TAKE, card, 0) and (
+                        not most or self.copies(game, s, card) < most
+                    ):
+                        return move
+        return moves[0]
+
     def choose(self, game: DeckBuilder, s: State, moves: Sequence[int]) -> int:
+        if self.wanted and s.phase == BUYING and not (s.task.at or game.may_scrap(s)):
+            return self.first_wanted(game, s, moves)
         best, highest = moves[0], -1e9
         for move in moves:
             merit = self.merit(game, s, move)

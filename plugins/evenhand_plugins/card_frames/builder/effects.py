@@ -58,9 +58,12 @@ class Effects(Frame[State]):
             self.add_to(s, rival, m.LIFE, 0 if self.is_shielded(s, rival) else -amount)
 
     def draw_cards(self, s: State, seat: int, count: int, chance: Any) -> None:
-        for _ in range(count):
-            if not s.hand[seat].draw(s.deck[seat], s.discards[seat], chance.decks):
-                break
+        deck, missing = s.deck[seat], count - s.deck[seat].size
+        deck.deal(s.hand[seat], count)
+        if missing > 0:
+            s.discards[seat].empty_into(deck)
+            deck.shuffle(chance.decks)
+            deck.deal(s.hand[seat], missing)
 
     def pile_at(self, s: State, seat: int, place: int) -> Pile:
         if place == m.HAND:

@@ -45,8 +45,9 @@ from evenhand_plugins.card_frames.program import MOST_CARDS, MOST_STEPS, NONE
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.meaning import Meaning, all_effects
 
-# Cards that are no Actions play themselves: those that only draw, those that ask, and the rest.
-NEVER, LAST, SECOND, FIRST = range(4)
+# Cards that are no Actions play themselves: those that only draw, those that ask, those that
+# only give coins, and the rest.
+NEVER, LAST, MONEY, SECOND, FIRST = range(5)
 USUAL_PILES = 3
 
 
@@ -58,6 +59,15 @@ def _order(meaning: Meaning) -> int:
     if m.DRAW in verbs or any(each.trigger == m.YOU_PLAY for each in abilities):
         return FIRST
     return LAST if abilities else NEVER
+
+
+def _money(meaning: Meaning) -> int:
+    """The coins of a card that does nothing else when it is played. Otherwise 0."""
+    match [each for each in meaning.abilities if each.trigger in (m.PLAYED, m.YOU_PLAY)]:
+        case [m.Ability(m.PLAYED, (effect,))]:
+            plain = m.Effect(m.GAIN, m.Amount(effect.amount.value), thing=m.COINS)
+            return effect.amount.value if effect == plain else 0
+    return 0
 
 
 @kernel
@@ -99,7 +109,7 @@ class DeckBuilder(Effects, RankedGame[State]):
     cards_in_all: int
     for_sale, starting = array("int16", MOST_CARDS), array("int16", MOST_CARDS)
     is_basic, is_action = array("bool", MOST_CARDS), array("bool", MOST_CARDS)
-    order = array("int8", MOST_CARDS)
+    order, money = array("int8", MOST_CARDS), array("int16", MOST_CARDS)
     yields, appeal = array("float64", MOST_CARDS, 4), array("float32", MOST_STEPS)
     """For bots: of each card, and of each option."""
 
@@ -115,6 +125,7 @@ class DeckBuilder(Effects, RankedGame[State]):
         self.has_row, self.faction[:] = self.market == "row", NONE
         for card, meaning in enumerate(meanings):
             self.order[card], self.yields[card] = _order(meaning), yields_of(meaning)
+            self.money[card] = _money(meaning)
         for at, branch in self._compiled.options.items():
             self.appeal[at] = sum(yield_of(effect).sum() for effect in branch)
         self._take_cards(design)
@@ -128,10 +139,9 @@ class DeckBuilder(Effects, RankedGame[State]):
             self.for_sale[card] = design.supply(card, self.players, as_pile)
             self.starting[card] = design.entries("start")[card]
             if design.faction_of(card):
-                self.faction[card], self.order[card] = (
-                    self.cards.faction[card],
-                    self.order[card] or LAST,
-                )
+                self.faction[card] = self.cards.faction[card]
+                self.order[card] = self.order[card] or LAST
+        self.order[(self.money > 0) & (self.faction == NONE) & (self.order == LAST)] = MONEY
         self.order[self.is_action] = NEVER
         if not self.starting.any():
             cards = self.cards
@@ -233,10 +243,32 @@ class DeckBuilder(Effects, RankedGame[State]):
         for place in range(hand.size - 1, -1, -1):
             if self.order[hand.items[place]] > soonest:
                 found, soonest = int(hand.items[place]), self.order[hand.items[place]]
-        if found != NONE:
+        if soonest == MONEY and not self.is_watched(s):
+            self.play_money(s)
+        elif found != NONE:
             hand.remove(found)
             self.put_in_play(s, found)
         return found != NONE
+
+    def is_watched(self, s: State) -> bool:
+        """Whether a card in play waits for others to be played."""
+        for place in range(s.in_play.size):
+            if self.program.first[s.in_play.items[place], m.YOU_PLAY]:
+                return True
+        return False
+
+    def play_money(self, s: State) -> None:
+        """All at once. These are most of the cards played, and the agenda would double the time."""
+        hand, kept, coins = s.hand[s.mover], 0, 0
+        for place in range(hand.size):
+            card, hand.items[place] = int(hand.items[place]), 0
+            if self.order[card] == MONEY:
+                s.in_play.add(card)
+                coins += self.money[card]
+            else:
+                hand.items[kept], kept = card, kept + 1
+        hand.size = kept
+        self.add_to(s, s.mover, m.COINS, coins)
 
     def stop_buying(self, s: State) -> None:
         s.phase = ENDING

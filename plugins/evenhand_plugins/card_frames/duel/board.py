@@ -33,13 +33,14 @@ class Board(Frame[State]):
             s.owed[seat] += 1
 
     def draw_now(self, s: State, seat: int, count: int) -> None:
-        """An empty deck costs life: down to the next rune, or 1 more each time."""
+        """An empty deck costs life: down to the next rune, for no card, or 1 more each time."""
         for _ in range(min(count, 2 * MOST_HAND)):
             if s.deck[seat].size:
                 if s.hand[seat].size < self.hand_limit:
                     s.hand[seat].add(s.deck[seat].take())
             elif self.runes:
-                self.change(s, seat, m.LIFE, min(s.next_rune[seat] - s.has[seat, m.LIFE], 0))
+                s.has[seat, m.LIFE] = min(s.next_rune[seat], s.has[seat, m.LIFE])
+                s.next_rune[seat] = max(s.next_rune[seat] - self.runes, 0)
             else:
                 s.fatigue[seat] = min(s.fatigue[seat] + 1, MOST)
                 self.change(s, seat, m.LIFE, -int(s.fatigue[seat]))

@@ -1,6 +1,6 @@
 """The two card frames beside pyminion and gym-locm, and drafting by their prices.
 
-    python benchmarks/frames.py [CHECKOUT_OF_GYM_LOCM]
+    python benchmarks/no_code.py [CHECKOUT_OF_GYM_LOCM]
 
 The duel's parts need ../shared/data/locm.
 """
@@ -44,8 +44,8 @@ def against_pyminion() -> None:
         )
         played = play(game, *bots, games=100_000, rotate=False, seed=SEED)
         ours = np.column_stack([played.points[:, 0], played.scores[:, 0], played.metrics[:, 0]])
-        theirs = pyminion_games(game, lists, 2000, SEED)
-        errors = np.sqrt(ours.var(axis=0) / len(ours) + theirs.var(axis=0) / len(theirs))
+        theirs = pyminion_games(game, lists, 10_000, SEED)
+        errors = ours.std(axis=0) * np.sqrt(1 / len(ours) + 1 / len(theirs))
         apart = (ours.mean(axis=0) - theirs.mean(axis=0)) / errors
         print(
             " ",
