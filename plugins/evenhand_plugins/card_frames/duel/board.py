@@ -3,7 +3,15 @@
 from typing import Any
 
 from evenhand import Pile, param
-from evenhand_plugins.card_frames.duel.state import FACE, MOST_HAND, SLOTS, State, target_at
+from evenhand_plugins.card_frames.duel.state import (
+    FACE,
+    MOST_HAND,
+    SLOTS,
+    State,
+    bits_in,
+    nth_bit,
+    target_at,
+)
 from evenhand_plugins.card_frames.frame import MOST, Frame
 from evenhand_plugins.card_frames.program import NONE
 from evenhand_plugins.card_frames.text import meaning as m
@@ -61,18 +69,23 @@ class Board(Frame[State]):
         s.hand[seat].remove(card)
         s.task.done += 1
 
+    # Sets of slots are bits. A branch for each slot, which no processor can predict, costs more.
+    def taken(self, s: State, seat: int) -> int:
+        found = 0
+        for slot in range(self.slots):
+            found |= int(s.full_health[seat, slot] != 0) << slot
+        return found
+
+    def lane_slots(self, lane: int) -> int:
+        return ((1 << self.lane_size) - 1) << lane * self.lane_size
+
     def free_slot(self, s: State, seat: int, lane: int) -> int:
-        for slot in range(lane * self.lane_size, (lane + 1) * self.lane_size):
-            if not s.full_health[seat, slot]:
-                return slot
-        return NONE
+        return nth_bit(self.lane_slots(lane) & ~self.taken(s, seat), 0)
 
     def roomiest_slot(self, s: State, seat: int) -> int:
         found, most = NONE, 0
         for lane in range(self.lanes):
-            room = 0
-            for slot in range(lane * self.lane_size, (lane + 1) * self.lane_size):
-                room += 0 if s.full_health[seat, slot] else 1
+            room = bits_in(self.lane_slots(lane) & ~self.taken(s, seat))
             if room > most:
                 found, most = self.free_slot(s, seat, lane), room
         return found
@@ -157,10 +170,12 @@ class Board(Frame[State]):
         """A bit for each target."""
         found = 0
         for seat in range(2):
-            for place in range(self.slots + 1):
-                slot = place if place < self.slots else FACE
-                if self.is_selected(s, at, owner, source, seat, slot):
-                    found |= 1 << target_at(seat, slot)
+            if self.program.whose[at] & (m.YOU if seat == owner else m.OPPONENT):
+                places = self.taken(s, seat) | 1 << FACE
+                while places:
+                    slot, places = nth_bit(places, 0), places & (places - 1)
+                    fits = self.is_selected(s, at, owner, source, seat, slot)
+                    found |= int(fits) << target_at(seat, slot)
         return found
 
     def tell_of_death(self, s: State, seat: int, slot: int) -> None:
@@ -179,9 +194,12 @@ class Board(Frame[State]):
             return
         s.some_are_dying = False
         for seat in range(2):
+            dying = self.taken(s, seat)
             for slot in range(self.slots):
-                if s.full_health[seat, slot] and not s.health[seat, slot]:
-                    if self.program.triggers >> m.ANOTHER_DIES & 1:
-                        self.tell_of_death(s, seat, slot)
-                    self.trigger(s, m.DIES, seat, slot)
-                    self.clear_slot(s, seat, slot)
+                dying &= ~(int(s.health[seat, slot] != 0) << slot)
+            while dying:
+                slot, dying = nth_bit(dying, 0), dying & (dying - 1)
+                if self.program.triggers >> m.ANOTHER_DIES & 1:
+                    self.tell_of_death(s, seat, slot)
+                self.trigger(s, m.DIES, seat, slot)
+                self.clear_slot(s, seat, slot)

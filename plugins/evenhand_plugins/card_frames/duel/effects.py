@@ -2,32 +2,11 @@
 
 from typing import Any
 
-from evenhand import kernel
 from evenhand_plugins.card_frames.duel.board import Board
-from evenhand_plugins.card_frames.duel.state import FACE, State, target_at
+from evenhand_plugins.card_frames.duel.state import FACE, State, bits_in, nth_bit, target_at
 from evenhand_plugins.card_frames.frame import MOST
 from evenhand_plugins.card_frames.program import NONE
 from evenhand_plugins.card_frames.text import meaning as m
-
-TARGETS = 32
-
-
-@kernel
-def bits_in(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = bits & (bits - 1), count + 1
-    return count
-
-
-@kernel
-def nth_bit(bits: int, number: int) -> int:
-    for bit in range(TARGETS):
-        if bits >> bit & 1:
-            if number == 0:
-                return bit
-            number -= 1
-    return NONE
 
 
 class Effects(Board):

@@ -30,7 +30,7 @@ from evenhand_plugins.card_frames.agenda import (
 )
 from evenhand_plugins.card_frames.duel import view
 from evenhand_plugins.card_frames.duel.design import SPELL, TOKEN, DuelSheet
-from evenhand_plugins.card_frames.duel.effects import Effects, nth_bit
+from evenhand_plugins.card_frames.duel.effects import Effects
 from evenhand_plugins.card_frames.duel.state import (
     DRAFTING,
     ENDING,
@@ -42,6 +42,7 @@ from evenhand_plugins.card_frames.duel.state import (
     MOST_OFFERED,
     SLOTS,
     State,
+    nth_bit,
     target_at,
 )
 from evenhand_plugins.card_frames.program import MOST_CARDS, NONE
@@ -200,41 +201,52 @@ class CardDuel(Effects, DeckGame[State]):
             return OVER
         return s.chooser if s.task.at else s.mover
 
-    def list_plays(self, s: State, card: int, gift: int, moves: Moves) -> None:
+    def list_plays(self, s: State, card: int, gift: int, taken: int, moves: Moves) -> None:
         if not self.is_spell[card]:
             for lane in range(self.lanes):
-                if self.free_slot(s, s.mover, lane) != NONE:
+                if self.lane_slots(lane) & ~taken:
                     moves.append(action_for(PLAY, card, lane + gift))
         elif not self.aimed_at[card] or self.selected(s, self.aimed_at[card], s.mover, NONE):
             moves.append(action_for(PLAY, card, gift))
 
     def may_attack(self, s: State, seat: int, slot: int) -> bool:
+        """With & for `and`, which would branch."""
         keywords = s.keywords[seat, slot]
-        if not s.full_health[seat, slot] or s.is_frozen[seat, slot] or keywords & m.DEFENDER:
-            return False
-        is_awake = not s.is_new[seat, slot] or keywords & (m.CHARGE | m.RUSH) != 0
-        return is_awake and s.attacks_made[seat, slot] < (2 if keywords & m.WINDFURY else 1)
+        is_able = (s.full_health[seat, slot] != 0) & (keywords & m.DEFENDER == 0)
+        is_awake = (s.is_new[seat, slot] == 0) | (keywords & (m.CHARGE | m.RUSH) != 0)
+        is_fresh = s.attacks_made[seat, slot] <= (keywords & m.WINDFURY != 0)
+        return is_able & is_awake & is_fresh & (s.is_frozen[seat, slot] == 0)
+
+    def having(self, s: State, seat: int, keyword: int) -> int:
+        found = 0
+        for slot in range(self.slots):
+            found |= int(s.keywords[seat, slot] & keyword != 0) << slot
+        return found
 
     def is_guarded(self, s: State, seat: int, lane: int) -> bool:
-        for slot in range(lane * self.lane_size, (lane + 1) * self.lane_size):
-            if s.keywords[seat, slot] & (m.GUARD | m.STEALTH) == m.GUARD:
-                return True
-        return False
+        guards = self.having(s, seat, m.GUARD) & ~self.having(s, seat, m.STEALTH)
+        return guards & self.lane_slots(lane) != 0
 
     def may_hit_face(self, s: State, seat: int, slot: int) -> bool:
         return not s.is_new[seat, slot] or s.keywords[seat, slot] & m.CHARGE != 0
 
-    def list_attacks(self, s: State, lane: int, moves: Moves) -> None:
-        seat, rival, first = s.mover, 1 - s.mover, lane * self.lane_size
-        wanted = m.GUARD if self.is_guarded(s, rival, lane) else 0
-        for slot in range(first, first + self.lane_size):
-            if self.may_attack(s, seat, slot):
-                if not wanted and self.may_hit_face(s, seat, slot):
-                    moves.append(action_for(USE, slot, FACE))
-                for other in range(first, first + self.lane_size):
-                    is_open = s.keywords[rival, other] & (wanted | m.STEALTH) == wanted
-                    if s.full_health[rival, other] and is_open:
-                        moves.append(action_for(USE, slot, other))
+    def list_attacks(self, s: State, moves: Moves) -> None:
+        seat, rival, attackers = s.mover, 1 - s.mover, 0
+        for slot in range(self.slots):
+            attackers |= int(self.may_attack(s, seat, slot)) << slot
+        if not attackers:
+            return
+        seen = self.taken(s, rival) & ~self.having(s, rival, m.STEALTH)
+        guards = seen & self.having(s, rival, m.GUARD)
+        while attackers:
+            slot, attackers = nth_bit(attackers, 0), attackers & (attackers - 1)
+            lane = self.lane_slots(slot // self.lane_size)
+            if not guards & lane and self.may_hit_face(s, seat, slot):
+                moves.append(action_for(USE, slot, FACE))
+            targets = guards & lane or seen & lane
+            while targets:
+                moves.append(action_for(USE, slot, nth_bit(targets, 0)))
+                targets &= targets - 1
 
     def legal(self, s: State, moves: Moves) -> None:
         task = s.task
@@ -252,17 +264,20 @@ class CardDuel(Effects, DeckGame[State]):
             self.list_turn(s, moves)
 
     def list_turn(self, s: State, moves: Moves) -> None:
-        hand, gifts = s.hand[s.mover], s.gifts[s.mover]
+        hand, gifts, taken = s.hand[s.mover], s.gifts[s.mover], self.taken(s, s.mover)
         moves.append(action_for(END_TURN, 0, 0))
+        left, mana = 0, s.has[s.mover, m.MANA]
         for place in range(hand.size):
-            card = int(hand.items[place])
-            if self.cards.cost[card] <= s.has[s.mover, m.MANA] and hand.place_of(card) == place:
-                self.list_plays(s, card, 0, moves)
+            left |= int(self.cards.cost[hand.items[place]] <= mana) << place
+        while left:
+            card = int(hand.items[nth_bit(left, 0)])
+            for place in range(hand.size):  # each different card once
+                left &= ~(int(hand.items[place] == card) << place)
+            self.list_plays(s, card, 0, taken, moves)
         for place in range(gifts.size if s.turns > 2 * (GIFT_ROUND - 1) else 0):
             if gifts.place_of(gifts.items[place]) == place:
-                self.list_plays(s, int(gifts.items[place]), GIFT, moves)
-        for lane in range(self.lanes):
-            self.list_attacks(s, lane, moves)
+                self.list_plays(s, int(gifts.items[place]), GIFT, taken, moves)
+        self.list_attacks(s, moves)
 
     def tell_of_play(self, s: State, card: int, creature: int) -> None:
         seat = s.mover

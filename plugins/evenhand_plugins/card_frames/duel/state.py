@@ -2,6 +2,7 @@
 
 from evenhand import array, kernel, pile
 from evenhand_plugins.card_frames.agenda import Underway
+from evenhand_plugins.card_frames.program import NONE
 from evenhand_plugins.card_frames.text import meaning as m
 
 MOST_DECK, MOST_HAND, MOST_OFFERED, SLOTS = 100, 15, 6, 12
@@ -15,6 +16,21 @@ GIFT = 16
 @kernel
 def target_at(seat: int, slot: int) -> int:
     return seat * 16 + slot
+
+
+@kernel
+def bits_in(bits: int) -> int:
+    count = 0
+    while bits:
+        bits, count = bits & (bits - 1), count + 1
+    return count
+
+
+@kernel
+def nth_bit(bits: int, number: int) -> int:
+    for _ in range(number):
+        bits &= bits - 1
+    return bits_in((bits & -bits) - 1) if bits else NONE
 
 
 class State(Underway):
