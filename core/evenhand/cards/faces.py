@@ -1,7 +1,6 @@
 """A plain picture of a card, from its cells."""
 
 import textwrap
-import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,11 +31,10 @@ def _line(kind: Kind[Any], value: object) -> str:
     return f"{kind.title} {written}" if isinstance(kind, Number) else f"{kind.title}: {written}"
 
 
-def face(name: str, cells: Sequence[tuple[Kind[Any], object]]) -> Picture:
-    """Its price is in the corner, and its first label gives it its colour."""
+def face(name: str, cells: Sequence[tuple[Kind[Any], object]], label: int) -> Picture:
+    """Its price is in the corner, and the number of its label gives it its colour."""
     prices = [c for c in cells if isinstance(c[0], Number) and vocabulary.PRICE.search(c[0].title)]
-    label = next((str(value) for kind, value in cells if isinstance(kind, Label)), "")
-    colour = SEAT_COLOURS[zlib.crc32(label.encode()) % len(SEAT_COLOURS)] if label else PLAIN
+    colour = SEAT_COLOURS[label % len(SEAT_COLOURS)] if label >= 0 else PLAIN
     card = Picture(WIDTH, HEIGHT)
     card.rect(1, 1, WIDTH - 2, HEIGHT - 2, rx=8, fill=PAPER, stroke=colour, stroke_width=2)
     card.rect(1, 1, WIDTH - 2, BAND, rx=8, fill=colour)

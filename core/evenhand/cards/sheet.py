@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from evenhand.cards.column_kinds import Kind, Number
+from evenhand.cards.column_kinds import Kind, Label, Number
 from evenhand.cards.faces import face
 from evenhand.errors import InputError, unknown
 from evenhand.protocol.design import Cell, Design
@@ -247,9 +247,10 @@ class CardSheet(Design):
         found, kinds = {}, {k: copy.copy(c) for k, c in self._columns.items()}
         for name, column in self._in_table(self.table).items() if self.table else ():
             kinds[name].title = column.name  # as the designer spells it
+        labels = [c.encoded(self._values[k]) for k, c in kinds.items() if isinstance(c, Label)]
         for row, name in enumerate(self.names):
             cells = [(c, self._values[k][row]) for k, c in kinds.items() if k != "copies"]
-            found[name] = face(name, cells)
+            found[name] = face(name, cells, int(labels[0][row]) if labels else -1)
         return found
 
     def printed(self, game: object) -> list[Picture]:

@@ -89,6 +89,7 @@ def naming_column(columns: Sequence[Column]) -> Column | None:
             not vocabulary.LABEL.fullmatch(column.name),
             sum(len(text) > 60 for text in texts) < usually,
             sum(bool(_CODE.fullmatch(text)) for text in texts) < usually,
+            column.name.casefold() == "card",
         )
 
     words = [c for c in columns if not (c.numeric or c.label) and any(c.texts)]

@@ -19,6 +19,7 @@ from evenhand_plugins.card_frames.text.wording import Wording
 from evenhand_plugins.card_frames.workbook import HELP, RULES, options_of, write_workbook
 
 BLANK = -1
+LONGEST_NAME = 4  # words; more make a sentence
 NO_FACTION = ("", "-", "neutral", "unaligned", "none", "colourless", "colorless")
 _MAY_BE_ZERO = ("attack given", "health given", "summoned attack", "limit", "cards kept")
 
@@ -237,7 +238,7 @@ class TextSheet(CardSheet):
                 found.append(knob.cell.changed(old, new))
             elif old != new:
                 was, now = (each.entries(knob.column)[knob.card] for each in (before, self))
-                found.append(f"{knob.cell.row}: write “{now}” for “{was}”.")
+                found.append(f"{knob.cell.row}: write “{now}” in place of “{was}”")
         return list(dict.fromkeys(found))
 
     def describe(self) -> dict[str, Any]:
@@ -263,15 +264,29 @@ class TextSheet(CardSheet):
 
     def notes(self) -> list[str]:
         cards = enumerate(self.names)
-        lines = (f"{name}: {self.heading(c)}. {self.understood(c)}".strip() for c, name in cards)
+        said = ((name, filter(None, (self.heading(c), self.understood(c)))) for c, name in cards)
+        lines = (f"{name}: {'. '.join(parts) or 'Nothing.'}" for name, parts in said)
         return [*super().notes(), "The cards, as they are played:", *lines]
 
     def warnings(self) -> list[str]:
-        if not (gone := self.left_out):
-            return super().warnings()
-        verb = "is" if len(gone) == 1 else "are"
-        left = f"{words.counted(len(gone), 'card')} {verb} not understood, and left out"
-        return [f"{left}: {', '.join(gone)}.", *super().warnings()]
+        found = []
+        if gone := self.left_out:
+            verb = "is" if len(gone) == 1 else "are"
+            left = f"{words.counted(len(gone), 'card')} {verb} not understood, and left out"
+            found.append(f"{left}: {', '.join(gone)}.")
+        if not any(self.entries("text")) and (unread := self._prose_columns()):
+            found.append(f"The column '{unread[0]}' is not played. If it should be, title it Text.")
+        return [*found, *super().warnings()]
+
+    def _prose_columns(self) -> list[str]:
+        """Those that the game does not read, and that may hold the cards' text."""
+        read = {self.title(name) for name in self.text_columns}
+        return [
+            each.name
+            for each in (self.table.columns if self.table else ())
+            if each.name not in read
+            and any(len(text.split()) > LONGEST_NAME for text in each.texts)
+        ]
 
     def faces(self, names: Sequence[str], **entries: Sequence[object]) -> dict[str, Picture]:
         return Faces(names, {name: list(each) for name, each in entries.items()}).pictures(None)

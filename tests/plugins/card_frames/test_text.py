@@ -56,7 +56,7 @@ def test_a_tuned_number_changes_only_itself_in_the_file(tmp_path):
     old = (tmp_path / "duel.csv").read_bytes()
     assert (tmp_path / "new.csv").read_bytes() == old.replace(text.encode(), new.encode())
     now, was = (" ".join(each.split()) for each in (new, text))
-    assert edited.changes(design) == [f"Twin: write “{now}” for “{was}”."]
+    assert edited.changes(design) == [f"Twin: write “{now}” in place of “{was}”"]
 
 
 @pytest.mark.parametrize("name", ["Whirlwind", "Order Knight", "Best Friend"])
@@ -69,6 +69,18 @@ def test_nor_is_a_top_trumps_card_with_win_inside_its_name(tmp_path):
     assert (
         "Twin" in load_game("top_trumps", write_sheet(tmp_path / "t.csv", "Name,A,B", rows)).parts
     )
+
+
+def test_text_under_an_unknown_title_is_not_passed_over_in_silence(tmp_path):
+    rows = [("Imp", 1, 1, 1, "Summon: Deal 1 damage to any target."), ("Ox", 2, 2, 3, "")]
+    path = write_sheet(tmp_path / "a.csv", "Name,Cost,Attack,Health,Does", rows)
+    assert "'Does' is not played" in load_game("card_duel", path).design.warnings()[0]
+
+
+def test_the_column_card_has_the_names_wherever_it_is(tmp_path):
+    rows = [("Guard.", 1, 1, 1, "Imp"), ("Charge.", 2, 2, 3, "Ox")]
+    path = write_sheet(tmp_path / "a.csv", "Effect,Mana,Power,HP,Card", rows)
+    assert load_game("card_duel", path).design.names == ["Imp", "Ox"]
 
 
 def test_lines_need_no_full_stops(tmp_path):

@@ -189,7 +189,7 @@ class BuilderSheet(TextSheet):
                 yield self.knob(card, name, 1, max(self.entries(name)) + 1)
 
     def heading(self, card: int) -> str:
-        return ", ".join(self.types(card)) or "Card"
+        return ", ".join(self.types(card))
 
     def all_names(self) -> list[str]:
         return [*self.names, *STARTERS]
