@@ -35,6 +35,8 @@ def test_piles_do_as_lists_do(seed):
         elif step == 3:
             piles[a].deal(piles[b], card)
             lists[b] += [lists[a].pop() for _ in lists[a][:card]]
+        else:
+            piles[a].deal(piles[a], card)
         moves, prices = [], np.arange(6) * 2
         piles[a].offer_affordable(moves, prices, 5)
         assert [cards(each) for each in piles] == lists

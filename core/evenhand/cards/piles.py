@@ -11,6 +11,7 @@ from evenhand.protocol.streams import Stream
 
 LARGEST_PILE = 10_000
 KINDS = MAX_CARDS + MAX_EXTRAS
+_FULL = "the pile is full; declare a larger one, as in pile(500)"
 SeenBy = Literal["everyone", "owner", "nobody"]
 
 
@@ -42,7 +43,7 @@ class Pile(Record):
 
     def add(self, card: int, copies: int = 1) -> None:
         if self.size + copies > len(self.items):
-            raise IndexError("the pile is full; declare a larger one, as in pile(500)")
+            raise IndexError(_FULL)
         if not 0 <= card < KINDS:
             raise IndexError("that is not a card's number")
         for _ in range(copies):
@@ -75,8 +76,17 @@ class Pile(Record):
 
     def deal(self, to: "Pile", count: int) -> None:
         """From the top, for as long as there are any."""
-        for _ in range(min(count, self.size)):
-            to.add(self.take())
+        count, top, end = max(min(count, self.size), 0), self.size - 1, to.size
+        self.size -= count
+        if to.size != end:  # they are one pile, which compiled code cannot otherwise tell
+            self.size += count
+            return
+        if end + count > len(to.items):
+            self.size += count
+            raise IndexError(_FULL)
+        to.size += count
+        for step in range(count):
+            to.items[end + step], self.items[top - step] = self.items[top - step], 0
 
     def empty_into(self, other: "Pile") -> None:
         self.deal(other, self.size)
