@@ -102,6 +102,7 @@ def test_lines_need_no_full_stops(tmp_path):
         "Gain 2 coins.",
         "Ally: Draw a card.",
         "Death:",
+        "Deal % damage.",
     ],
 )
 def test_what_is_not_known_is_not_guessed_at(tmp_path, text):

@@ -110,6 +110,8 @@ class DeckBuilder(Effects, RankedGame[State]):
     for_sale, starting = array("int16", MOST_CARDS), array("int16", MOST_CARDS)
     is_basic, is_action = array("bool", MOST_CARDS), array("bool", MOST_CARDS)
     order, money = array("int8", MOST_CARDS), array("int16", MOST_CARDS)
+    varies, worth = array("bool", MOST_CARDS), array("int32", MOST_CARDS)
+    """Whether its points depend on a count; and if not, what they are."""
     yields, appeal = array("float64", MOST_CARDS, 4), array("float32", MOST_STEPS)
     """For bots: of each card, and of each option."""
 
@@ -126,6 +128,11 @@ class DeckBuilder(Effects, RankedGame[State]):
         for card, meaning in enumerate(meanings):
             self.order[card], self.yields[card] = _order(meaning), yields_of(meaning)
             self.money[card] = _money(meaning)
+            points = [
+                e for each in meaning.abilities if each.trigger == m.WORTH for e in each.effects
+            ]
+            self.varies[card] = any(effect.count for effect in points)
+            self.worth[card] = sum(e.amount.value * (1 if e.verb == m.GAIN else -1) for e in points)
         for at, branch in self._compiled.options.items():
             self.appeal[at] = sum(yield_of(effect).sum() for effect in branch)
         self._take_cards(design)
@@ -369,7 +376,7 @@ class DeckBuilder(Effects, RankedGame[State]):
         for place in OWN_PLACES:
             if place != m.IN_PLAY or seat == s.mover:
                 for card in self.pile_at(s, seat, place).cards():
-                    found += self.worth_of(s, seat, card)
+                    found += self.worth_of(s, seat, card) if self.varies[card] else self.worth[card]
         return found
 
     def place(self, s: State, seat: int) -> float:

@@ -12,6 +12,7 @@ _PIECE = re.compile(
 )
 _DECORATION = '{}[]*_#"“”'
 _MARKS = {"\u2212": "-", "\u2013": "-", "—": "-", "!": "."}
+_MARKS |= {DICE: "percent", TOKEN_NAME: "at-sign"}  # or they would pass for what they stand for
 _COUNTING = "zero one two three four five six seven eight nine ten"
 _NUMBERS = {word: number for number, word in enumerate(_COUNTING.split())}
 _VERBS = "gain get lose take draw discard trash scrap banish put have control"
