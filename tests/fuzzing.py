@@ -210,7 +210,8 @@ def effect(rng: random.Random, folder: Path) -> None:
 def card_text(rng: random.Random, folder: Path) -> None:
     design = _frame(rng.choice(["card_duel", "deck_builder"])).design
     texts = list(design.entries("text"))
-    texts[3] = mutated(rng, rng.choice(design.wordings))
+    text = " ".join(rng.sample(design.wordings, 2))
+    texts[3] = rng.choice([text, mutated(rng, text)])  # few damaged texts are still understood
     rows = zip(design.names[:6], texts, strict=False)
     head, cells = "Name,Text,Cost,Attack,Health,Faction", (1, 1, 1, "Red")
     path = folder / "cards.csv"
