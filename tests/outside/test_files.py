@@ -2,6 +2,8 @@
 
 import json
 import random
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,8 +51,8 @@ def test_the_engines_files_are_its_code_and_the_data_that_this_names(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     files = game_in(write_engine(tmp_path, "open('maps.json')", files=None))._engine.files
-    own = [file.name for file in files if tmp_path in file.parents]
-    assert own == ["engine.py", "rules.py", "maps.json"]
+    own = [tmp_path / name for name in ("engine.py", "lib/rules.py", "maps.json")]
+    assert files == sorted([*own, Path(sys.executable)])  # the command names its interpreter
 
 
 @pytest.mark.parametrize(

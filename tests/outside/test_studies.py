@@ -42,7 +42,9 @@ def test_a_balance_study_keeps_to_its_budget_and_edits_one_cell(tmp_path, keys):
     assert abs(bonuses[0] - bonuses[1]) <= 2 and len({20, 5} & {*bonuses}) == 1
     assert (head, red[-5:]) == ("Name,Bonus,Note", "first")
     assert "of its budget of 40,000" in report_on(tmp_path)
+    # Its interval may straddle the target, so the fix is also held to the exact odds.
     assert not summary["objectives"]["seat_balance"]["missed"]
+    assert abs(wins(bonuses[0] - bonuses[1]) - wins(bonuses[1] - bonuses[0])) <= 0.05
 
 
 def test_the_manuals_smallest_engine_is_mended(here, cli):
