@@ -3,9 +3,10 @@
 import pytest
 
 from evenhand import Play, load_game
+from evenhand.loading.plugins import load_bot
 from evenhand_plugins.card_frames.agenda import STOP, TAKE, USE, action_for, parts_of
 from evenhand_plugins.card_frames.text import meaning as m
-from frames import END, write_sheet
+from frames import END, LISTS, dominion, kingdom_for, write_sheet
 
 
 @pytest.fixture
@@ -59,6 +60,18 @@ def test_with_no_damage_in_the_sheet_points_win(table):
         play.apply(action_for(TAKE, 1, 0))
     play.apply(END)
     assert play.over and [play.game.score(play.state, seat) for seat in (0, 1)] == [6, 0]
+
+
+def test_the_short_cuts_for_points_and_lists_agree_with_the_long_ways(tmp_path):
+    play = Play(game := dominion(tmp_path, kingdom_for(LISTS[0])), 1)
+    game, bot = play.game, load_bot(f"buyer:wants={LISTS[0][0]}", game)
+    for card in range(len(game.parts)):
+        assert game.varies[card] or game.worth[card] == game.worth_of(play.state, 0, card)
+    while not play.over:
+        bot.seat = play.seat
+        action = bot.choose(game, play.state, play.moves)
+        assert action == max(play.moves, key=lambda move: bot.merit(game, play.state, move))
+        play.apply(action)
 
 
 def test_trashing_up_to_some_cards_may_stop_early(table):

@@ -28,7 +28,8 @@ from evenhand_plugins.card_frames.agenda import (
 from evenhand_plugins.card_frames.builder import view
 from evenhand_plugins.card_frames.builder.appraisal import yield_of, yields_of
 from evenhand_plugins.card_frames.builder.design import ACTION, ATTACKING, BuilderSheet
-from evenhand_plugins.card_frames.builder.effects import OWN_PLACES, Effects
+from evenhand_plugins.card_frames.builder.hand import LAST, MONEY, NEVER, Hand, money_of, order_of
+from evenhand_plugins.card_frames.builder.points import Points
 from evenhand_plugins.card_frames.builder.state import (
     ACTING,
     BUYING,
@@ -43,35 +44,12 @@ from evenhand_plugins.card_frames.builder.state import (
 from evenhand_plugins.card_frames.frame import MOST
 from evenhand_plugins.card_frames.program import MOST_CARDS, MOST_STEPS, NONE
 from evenhand_plugins.card_frames.text import meaning as m
-from evenhand_plugins.card_frames.text.meaning import Meaning, all_effects
 
-# Cards that are no Actions play themselves: those that only draw, those that ask, those that
-# only give coins, and the rest.
-NEVER, LAST, MONEY, SECOND, FIRST = range(5)
 USUAL_PILES = 3
 
 
-def _order(meaning: Meaning) -> int:
-    abilities = [each for each in meaning.abilities if each.trigger not in (m.WORTH, m.BOUGHT)]
-    verbs = {e.verb for each in abilities for e in all_effects(each.effects)}
-    if verbs & {m.MOVE, m.REPLAY} and any(each.trigger == m.PLAYED for each in abilities):
-        return SECOND
-    if m.DRAW in verbs or any(each.trigger == m.YOU_PLAY for each in abilities):
-        return FIRST
-    return LAST if abilities else NEVER
-
-
-def _money(meaning: Meaning) -> int:
-    """The coins of a card that does nothing else when it is played. Otherwise 0."""
-    match [each for each in meaning.abilities if each.trigger in (m.PLAYED, m.YOU_PLAY)]:
-        case [m.Ability(m.PLAYED, (effect,))]:
-            plain = m.Effect(m.GAIN, m.Amount(effect.amount.value), thing=m.COINS)
-            return effect.amount.value if effect == plain else 0
-    return 0
-
-
 @kernel
-class DeckBuilder(Effects, RankedGame[State]):
+class DeckBuilder(Hand, Points, RankedGame[State]):
     """A deck-building game, from a sheet with its cards' text."""
 
     state, design_type = State, BuilderSheet
@@ -109,9 +87,6 @@ class DeckBuilder(Effects, RankedGame[State]):
     cards_in_all: int
     for_sale, starting = array("int16", MOST_CARDS), array("int16", MOST_CARDS)
     is_basic, is_action = array("bool", MOST_CARDS), array("bool", MOST_CARDS)
-    order, money = array("int8", MOST_CARDS), array("int16", MOST_CARDS)
-    varies, worth = array("bool", MOST_CARDS), array("int32", MOST_CARDS)
-    """Whether its points depend on a count; and if not, what they are."""
     yields, appeal = array("float64", MOST_CARDS, 4), array("float32", MOST_STEPS)
     """For bots: of each card, and of each option."""
 
@@ -126,13 +101,9 @@ class DeckBuilder(Effects, RankedGame[State]):
         self.buys = self.buys_a_turn or (1 if m.BUYS in gains else MOST)
         self.has_row, self.faction[:] = self.market == "row", NONE
         for card, meaning in enumerate(meanings):
-            self.order[card], self.yields[card] = _order(meaning), yields_of(meaning)
-            self.money[card] = _money(meaning)
-            points = [
-                e for each in meaning.abilities if each.trigger == m.WORTH for e in each.effects
-            ]
-            self.varies[card] = any(effect.count for effect in points)
-            self.worth[card] = sum(e.amount.value * (1 if e.verb == m.GAIN else -1) for e in points)
+            self.order[card], self.money[card] = order_of(meaning), money_of(meaning)
+            self.yields[card] = yields_of(meaning)
+            self._take_points(card, meaning)
         for at, branch in self._compiled.options.items():
             self.appeal[at] = sum(yield_of(effect).sum() for effect in branch)
         self._take_cards(design)
@@ -244,39 +215,6 @@ class DeckBuilder(Effects, RankedGame[State]):
                     return True
         return False
 
-    def play_next(self, s: State) -> bool:
-        """One of the cards that play themselves. False if there is none."""
-        hand, found, soonest = s.hand[s.mover], NONE, NEVER
-        for place in range(hand.size - 1, -1, -1):
-            if self.order[hand.items[place]] > soonest:
-                found, soonest = int(hand.items[place]), self.order[hand.items[place]]
-        if soonest == MONEY and not self.is_watched(s):
-            self.play_money(s)
-        elif found != NONE:
-            hand.remove(found)
-            self.put_in_play(s, found)
-        return found != NONE
-
-    def is_watched(self, s: State) -> bool:
-        """Whether a card in play waits for others to be played."""
-        for place in range(s.in_play.size):
-            if self.program.first[s.in_play.items[place], m.YOU_PLAY]:
-                return True
-        return False
-
-    def play_money(self, s: State) -> None:
-        """All at once. These are most of the cards played, and the agenda would double the time."""
-        hand, kept, coins = s.hand[s.mover], 0, 0
-        for place in range(hand.size):
-            card, hand.items[place] = int(hand.items[place]), 0
-            if self.order[card] == MONEY:
-                s.in_play.add(card)
-                coins += self.money[card]
-            else:
-                hand.items[kept], kept = card, kept + 1
-        hand.size = kept
-        self.add_to(s, s.mover, m.COINS, coins)
-
     def stop_buying(self, s: State) -> None:
         s.phase = ENDING
         if self.program.triggers >> m.TURN_ENDS & 1:
@@ -357,27 +295,6 @@ class DeckBuilder(Effects, RankedGame[State]):
         else:
             self.stop_buying(s)
         self.go_on(s, chance)
-
-    def worth_of(self, s: State, seat: int, card: int) -> int:
-        program, at, found, times = self.program, int(self.program.first[card, m.WORTH]), 0, 0
-        while program.verb[at] != m.END:
-            if program.verb[at] == m.COUNT:
-                times = self.count(s, at, seat, NONE) // int(program.value[at])
-            else:
-                points = int(program.value[at]) * (times if program.scaled[at] else 1)
-                found += points if program.verb[at] == m.GAIN else -points
-            at += 1
-        return found
-
-    def score(self, s: State, seat: int) -> float:
-        if self.by_life:
-            return int(s.has[seat, m.LIFE])
-        found = int(s.has[seat, m.POINTS])
-        for place in OWN_PLACES:
-            if place != m.IN_PLAY or seat == s.mover:
-                for card in self.pile_at(s, seat, place).cards():
-                    found += self.worth_of(s, seat, card) if self.varies[card] else self.worth[card]
-        return found
 
     def place(self, s: State, seat: int) -> float:
         """On level points, fewer turns win. Of those who are out, the last to go is best."""

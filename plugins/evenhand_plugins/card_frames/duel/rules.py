@@ -11,7 +11,6 @@ from evenhand import (
     Array,
     DeckGame,
     InputError,
-    Moves,
     Picture,
     Pool,
     Stream,
@@ -25,14 +24,13 @@ from evenhand_plugins.card_frames.agenda import (
     TAKE,
     TARGET,
     USE,
-    action_for,
     parts_of,
 )
 from evenhand_plugins.card_frames.duel import view
+from evenhand_plugins.card_frames.duel.appraisal import Appraisal
 from evenhand_plugins.card_frames.duel.design import SPELL, TOKEN, DuelSheet
-from evenhand_plugins.card_frames.duel.effects import Effects
+from evenhand_plugins.card_frames.duel.moves import Listing
 from evenhand_plugins.card_frames.duel.state import (
-    DRAFTING,
     ENDING,
     FACE,
     FIGHTING,
@@ -42,19 +40,16 @@ from evenhand_plugins.card_frames.duel.state import (
     MOST_OFFERED,
     SLOTS,
     State,
-    nth_bit,
     target_at,
 )
 from evenhand_plugins.card_frames.program import MOST_CARDS, NONE
 from evenhand_plugins.card_frames.text import meaning as m
 
-GIFT_ROUND = 4
-"""A card that is given, to find its worth, is free from this round. Earlier, any big one wins."""
 DRAFTED_FROM = 60
 
 
 @kernel
-class CardDuel(Effects, DeckGame[State]):
+class CardDuel(Listing, Appraisal, DeckGame[State]):
     """A duel of creatures and spells, from a sheet with their text."""
 
     state, design_type = State, DuelSheet
@@ -78,9 +73,6 @@ class CardDuel(Effects, DeckGame[State]):
     deals_at_random: bool
     playable: int
     playables = array("int16", MOST_CARDS)
-    is_spell = array("bool", MOST_CARDS)
-    aimed_at = array("int16", MOST_CARDS)
-    """For a spell that starts with a target: that step. It cannot be played without one."""
     brought = array("int16", 2, MOST_DECK)
     brought_size = array("int16", 2)
 
@@ -201,84 +193,6 @@ class CardDuel(Effects, DeckGame[State]):
             return OVER
         return s.chooser if s.task.at else s.mover
 
-    def list_plays(self, s: State, card: int, gift: int, taken: int, moves: Moves) -> None:
-        if not self.is_spell[card]:
-            for lane in range(self.lanes):
-                if self.lane_slots(lane) & ~taken:
-                    moves.append(action_for(PLAY, card, lane + gift))
-        elif not self.aimed_at[card] or self.selected(s, self.aimed_at[card], s.mover, NONE):
-            moves.append(action_for(PLAY, card, gift))
-
-    def may_attack(self, s: State, seat: int, slot: int) -> bool:
-        """With & for `and`, which would branch."""
-        keywords = s.keywords[seat, slot]
-        is_able = (s.full_health[seat, slot] != 0) & (keywords & m.DEFENDER == 0)
-        is_awake = (s.is_new[seat, slot] == 0) | (keywords & (m.CHARGE | m.RUSH) != 0)
-        is_fresh = s.attacks_made[seat, slot] <= (keywords & m.WINDFURY != 0)
-        return is_able & is_awake & is_fresh & (s.is_frozen[seat, slot] == 0)
-
-    def having(self, s: State, seat: int, keyword: int) -> int:
-        found = 0
-        for slot in range(self.slots):
-            found |= int(s.keywords[seat, slot] & keyword != 0) << slot
-        return found
-
-    def is_guarded(self, s: State, seat: int, lane: int) -> bool:
-        guards = self.having(s, seat, m.GUARD) & ~self.having(s, seat, m.STEALTH)
-        return guards & self.lane_slots(lane) != 0
-
-    def may_hit_face(self, s: State, seat: int, slot: int) -> bool:
-        return not s.is_new[seat, slot] or s.keywords[seat, slot] & m.CHARGE != 0
-
-    def list_attacks(self, s: State, moves: Moves) -> None:
-        seat, rival, attackers = s.mover, 1 - s.mover, 0
-        for slot in range(self.slots):
-            attackers |= int(self.may_attack(s, seat, slot)) << slot
-        if not attackers:
-            return
-        seen = self.taken(s, rival) & ~self.having(s, rival, m.STEALTH)
-        guards = seen & self.having(s, rival, m.GUARD)
-        while attackers:
-            slot, attackers = nth_bit(attackers, 0), attackers & (attackers - 1)
-            lane = self.lane_slots(slot // self.lane_size)
-            if not guards & lane and self.may_hit_face(s, seat, slot):
-                moves.append(action_for(USE, slot, FACE))
-            targets = guards & lane or seen & lane
-            while targets:
-                moves.append(action_for(USE, slot, nth_bit(targets, 0)))
-                targets &= targets - 1
-
-    def legal(self, s: State, moves: Moves) -> None:
-        task = s.task
-        if s.phase == DRAFTING:
-            for card in s.offer.cards():
-                moves.append(action_for(TAKE, card, 0))
-        elif task.at and self.program.verb[task.at] in (m.OPTION, m.MOVE):
-            self.list_answers(s, moves)
-        elif task.at:
-            targets = self.selected(s, task.at, task.seat, task.source)
-            while targets:
-                moves.append(action_for(TARGET, nth_bit(targets, 0), 0))
-                targets &= targets - 1
-        else:
-            self.list_turn(s, moves)
-
-    def list_turn(self, s: State, moves: Moves) -> None:
-        hand, gifts, taken = s.hand[s.mover], s.gifts[s.mover], self.taken(s, s.mover)
-        moves.append(action_for(END_TURN, 0, 0))
-        left, mana = 0, s.has[s.mover, m.MANA]
-        for place in range(hand.size):
-            left |= int(self.cards.cost[hand.items[place]] <= mana) << place
-        while left:
-            card = int(hand.items[nth_bit(left, 0)])
-            for place in range(hand.size):  # each different card once
-                left &= ~(int(hand.items[place] == card) << place)
-            self.list_plays(s, card, 0, taken, moves)
-        for place in range(gifts.size if s.turns > 2 * (GIFT_ROUND - 1) else 0):
-            if gifts.place_of(gifts.items[place]) == place:
-                self.list_plays(s, int(gifts.items[place]), GIFT, taken, moves)
-        self.list_attacks(s, moves)
-
     def tell_of_play(self, s: State, card: int, creature: int) -> None:
         seat = s.mover
         for slot in range(self.slots):
@@ -348,37 +262,6 @@ class CardDuel(Effects, DeckGame[State]):
 
     def measure(self, s: State, out: Array) -> None:
         out[0] = s.turns
-
-    def creature_worth(self, s: State, seat: int, slot: int) -> float:
-        keywords, attack, health = (
-            s.keywords[seat, slot],
-            s.attack[seat, slot],
-            s.health[seat, slot],
-        )
-        worth = 1.0 + health + (0.2 if keywords & m.DEFENDER else 1.2) * attack
-        worth += 1.0 + 0.6 * attack if keywords & m.WARD else 0.0
-        worth += 3.0 if keywords & m.LETHAL and attack else 0.0
-        worth += 0.25 * health if keywords & m.GUARD else 0.0
-        worth += 0.3 * attack if keywords & (m.DRAIN | m.WINDFURY | m.STEALTH) else 0.0
-        worth -= 0.5 * attack if s.is_frozen[seat, slot] else 0.0
-        if not s.is_silent[seat, slot] and self.program.triggers >> 1:
-            for trigger in range(m.DIES, m.ALLY):
-                worth += 2.0 if self.program.first[s.card[seat, slot], trigger] else 0.0
-        return worth - 1.2 * s.boost[seat, slot]
-
-    def strength(self, s: State, seat: int, life: float, card: float) -> float:
-        """A rough worth of a seat's position, in points of a creature's health."""
-        own = float(max(s.has[seat, m.LIFE], 0))
-        found = life * np.sqrt(own * self.life) + 0.1 * s.has[seat, m.MANA]
-        found += card * (s.hand[seat].size + s.gifts[seat].size + min(s.owed[seat], 3))
-        for resource in range(len(m.RESOURCES), len(m.RESOURCES) + m.MOST_OWN):
-            found += 0.5 * s.has[seat, resource]
-        for slot in range(self.slots):
-            found += self.creature_worth(s, seat, slot) if s.full_health[seat, slot] else 0.0
-        return found
-
-    def evaluate(self, s: State, seat: int) -> float:
-        return self.strength(s, seat, 0.8, 2.0) - self.strength(s, 1 - seat, 0.8, 2.0)
 
     def part_of(self, s: State, action: int) -> int:
         verb, card, _ = parts_of(action)
