@@ -89,6 +89,15 @@ def test_each_passes_the_conformance_kit(cli, name, bot):
     assert code == 0 and json.loads(out)["passed"]
 
 
+def test_the_bot_gains_from_a_boost_that_lasts_one_turn(tmp_path):
+    def turns(attack):
+        text = f"Give your creatures +{attack}/+0 this turn."
+        game = duel(tmp_path, [("Rage", 1, "", "", text)])
+        return play(game, "duellist", games=300).metrics[:, 0].mean()
+
+    assert turns(3) < 0.8 * turns(0)
+
+
 def test_a_named_deck_is_played_with_no_draft(cli, here):
     (here / "mice.txt").write_text("3 Hedge Mouse\n3 Miller\n")
     rules = ("--set", "deck_size=6", "--set", "most_copies=3", "--games", 1)

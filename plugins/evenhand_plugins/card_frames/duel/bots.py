@@ -71,6 +71,14 @@ class Duellist(SearchBot):
             return found + WINNING
         return found - (20.0 if self.threat(game, s, rival, False) >= s.has[seat, m.LIFE] else 0.0)
 
+    def prospect(self, game: CardDuel, s: State) -> float:
+        """If its turn goes on. A boost for this turn counts only until its creature attacks."""
+        unspent = 0
+        for slot in range(game.slots):
+            if s.boost[self.seat, slot] > 0 and game.may_attack(s, self.seat, slot):
+                unspent += s.boost[self.seat, slot]
+        return self.merit(game, s) + (self.life * unspent if s.mover == self.seat else 0.0)
+
     def answer_best(self, game: CardDuel) -> None:
         """In the trial, whoever is asked gives the answer that looks best for them at once."""
         options = self.options(game, TRIED)
@@ -82,7 +90,7 @@ class Duellist(SearchBot):
         best, highest = 0, -2 * WIN
         for number in range(count):
             self.branch(game, TRIED, self.answers[number])
-            merit = sign * self.merit(game, self.trials[ANSWERED])
+            merit = sign * self.prospect(game, self.trials[ANSWERED])
             if merit > highest:
                 best, highest = number, merit
         self.advance(game, TRIED, self.answers[best])
@@ -93,7 +101,7 @@ class Duellist(SearchBot):
             if not self.trials[TRIED].task.at or game.turn(self.trials[TRIED]) == OVER:
                 break
             self.answer_best(game)
-        return self.merit(game, self.trials[TRIED])
+        return self.prospect(game, self.trials[TRIED])
 
     def choose(self, game: CardDuel, s: State, moves: Sequence[int]) -> int:
         if len(moves) == 1:
