@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand import OVER, Game, Stream, Teams, param
+from evenhand import OVER, Guide, NarratedGame, Stream, Teams, param
 
 SUITS = ("hearts", "spades")
 
@@ -25,7 +25,7 @@ def name(card: int) -> str:
     return f"{card // 2 + 1} of {SUITS[suit(card)]}"
 
 
-class LittleWhist(Game[State]):
+class LittleWhist(NarratedGame[State]):
     """Little whist: follow suit if you can. The pair that takes more tricks wins."""
 
     state = State
@@ -81,6 +81,16 @@ class LittleWhist(Game[State]):
     def announce(self, state: State, action: int, seat: int) -> str:
         """Cards are played face up."""
         return self.say(state, action)
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        if after.trick:
+            return ""
+        best = after.played[-4:][(after.leader - before.leader) % 4]
+        return f"Player {after.leader + 1} takes the trick with the {name(best)}."
+
+    def guide(self) -> Guide:
+        rules = ["Follow the suit of the first card if you can. The highest of that suit wins."]
+        return Guide("Take more tricks than the other pair.", rules, {"Trick": "A card from each."})
 
     def show(self, state: State) -> str:
         rows = [(f"Player {seat + 1}", hand) for seat, hand in enumerate(state.hands)]

@@ -6,7 +6,7 @@ Seats choose one after another, but each choice stays hidden until the last is m
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand import OVER, SecretGame, Stream, param
+from evenhand import OVER, NarratedGame, SecretGame, Stream, param
 
 STALLS = 3
 
@@ -22,7 +22,7 @@ class State:
     round: int = 0
 
 
-class MarketDraft(SecretGame[State]):
+class MarketDraft(SecretGame[State], NarratedGame[State]):
     """Market draft: all pick one of three cards at once, and get it if nobody else picked it."""
 
     state = State
@@ -80,6 +80,14 @@ class MarketDraft(SecretGame[State]):
 
     def say(self, state: State, action: int) -> str:
         return f"picks the {state.market[action]} on the {self.actions[action]} stall"
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        if after.picks:  # they are still secret
+            return ""
+        return " ".join(
+            f"Player {n + 1} picked {self.actions[stall]}, and gets {after.coins[n] - coins}."
+            for n, (stall, coins) in enumerate(zip(after.revealed, before.coins, strict=True))
+        )
 
     def show(self, state: State) -> str:
         picks = ", ".join(self.actions[stall] for stall in state.picks) or "none yet"

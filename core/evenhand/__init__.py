@@ -19,7 +19,14 @@ from evenhand.protocol.bot import Bot
 from evenhand.protocol.design import Cell, Choosable, Design
 from evenhand.protocol.driver import Driver
 from evenhand.protocol.estimates import Estimate, Tally
-from evenhand.protocol.game import DeckGame, FeaturedGame, Game, RankedGame, SecretGame
+from evenhand.protocol.game import (
+    DeckGame,
+    FeaturedGame,
+    Game,
+    NarratedGame,
+    RankedGame,
+    SecretGame,
+)
 from evenhand.protocol.hookspecs import hookimpl
 from evenhand.protocol.kernels import kernel
 from evenhand.protocol.match import Match
@@ -31,6 +38,7 @@ from evenhand.protocol.params import param
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.played import Played
 from evenhand.protocol.pool import Pool
+from evenhand.protocol.presentation import Guide
 from evenhand.protocol.records import Array, Record, array
 from evenhand.protocol.remembering import RememberingBot
 from evenhand.protocol.rules import OVER
@@ -71,10 +79,12 @@ __all__ = [
     "ForScore",
     "Game",
     "Grid",
+    "Guide",
     "InputError",
     "Marked",
     "Match",
     "Moves",
+    "NarratedGame",
     "Noun",
     "Objective",
     "Optimizer",

@@ -10,6 +10,7 @@ import numpy as np
 
 from evenhand.engine.bridge import interpreted
 from evenhand.engine.bringing import as_seated
+from evenhand.engine.narration import Event
 from evenhand.engine.observing import as_data
 from evenhand.engine.python_driver import play_games
 from evenhand.engine.stepping import Play, ending_of
@@ -18,6 +19,7 @@ from evenhand.files import write_bytes
 from evenhand.progress import Report
 from evenhand.protocol.game import DeckGame, Game
 from evenhand.protocol.match import Match
+from evenhand.protocol.outcomes import NOBODY
 from evenhand.protocol.params import settings
 from evenhand.protocol.pool import listed_cards
 from evenhand.protocol.rows import WINNER, row_width
@@ -28,8 +30,6 @@ MAX_TRACES = 100_000
 Trace = dict[str, Any]
 _WORDS = {
     "seat": "the seat to move",
-    "said": "the action",
-    "when": "the round",
     "chance": "the use of chance",
     "scores": "the score",
     "shown": "the position",
@@ -77,14 +77,17 @@ class Recording(Play):
         return {"chance": self.drawn(), "scores": self.scores, "shown": shown, "facts": facts}
 
     def advance(self, action: int) -> None:
-        step = {
-            "seat": self.seat,
-            "action": int(action),
-            "said": self.game.say(self.state, action),
-            "when": as_data(self.game.when_taken(self.state, action)),
-        }
+        game, event = self.game, Event(self.game, self.state, action, [NOBODY])
+        said, when = game.say(self.state, action), as_data(game.when_taken(self.state, action))
+        step = self.advance_in_silence(action)
+        words = {"said": said, "outcome": event.outcome(self.state, NOBODY), "when": when}
+        self.steps.append({"seat": step["seat"], "action": int(action)} | words | step)
+
+    def advance_in_silence(self, action: int) -> dict[str, object]:
+        """Gives what the rules decide of a step. Its wording may change between releases."""
+        seat = self.seat
         super().advance(action)
-        self.steps.append(step | self._moment())
+        return {"seat": seat} | self._moment()
 
     def ending(self) -> dict[str, Any]:
         ended = ending_of(self)
@@ -179,8 +182,7 @@ def replay(game: Game, trace: Trace, watch: Callable[[Play], None] = lambda play
             if not play.allows(step["action"]):
                 raise Departure("its action is not legal", place)
             watch(play)
-            play.advance(step["action"])
-            _compare(play.steps.pop(), step, place)
+            _compare(play.advance_in_silence(step["action"]), step, place)
     except OffScript:
         raise Departure(f"{_WORDS['chance']} differs", place) from None
     if not play.over:

@@ -1,6 +1,6 @@
 """The game protocol: what a plugin writes once to get every bot, study and report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 from evenhand.errors import InputError, located
@@ -8,8 +8,9 @@ from evenhand.protocol.deck_space import DeckSpace, items_in
 from evenhand.protocol.design import Design
 from evenhand.protocol.kernels import is_kernel
 from evenhand.protocol.outcomes import declared_teams, stakes_of
+from evenhand.protocol.pictures import Picture
 from evenhand.protocol.pool import Deck, Pool, check_pool
-from evenhand.protocol.presentation import Presentation
+from evenhand.protocol.presentation import Guide, Presentation
 from evenhand.protocol.records import Array, Record, class_of
 from evenhand.protocol.rules import Rules, State, overrides
 from evenhand.protocol.streams import MAX_SEATS
@@ -51,6 +52,25 @@ class SecretGame(Game[State]):
 
     def _evenhand_secret(self, state: State, action: int, seat: int) -> bool:
         return bool(self.secret(state, action, seat))
+
+
+class NarratedGame(Game[State]):
+    """A game that explains itself to people. Write any of these three; none is compiled."""
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        """What came of an action, in sentences: all that `seat` may know, or all for `NOBODY`."""
+        return ""
+
+    def frames(self, state: State, action: int, chance: Any, seat: int) -> Iterable[Picture]:
+        """Pictures of an action under way, which are shown in turn over the top of the board.
+
+        `state` is a copy from before the action, and `chance` gives what it gave in the game.
+        """
+        return ()
+
+    def guide(self) -> Guide | None:
+        """The goal, rules and keywords of this table."""
+        return None
 
 
 class FeaturedGame(Game[State]):

@@ -7,11 +7,13 @@ from html import escape
 from typing import Any
 
 from evenhand.files import NOT_XML
+from evenhand.protocol.lines import wrapped
 
 SEAT_COLOURS = (
     "#2b6cb0", "#d9480f", "#2f855a", "#805ad5", "#b7791f", "#c2255c", "#0b7285", "#5c677d",
 )  # fmt: skip
 Pick = tuple[int, ...]
+LINE = 1.2  # from one baseline to the next, in font sizes
 
 
 def _value(value: Any) -> str:
@@ -31,6 +33,7 @@ class Shape:
         action, pick, tip = (style.pop(key, None) for key in ("action", "pick", "tip"))
         style["data_action"] = None if action is None else int(action)
         style["data_pick"] = None if pick is None else ",".join(str(int(n)) for n in pick)
+        style["data_swipe"] = "" if style.pop("swipe", None) else None
         written = "".join(
             f' {key.replace("_", "-")}="{_value(value)}"'
             for key, value in style.items()
@@ -78,17 +81,26 @@ class Button:
     pick: Pick | None = None
 
 
+@dataclass(frozen=True)
+class StandingOrder:
+    label: str
+    action: int | None
+    ticked: bool
+
+
 class Picture:
     """Shapes on a canvas, in SVG's units. Keywords are SVG attributes, as in `stroke_width=2`.
 
-    Three more keywords go on any shape or group: `tip`, the text shown on hovering; `action`,
-    which a click takes; and `pick`, whole numbers with which a click has the game drawn again.
+    Four more keywords go on any shape or group: `tip`, the text shown on hovering; `action`,
+    which a click takes; `pick`, whole numbers with which a click has the game drawn again; and
+    `swipe`, which makes a swipe from it a click on it and then on its neighbour that way.
     """
 
     def __init__(self, width: float = 0, height: float = 0) -> None:
         self.width, self.height = width, height
         self.shapes: list[Shape] = []
         self.buttons: list[Button] = []
+        self._orders: list[StandingOrder] = []
 
     def _add(self, tag: str, inside: "str | Picture" = "", /, **attributes: Any) -> None:
         self.shapes.append(Shape(tag, attributes, inside))
@@ -117,6 +129,15 @@ class Picture:
         """`y` is the baseline; `align` is "start", "middle" or "end"."""
         self._add("text", str(text), x=x, y=y, font_size=size, text_anchor=align, **style)
 
+    def paragraph(
+        self, x: float, y: float, text: str, width: float, size: float = 14, **style: Any
+    ) -> float:
+        """Text on as many lines as it needs. `y` is its top, and its bottom is returned."""
+        lines, size = wrapped(text, width, size, "font_weight" in style)
+        for number, line in enumerate(lines):
+            self.text(x, y + size * (LINE * number + 0.95), line, round(size, 1), **style)
+        return y + size * LINE * len(lines)
+
     def group(self, x: float = 0, y: float = 0, scale: float = 1, **style: Any) -> "Picture":
         """A part to draw in, with its own origin. It is clicked as one."""
         part = Picture()
@@ -135,9 +156,14 @@ class Picture:
         """A button under the picture, for what has no place in it."""
         self.buttons.append(Button(label, action, pick))
 
+    def standing_order(self, label: str, action: int | None, ticked: bool = False) -> None:
+        """A tick box. While it is ticked, the action is taken unasked; None where it is not due."""
+        self._orders.append(StandingOrder(label, action, ticked))
+
     def clicks(self) -> tuple[set[int], set[Pick]]:
         """The actions and the picks that its shapes and buttons offer."""
         marks = [shape.attributes for shape in self.root().walk()] + [*map(vars, self.buttons)]
+        marks += map(vars, self._orders)
         actions = {int(m["action"]) for m in marks if m.get("action") is not None}
         return actions, {tuple(map(int, m["pick"])) for m in marks if m.get("pick") is not None}
 

@@ -1,10 +1,22 @@
 """The part of a game that puts it in words and pictures. None of it is compiled."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
 from evenhand.protocol.pictures import SEAT_COLOURS, Picture
 from evenhand.protocol.rules import State, hides
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What a play page tells someone who has never played."""
+
+    goal: str
+    rules: Sequence[str] = ()
+    """A few short lines."""
+    keywords: Mapping[str, str] = field(default_factory=dict)
+    """The game's own words, with what they mean."""
 
 
 class Presentation(Generic[State]):

@@ -22,6 +22,7 @@ from evenhand.protocol.design import Design
 from evenhand.protocol.game import (
     DeckGame,
     Game,
+    NarratedGame,
     SecretGame,
     no_steps,
     no_trials,
@@ -33,7 +34,7 @@ from evenhand.protocol.pool import Deck
 from evenhand.protocol.rules import overrides
 from evenhand.protocol.search_bot import SearchBot
 from evenhand.protocol.specs import format_spec
-from evenhand.testing import bot_checks, engine_checks, game_checks, secret_checks
+from evenhand.testing import bot_checks, engine_checks, game_checks, outcome_checks, secret_checks
 from evenhand.testing.game_checks import Failure, Trial
 from evenhand.testing.hangs import Hangs
 
@@ -94,6 +95,8 @@ def _of_rules(trial: Trial, bots: Sequence[str | Bot] | None) -> dict[str, Calla
         found["hidden information"] = game_checks.hidden_information
     if overrides(type(game), "redeal") or isinstance(game, SecretGame):
         found["secret moves"] = secret_checks.secret_moves
+    if isinstance(game, NarratedGame):  # any other is told by its observations alone
+        found["outcomes"] = outcome_checks.outcomes
     if isinstance(game, DeckGame):
         found["decks"] = _any_decks
     if isinstance(game.design, Design) and type(game.design).describe is not Design.describe:

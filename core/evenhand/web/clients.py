@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 MAX_BACKLOG = 32_000_000  # characters that a client has not yet read
 
@@ -40,7 +40,7 @@ class Link:
 @dataclass(eq=False)
 class Client:
     name: str
-    kind: str
+    kind: Literal["person", "bot"]
     link: Link | None = None
     left_at: float = field(default_factory=time.monotonic)
     """When it last lost its connection."""

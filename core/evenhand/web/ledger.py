@@ -17,6 +17,8 @@ from evenhand.errors import InputError
 from evenhand.files import write_bytes
 from evenhand.protocol.estimates import Estimate
 from evenhand.stats.ratings import START, Elo
+from evenhand.web import history
+from evenhand.web.journal import PLAYING
 from evenhand.web.protocol import Refusal
 
 VERSION = 1
@@ -100,9 +102,11 @@ class Ledger:
         self._lock = FileLock(folder / "lock", timeout=0, thread_local=False)
         try:
             (folder / TRACES).mkdir(parents=True, exist_ok=True)
+            (folder / PLAYING).mkdir(exist_ok=True)
             self._lock.acquire()
             self._database = _connect(folder / DATABASE, create=True)
             self._write_traces()
+            history.prepare(self._database, folder / TRACES)
         except Timeout:
             fix = "Stop that one, or choose another folder with --data."
             raise InputError("another server is using this folder", fix, folder) from None
@@ -141,6 +145,7 @@ class Ledger:
             database.execute(
                 "INSERT INTO unwritten VALUES (?, ?)", (file, json.dumps(trace).encode())
             )
+            history.note(database, trace)
             changes = self._rate(trace["game"], entrants)
         with suppress(OSError, sqlite3.Error):  # the next game, or the next start, tries again
             self._write_traces()
@@ -172,6 +177,9 @@ class Ledger:
     def trace_file(self, game_id: str) -> Path | None:
         row = self._database.execute("SELECT file FROM games WHERE id = ?", [game_id]).fetchone()
         return self.folder / TRACES / Path(row[0]).name if row else None
+
+    def games_of(self, name: str) -> list[dict[str, object]]:
+        return history.games_of(self._database, name)
 
     def leaderboard(self) -> dict[str, list[dict[str, Any]]]:
         return _leaderboard(self._database, 100)

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import random
 import secrets
 import sqlite3
 from collections.abc import Callable, Sequence
@@ -14,10 +15,13 @@ from evenhand.errors import InputError, unknown
 from evenhand.protocol.streams import derive
 from evenhand.web import protocol
 from evenhand.web.clients import Client, Link
+from evenhand.web.journal import Journal, Opening, Place
 from evenhand.web.ledger import Ledger
 from evenhand.web.offers import Offer, Setup
+from evenhand.web.opponents import gentle_bot
 from evenhand.web.protocol import Act, Hello, Join, Pick, Refusal
 from evenhand.web.room import Limits, Room
+from evenhand.web.shelf import Shelf
 from evenhand.web.workers import Workers
 
 MAX_GAMES = 2000  # at once
@@ -46,6 +50,23 @@ class Waiting:
             "free": self.seats - len(self.clients),
         }
 
+    def opening(self, seed: int) -> Opening:
+        setup = self.setup
+        seats = [Place(name=c.name, kind=c.kind, deck=self.decks.get(c)) for c in self.clients]
+        house = Place(name=self.bot, kind="house", deck=self.decks.get(None))
+        seats += [house] * (setup.game.players - len(seats))
+        random.Random(seed).shuffle(seats)
+        return Opening(
+            id=secrets.token_hex(10),
+            game=setup.game.name,
+            design=setup.offer.title,
+            options=setup.options,
+            key=setup.key,
+            bot=self.bot,
+            seed=seed,
+            seats=seats,
+        )
+
 
 class Lobby:
     def __init__(
@@ -66,6 +87,7 @@ class Lobby:
         self._waiting: list[Waiting] = []
         self._games: set[asyncio.Task[None]] = set()
         self._disk = ThreadPoolExecutor(1)
+        self._shelf, self._waking = Shelf(ledger, offers, workers, limits), asyncio.Lock()
 
     async def on_disk(self, work: Callable[..., T], *arguments: Any) -> T:
         """The ledger's work, in turn, and without holding up any game."""
@@ -95,6 +117,10 @@ class Lobby:
             link.send({"type": "leaderboard", "games": await self.on_disk(self.ledger.leaderboard)})
         elif (client := link.client) is None:
             raise Refusal("token", "Say hello first.")
+        elif message.type == "history":
+            link.send(
+                {"type": "history", "games": await self.on_disk(self.ledger.games_of, client.name)}
+            )
         elif isinstance(message, Join):
             await self._join(client, message)
         elif isinstance(message, Act):
@@ -124,6 +150,8 @@ class Lobby:
         if link.client:
             raise Refusal("busy", "This connection is already signed in.")
         name, token = await self.on_disk(self.ledger.sign_in, hello.name, hello.kind, hello.token)
+        async with self._waking:  # or the second to come back would find their game in neither
+            trouble = await self._wake(name)
         client = self._clients.setdefault(name, Client(name, hello.kind))
         if old := client.link:
             client.send("error", code="replaced", message="You have signed in somewhere else.")
@@ -140,8 +168,27 @@ class Lobby:
             offers=self._described,
             waiting=[waiting.describe() for waiting in self._waiting],
         )
+        if trouble:
+            client.send("notice", message=trouble)
         if room := self._rooms.get(client):
             room.resume(client)
+
+    async def _wake(self, name: str) -> str:
+        """Go on with a game of this player's that a restart broke off. Gives why not, if not."""
+        if not (shelved := self._shelf.take(name, self._clients.keys())):
+            return ""
+        try:
+            room = await asyncio.to_thread(self._shelf.rebuild, *shelved)
+        except InputError as error:
+            return f"Your unfinished game cannot go on here: {error.cause}."
+        clients = [
+            self._clients.setdefault(seat.name, Client(seat.name, seat.kind))
+            for seat in room.seats
+            if seat.kind != "house" and not seat.away
+        ]
+        self._open(room, clients)
+        await asyncio.sleep(0)  # it starts with nobody there, and `resume` introduces each
+        return ""
 
     def disconnected(self, link: Link) -> None:
         if (client := link.client) is None:
@@ -182,7 +229,7 @@ class Lobby:
         if not client.link:  # it went while its table was being set up
             return
         self._stop_waiting(client)
-        bot = join.bot if join.bot and seats < players else setup.game.default_bot
+        bot = join.bot if join.bot and seats < players else gentle_bot(setup.game)
         wanted = setup.key, seats, bot
         waiting = next((w for w in self._waiting if (w.setup.key, w.seats, w.bot) == wanted), None)
         if waiting is None:
@@ -222,10 +269,14 @@ class Lobby:
     def _start(self, waiting: Waiting) -> None:
         self._waiting.remove(waiting)
         self._announce(None)
-        clients, seed = waiting.clients, next(self._seeds)
-        room = Room(
-            waiting.setup, clients, waiting.bot, seed, self.workers, self._limits, waiting.decks
-        )
+        opening = waiting.opening(next(self._seeds))
+        journal = Journal.of(self.ledger.folder, opening.id)
+        room = Room(waiting.setup, opening, journal, self.workers, self._limits)
+        journal.add(opening)
+        self._open(room, waiting.clients)
+
+    def _open(self, room: Room, clients: Sequence[Client]) -> None:
+        room.seat({client.name: client for client in clients})
         self._rooms |= dict.fromkeys(clients, room)
         self._games.add(game := asyncio.create_task(self._host(room, clients)))
         game.add_done_callback(self._games.discard)
@@ -236,12 +287,14 @@ class Lobby:
             trace = room.trace()
             try:  # stored before anyone hears the result, so none that was heard can be lost
                 ratings = await self.on_disk(self.ledger.save, trace, room.entrants(trace))
+                room.journal.remove()
                 room.finish(trace, ratings, saved=True)
             except sqlite3.Error as error:
                 log.error("Game %s could not be saved: %s.", room.id, error)
                 room.finish(trace, [], saved=False)
         except Exception:
             log.exception("The rules of %s failed in game %s.", room.setup.game.name, room.id)
+            room.journal.remove()
             room.abandon()
         finally:
             self.workers.forget(room.id)

@@ -16,11 +16,12 @@ from evenhand.loading.plugins import load_bot, open_game
 from evenhand.loading.registry import registry
 from evenhand.protocol.bot import Bot
 from evenhand.protocol.game import DeckGame, Game, no_steps
-from evenhand.protocol.params import declared, first_paragraph, given, kind_of, settings
+from evenhand.protocol.params import declared, given, kind_of, settings
 from evenhand.protocol.pool import Deck, listed_cards
 from evenhand.protocol.records import class_of
 from evenhand.protocol.summary import SUMMARY
 from evenhand.web import views
+from evenhand.web.opponents import described, gentle_bot
 from evenhand.web.trace_file import names_file, plain_rules
 
 MOST_CHOICES = 32  # a whole-number option with a wider range is left to the command line
@@ -73,7 +74,7 @@ class Offer:
         if isinstance(game, DeckGame) and (pool := game.pool()).sizes[1] == 1:
             self.decks = {d.name: d for d in load_decks(pool.names[:MOST_CHOICES], game)}
         installed = [cls.name for cls in registry().ready_bots(game.name)]
-        for spec in reversed([game.default_bot, *game.ladder[::-1], *installed]):
+        for spec in reversed([gentle_bot(game), game.default_bot, *game.ladder[::-1], *installed]):
             with suppress(InputError):  # it needs a parameter, so only --bot can offer it
                 self.add_bot(spec, load_bot(spec, game))
 
@@ -92,12 +93,7 @@ class Offer:
     def add_bot(self, spec: str, bot: Bot) -> None:
         """At the head of the list."""
         self.bots.pop(spec, None)
-        described = {
-            "name": spec,
-            "about": first_paragraph(type(bot)).replace("`", ""),
-            "peeks": bot.peeks,
-        }
-        self.bots = {spec: described} | self.bots
+        self.bots = {spec: described(spec, bot, self.game)} | self.bots
 
     def describe(self) -> dict[str, Any]:
         cls, now = class_of(self.game), settings(self.game)

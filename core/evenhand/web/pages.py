@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 HERE = Path(__file__).parent
+SCRIPTS = {"play": ("lobby.js", "table.js", "input.js", "play.js"), "replay": ("replay.js",)}
 
 
 @cache
@@ -22,7 +23,7 @@ def _static(*names: str) -> str:
 
 
 def render(page: str, connect: str = "'none'", **values: Any) -> str:
-    script = _static("common.js", f"{page}.js")
+    script = _static("common.js", *SCRIPTS[page])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
         f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline';"

@@ -1,4 +1,4 @@
-"""The messages that a client may send. docs/playing.md has them, and the server's."""
+"""The messages that a client may send. docs/play-protocol.md has them, and the server's."""
 
 import unicodedata
 from typing import Annotated, Literal
@@ -62,7 +62,7 @@ class Pick(_Message):
 
 
 class Plain(_Message):
-    type: Literal["start", "cancel", "leave", "resume", "leaderboard"]
+    type: Literal["start", "cancel", "leave", "resume", "leaderboard", "history"]
 
 
 Message = Hello | Join | Act | Pick | Plain

@@ -3,9 +3,11 @@
 import base64
 import gzip
 import json
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from evenhand.engine.bridge import table_for
+from evenhand.engine.narration import Event
 from evenhand.engine.observing import as_data
 from evenhand.engine.stepping import Play
 from evenhand.engine.traces import Trace, replay
@@ -49,40 +51,55 @@ class Gallery:
 
 
 def _drawn(trace: Trace, game: Game) -> dict[str, Any]:
-    table, gallery = table_for(game, compiled=False), Gallery()
+    table, gallery, steps = table_for(game, compiled=False), Gallery(), trace["steps"]
     seats = [NOBODY, *range(game.players if hides(game) and game.players > 1 else 0)]
-    found: list[dict[str, Any]] = [{"seat": seat, "frames": [], "log": []} for seat in seats]
-    stages = []
+    found: list[dict[str, Any]] = [
+        {"seat": seat, "positions": [], "log": [], "outcomes": [], "frames": []} for seat in seats
+    ]
+    stages, taken, events = [], [], list[Event[object]]()
 
     def watch(play: Play) -> None:
+        step, event = len(play.actions), events.pop() if events else None
         stages.append({} if play.over else as_data(table.when(play.state)))
         for view in found:
-            seat, step = view["seat"], len(play.actions)
-            picture = table.draw(play.state, seat)
-            frame = gallery.add(picture.root()) if picture else views.text(play, seat)
-            view["frames"].append(frame)
-            if step < len(trace["steps"]):
-                view["log"].append(views.heard(play, trace["steps"][step]["action"], seat))
+            picture = table.draw(play.state, seat := view["seat"])
+            view["positions"].append(
+                gallery.add(picture.root()) if picture else views.text(play, seat)
+            )
+            if event:
+                frames = event.frames(steps[step - 1]["chance"], seat)
+                view["outcomes"].append(event.outcome(play.state, seat))
+                view["frames"].append([gallery.add(frame.root()) for frame in frames])
+            if step < len(steps):
+                view["log"].append(views.heard(play, steps[step]["action"], seat))
+        if step < len(steps):
+            taken.append(table.when_taken(play.state, steps[step]["action"]))
+            events.append(Event(table, play.state, steps[step]["action"], seats))
 
     replay(table, trace, watch)
-    return {"views": found, "when": stages, "shapes": gallery.shapes, "colours": game.colours}
+    drawn = {"views": found, "when": stages, "shapes": gallery.shapes, "colours": game.colours}
+    return drawn | {"rounds": _rounds(taken)}
 
 
 def _as_recorded(trace: Trace) -> dict[str, Any]:
-    frames = [moment["shown"] for moment in (trace["start"], *trace["steps"])]
-    view = {"seat": NOBODY, "frames": frames, "log": [step["said"] for step in trace["steps"]]}
-    stages = [step.get("when", {}) for step in trace["steps"]]
-    return {"views": [view], "when": stages, "colours": SEAT_COLOURS}
+    steps = trace["steps"]
+    view = {
+        "seat": NOBODY,
+        "positions": [moment["shown"] for moment in (trace["start"], *steps)],
+        "log": [step["said"] for step in steps],
+        "outcomes": [step.get("outcome", "") for step in steps],
+        "frames": [],
+    }
+    stages = [step.get("when", {}) for step in steps]
+    return {"views": [view], "when": stages, "colours": SEAT_COLOURS, "rounds": _rounds(stages)}
 
 
-def _rounds(trace: Trace) -> list[tuple[str, int]]:
-    """Each value of the broadest part of `when`, with the step at which it starts."""
+def _rounds(stages: Iterable[Mapping[str, object]]) -> list[tuple[str, int]]:
+    """Each round, with the step at which it starts."""
     starts: list[tuple[str, int]] = []
-    for number, step in enumerate(trace["steps"]):
-        for key, value in list(step.get("when", {}).items())[:1]:
-            label = f"{key.capitalize()} {value}"
-            if not starts or starts[-1][0] != label:
-                starts.append((label, number))
+    for number, label in enumerate(map(views.round_of, stages)):
+        if label and (not starts or starts[-1][0] != label):
+            starts.append((label, number))
     return starts
 
 
@@ -93,7 +110,6 @@ def replay_page(trace: Trace, game: Game | None, heading: str = "") -> str:
         **(_drawn(trace, game) if game else _as_recorded(trace)),
         "names": trace["bots"],
         "seats": [step["seat"] for step in steps],
-        "rounds": _rounds(trace),
         "scores": [moment["scores"] for moment in (trace["start"], *steps)],
         "result": views.result(trace, game),
     }

@@ -1,32 +1,30 @@
-"""One game in progress. Every message to a seat is built here, from what that seat may see."""
+"""One game in progress: whose move it is, who stands in, and what each seat is told."""
 
 import asyncio
 import logging
-import math
 import random
-import secrets
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from evenhand.engine.observing import as_data
-from evenhand.engine.stepping import ending_of
-from evenhand.engine.traces import Recording, Trace
-from evenhand.protocol.outcomes import has_rivals, side_of
+from evenhand.engine.narration import Event
+from evenhand.engine.traces import Departure, Recording, Trace, digest
 from evenhand.protocol.pictures import Pick
-from evenhand.protocol.rules import hides
-from evenhand.web import views
+from evenhand.web import verdicts, views
 from evenhand.web.clients import Client
+from evenhand.web.guides import guide_for
+from evenhand.web.journal import Journal, Leaving, Move, Opening
 from evenhand.web.ledger import Entrant
 from evenhand.web.offers import Setup
 from evenhand.web.protocol import Refusal
+from evenhand.web.seats import Seat
 from evenhand.web.workers import WorkerError, Workers
 
 ALONE = 10  # times the usual grace, for one who keeps nobody waiting
-_ENDING = ("winner", "winners", "points", "finished", "scores")
+_ENDING = ("winner", "winners", "points", "finished", "scores", "forfeits", "credited")
 log = logging.getLogger("evenhand")
 
 
@@ -40,52 +38,55 @@ class Limits:
     """For a move, while others wait."""
 
 
-@dataclass
-class Seat:
-    name: str
-    kind: str
-    """A "person", a remote "bot", or a "house" bot, whose name is its SPEC."""
-    client: Client | None = None
-    """None for a house bot, and after its client has given the game up."""
-    away: bool = False
-    """Whether a bot is standing in."""
-    stand_in_moves: int = 0
-    heard: list[dict[str, Any]] = field(default_factory=list)
-
-
 class Room:
     def __init__(
-        self,
-        setup: Setup,
-        clients: Sequence[Client],
-        bot: str,
-        seed: int,
-        workers: Workers,
-        limits: Limits,
-        decks: Mapping[Client | None, str | None],
+        self, setup: Setup, opening: Opening, journal: Journal, workers: Workers, limits: Limits
     ) -> None:
-        self.id = secrets.token_hex(10)
-        self._bot, self._seed, self._workers, self._limits = bot, seed, workers, limits
-        self._rng = random.Random(seed)
-        self.seats = [Seat(client.name, client.kind, client) for client in clients]
-        self.seats += [Seat(bot, "house") for _ in range(setup.game.players - len(clients))]
-        self._rng.shuffle(self.seats)
-        self.setup = setup.with_decks([decks.get(seat.client) for seat in self.seats])
-        self._play = Recording(self.setup.table, seed)
+        self.id, self.journal = opening.id, journal
+        self._bot, self._seed = opening.bot, opening.seed
+        self._workers, self._limits = workers, limits
+        self._rng = random.Random(opening.seed)
+        self.seats = [Seat(place.name, place.kind, n) for n, place in enumerate(opening.seats)]
+        self.setup = setup.with_decks([place.deck for place in opening.seats])
+        self._play = Recording(self.setup.table, opening.seed)
         self._by_bots: list[int] = []
         self._faults = 0
         self._bot_is_lost = False
         self._chosen: int | None = None
-        self._picks: set[Pick] = set()
-        """Those that the mover has been offered in this step."""
+        self._round = ""
+        self._news: dict[int, dict[str, object]] = {}
+        """What each client's seat has yet to hear of the latest action, with its frames."""
         self._woken = asyncio.Event()
+
+    def catch_up(self) -> None:
+        """Play again what the journal holds, before anyone is seated."""
+        for entry in self.journal.entries():
+            if isinstance(entry, Leaving):
+                self.seats[entry.left].away = True
+                continue
+            if not self._play.allows(entry.action):
+                raise Departure("a move is not legal")
+            self.seats[self._play.seat].stand_in_moves += entry.stand_in
+            self._by_bots += [self._step] if entry.by_bot else []
+            self._faults = entry.faults
+            self._advance(entry.action)
+            if self._position() != entry.position:
+                raise Departure("the position differs")
+
+    def seat(self, clients: Mapping[str, Client]) -> None:
+        for seat in self.seats:
+            if seat.kind != "house" and not seat.away:
+                seat.client = clients[seat.name]
 
     @property
     def _step(self) -> int:
         return len(self._play.actions)
 
-    def _number(self, client: Client) -> int:
-        return next(n for n, seat in enumerate(self.seats) if seat.client is client)
+    def _position(self) -> str:
+        return digest([self._play.steps[-1][key] for key in ("chance", "scores", "shown")])
+
+    def _seat_of(self, client: Client) -> Seat:
+        return next(seat for seat in self.seats if seat.client is client)
 
     def _others_present(self, seat: Seat) -> bool:
         return any(s is not seat and s.client and s.client.link and not s.away for s in self.seats)
@@ -93,60 +94,61 @@ class Room:
     # What clients are sent
 
     def _players(self) -> list[dict[str, Any]]:
+        colours, house = self.setup.game.colours, self.setup.offer.bots.get(self._bot, {})
         return [
             {
                 "name": seat.name,
+                "title": house.get("title", seat.name) if seat.kind == "house" else seat.name,
                 "kind": seat.kind,
-                "colour": self.setup.game.colours[number % len(self.setup.game.colours)],
+                "colour": colours[seat.number % len(colours)],
                 "connected": seat.kind == "house" or bool(seat.client and seat.client.link),
                 "stand_in": self._bot if seat.away else None,
             }
-            for number, seat in enumerate(self.seats)
+            for seat in self.seats
         ]
 
-    def _view(self, number: int, picked: Pick = ()) -> dict[str, Any]:
-        play, game, seat = self._play, self._play.game, self.seats[number]
-        moving = play.seat == number and not seat.away
-        view = {
-            "step": self._step,
-            "turn": None if play.over else play.seat,
-            "when": {} if play.over else as_data(game.when(play.state)),
-            "scores": None if hides(game) and not play.over else play.scores,  # they may tell
-            # As text, since JavaScript's numbers cannot hold every action.
-            "moves": [
-                {"action": str(move), "say": game.say(play.state, move)}
-                for move in (play.moves if moving else ())
-            ],
-        }
-        if seat.kind == "bot":
-            return view | {"observation": views.observation(play, number)}
-        if (picture := game.draw(play.state, number, picked)) is None:
-            return view | {"text": views.text(play, number)}
-        if moving:
-            self._picks |= picture.clicks()[1]
-        buttons = [
-            {"label": b.label, "pick": None if b.pick is None else [*map(int, b.pick)]}
-            | {"action": None if b.action is None else str(int(b.action))}
-            for b in (picture.buttons if moving else ())
-        ]
-        return view | {"picture": picture.svg(), "buttons": buttons, "picked": list(picked)}
+    def _show(self, seat: Seat, heard: Sequence[object] = (), picked: Pick = ()) -> None:
+        if seat.client and seat.client.link:
+            seat.client.send("view", heard=heard, **seat.view(self._play, picked))
 
-    def _show(self, number: int, heard: Sequence[Any] = (), picked: Pick = ()) -> None:
-        client = self.seats[number].client
-        if client and client.link:
-            client.send("view", heard=heard, **self._view(number, picked))
+    def _show_news(self) -> None:
+        for seat in self.seats:
+            if heard := self._news.pop(seat.number, None):
+                self._show(seat, [heard])
 
     def _tell(self, type: str, /, **fields: Any) -> None:
         for seat in self.seats:
             if seat.client:
                 seat.client.send(type, **fields)
 
-    def _introduce(self, number: int) -> None:
-        seat, setup = self.seats[number], self.setup
-        if seat.client:
-            facts = {"game": setup.game.name, "design": setup.title, "seat": number}
-            seat.client.send("seated", id=self.id, players=self._players(), **facts)
-            self._show(number, seat.heard)
+    def _introduce(self, seat: Seat) -> None:
+        if seat.client and seat.client.link:
+            facts = {"game": self.setup.game.name, "design": self.setup.title, "seat": seat.number}
+            guide = guide_for(self._play.game, seat.number)
+            seat.client.send("seated", id=self.id, players=self._players(), guide=guide, **facts)
+            self._news.pop(seat.number, None)
+            self._show(seat, seat.heard)
+
+    def _advance(self, action: int) -> None:
+        play, mover = self._play, self._play.seat
+        listeners = [seat for seat in self.seats if seat.kind != "house"]
+        event = Event(play.game, play.state, action, [seat.number for seat in listeners])
+        said = {seat.number: views.heard(play, action, seat.number) for seat in listeners}
+        play.advance(action)
+        step = play.steps[-1]
+        previous, self._round = self._round, views.round_of(step["when"])
+        for seat in listeners:
+            heard: dict[str, object] = {"seat": mover, "said": said[seat.number]}
+            if outcome := event.outcome(play.state, seat.number):
+                heard["outcome"] = outcome
+            if seat.kind == "person" and self._round != previous:
+                heard["round"] = self._round
+            seat.heard.append(heard)
+            seat.picks = set()
+            is_watching = seat.kind == "person" and seat.client and seat.client.link
+            if is_watching and (frames := event.frames(step["chance"], seat.number)):
+                heard = heard | {"frames": [frame.svg() for frame in frames]}
+            self._news[seat.number] = heard
 
     # What clients do
 
@@ -156,25 +158,26 @@ class Room:
         self._woken.set()
 
     def resume(self, client: Client) -> None:
-        number = self._number(client)
-        self.seats[number].away = False
-        self._introduce(number)
+        seat = self._seat_of(client)
+        seat.away = False
+        self._introduce(seat)
         self.changed()
 
     def leave(self, client: Client) -> None:
-        seat = self.seats[self._number(client)]
+        seat = self._seat_of(client)
         seat.client, seat.away = None, True
+        self.journal.add(Leaving(left=seat.number))
         self.changed()
 
-    def _mover(self, client: Client, step: int) -> int:
-        number = self._number(client)
-        if self.seats[number].away:
+    def _mover(self, client: Client, step: int) -> Seat:
+        seat = self._seat_of(client)
+        if seat.away:
             raise Refusal("away", "A bot is standing in for you. Resume first.")
-        if number != self._play.seat or self._chosen is not None:
+        if seat.number != self._play.seat or self._chosen is not None:
             raise Refusal("turn", "It is not your turn.")
         if step != self._step:
             raise Refusal("stale", f"The game is at step {self._step}.")
-        return number
+        return seat
 
     def act(self, client: Client, step: int, action: int) -> None:
         self._mover(client, step)
@@ -184,10 +187,10 @@ class Room:
         self._woken.set()
 
     def pick(self, client: Client, step: int, pick: Pick) -> None:
-        number = self._mover(client, step)
-        if pick and pick not in self._picks:
+        seat = self._mover(client, step)
+        if pick and pick not in seat.picks:
             raise Refusal("illegal", "That cannot be picked.")
-        self._show(number, picked=pick)
+        self._show(seat, picked=pick)
 
     # The game
 
@@ -205,6 +208,9 @@ class Room:
                 seat.away = True
                 self.changed()
                 break
+            for each in self.seats:
+                if each.client and each.kind == "person":
+                    each.client.send("clock", step=self._step, seat=seat.number, seconds=wait)
             self._woken.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
@@ -239,8 +245,7 @@ class Room:
             self._tell("notice", message=f"The bot {self._bot} {what}. This game is not rated.")
         self._faults += 1
 
-    async def _decide(self) -> int:
-        seat = self.seats[self._play.seat]
+    async def _decide(self, seat: Seat) -> int:
         while True:
             if seat.kind != "house" and (action := await self._from_client(seat)) is not None:
                 return action
@@ -253,66 +258,54 @@ class Room:
             self._workers.forget(self.id)
 
     async def play(self) -> None:
-        """Until the game is over. The last view is left for `finish`."""
+        """Until the game is over."""
         play = self._play
-        for number in range(len(self.seats)):
-            self._introduce(number)
+        for seat in self.seats:
+            self._introduce(seat)
         while not play.over:
-            action = await self._decide()
-            for number, seat in enumerate(self.seats):
-                if seat.client:
-                    seat.heard.append(
-                        {"seat": play.seat, "said": views.heard(play, action, number)}
-                    )
-            play.advance(action)
-            self._picks = set()
-            for number, seat in enumerate(self.seats if not play.over else ()):
-                self._show(number, seat.heard[-1:])
+            mover = self.seats[play.seat]
+            stood_in = mover.stand_in_moves
+            action = await self._decide(mover)
+            by_bot = self._by_bots[-1:] == [self._step]
+            self._advance(action)
+            self.journal.add(
+                Move(
+                    action=action,
+                    by_bot=by_bot,
+                    stand_in=mover.stand_in_moves > stood_in,
+                    faults=self._faults,
+                    position=self._position(),
+                )
+            )
+            if not play.over:  # the last view waits until the game is stored
+                self._show_news()
 
     def trace(self) -> Trace:
-        return self._play.trace([seat.name for seat in self.seats]) | {
+        trace = self._play.trace([seat.name for seat in self.seats])
+        forfeits = verdicts.forfeits(self._play, self.seats)
+        return trace | {
             "id": self.id,
             "ended": datetime.now(UTC).isoformat(timespec="seconds"),
             "table": self.setup.title,
             "seats": [{"kind": s.kind, "stand_in_moves": s.stand_in_moves} for s in self.seats],
             "bot_faults": self._faults,
+            "forfeits": forfeits,
+            "credited": verdicts.credited(self._play, trace["winners"], forfeits),
         }
 
     def entrants(self, trace: Trace) -> list[Entrant]:
-        """By seat; none if the game is not rated. Leaving a game to a bot counts as losing it."""
-        if self._faults or not trace["finished"]:
-            return []
-        game, ended, found = self._play.game, ending_of(self._play), []
-        standings = ended.standings if has_rivals(game) else ended.points
-        for number, seat in enumerate(self.seats):
-            moves = sum(step["seat"] == number for step in trace["steps"])
-            left = seat.stand_in_moves > (0 if seat.away else moves / 2)
-            standing = -math.inf if left else float(standings[0, number])
-            won = number in trace["winners"] and not left
-            found.append(Entrant(seat.kind, seat.name, standing, won, side_of(game, number)))
-        if not has_rivals(game):  # the design is their rival, and half the points draw with it
-            lost = not any(entrant.won for entrant in found)
-            found.append(Entrant("design", self.setup.title, 0.5, lost, side=1))
-        return found
+        return verdicts.entrants(self._play, self.seats, trace)
 
     def finish(self, trace: Trace, ratings: Sequence[tuple[float, float]], saved: bool) -> None:
+        self._show_news()
         ending = {key: trace[key] for key in _ENDING}
-        for number, seat in enumerate(self.seats):
-            self._show(number, seat.heard[-1:])
+        ending["result"] = views.result(trace, self._play.game)
+        ending["replay"] = f"replay/{self.id}" if saved else None
+        for seat in self.seats:
             if seat.client:
-                rating = (
-                    dict(zip(("before", "after"), ratings[number], strict=True))
-                    if ratings
-                    else None
-                )
-                seat.client.send(
-                    "over",
-                    id=self.id,
-                    result=views.result(trace, self._play.game),
-                    rating=rating,
-                    replay=f"replay/{self.id}" if saved else None,
-                    **ending,
-                )
+                change = ratings[seat.number] if ratings else None
+                rating = change and {"before": change[0], "after": change[1]}
+                seat.client.send("over", id=self.id, rating=rating, **ending)
 
     def abandon(self) -> None:
         result = "The game's rules failed, so it was stopped"

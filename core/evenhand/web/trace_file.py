@@ -33,6 +33,7 @@ class _Step(_Moment):
     seat: int = Field(ge=0)
     action: int
     said: str
+    outcome: str = ""
     when: dict[str, int | str] = {}
 
 
@@ -62,6 +63,8 @@ class _Trace(_Strict):
     metrics: dict[str, Any] = {}
     table: str = ""
     seats: list[_Seat] = []
+    forfeits: list[NonNegativeInt] = []
+    credited: list[NonNegativeInt] = []
     decks: list[_Deck] = []
 
 
@@ -78,6 +81,7 @@ def read_trace(path: Path) -> Trace:
         raise InputError("the trace's design was edited or damaged", _FIX, path)
     players, moments = len(trace["bots"]), [trace["start"], *trace["steps"]]
     seats = [trace["winner"] or 0, *winners_in(trace), *(step["seat"] for step in trace["steps"])]
+    seats += [*trace.get("forfeits", ()), *trace.get("credited", ())]
     if max(seats) >= players or any(len(m["scores"]) != players for m in (*moments, trace)):
         raise InputError(f"the trace is damaged (it does not fit {players} seats)", _FIX, path)
     if moments[-1]["scores"] != trace["scores"]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from evenhand.engine.observing import as_data
@@ -62,6 +63,13 @@ def heard(play: Play, action: int, seat: int) -> str:
     return game.announce(play.state, action, seat) or "moves"
 
 
+def round_of(when: Mapping[str, object]) -> str:
+    """The broadest part of a game's `when`, as a heading."""
+    for key, value in when.items():
+        return "Set-up" if value == 0 else f"{key.capitalize()} {value}"
+    return ""
+
+
 def who_won(trace: Trace, game: Game | None, named: bool = False) -> str:
     """How a finished game ended, as in "Players 1 and 3 win". Without its game, it has no teams."""
     winners, seats = winners_in(trace), len(trace["scores"])
@@ -80,5 +88,14 @@ def who_won(trace: Trace, game: Game | None, named: bool = False) -> str:
     return f"Players {who} win" if together else f"Players {who} share the win"
 
 
+def _named(trace: Trace, seats: Iterable[int]) -> str:
+    return listed([f"Player {seat + 1} ({trace['bots'][seat]})" for seat in seats])
+
+
 def result(trace: Trace, game: Game | None) -> str:
-    return who_won(trace, game, named=True) if trace["finished"] else "Stopped at the turn cap"
+    text = who_won(trace, game, named=True) if trace["finished"] else "Stopped at the turn cap"
+    if not (gone := trace.get("forfeits")):
+        return text
+    text = f"{_named(trace, gone)} forfeited, by leaving the game to a bot"
+    credited = _named(trace, trace.get("credited", ()))
+    return f"{text}. The win goes to {credited}" if credited else text

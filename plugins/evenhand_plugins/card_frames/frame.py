@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from evenhand import CardGame, Moves, Pile, SecretGame, Stream, param
+from evenhand import CardGame, Moves, NarratedGame, Pile, SecretGame, Stream, param
 from evenhand_plugins.card_frames.agenda import (
     CHOOSE,
     PICK,
@@ -22,7 +22,7 @@ SOURCES = (m.HAND, m.DISCARDS, m.MARKET)
 S = TypeVar("S", bound=Underway)
 
 
-class Frame(SecretGame[S], CardGame[S]):
+class Frame(SecretGame[S], CardGame[S], NarratedGame[S]):
     """A game adds what only it knows: the methods here that raise `NotImplementedError`."""
 
     _evenhand_gives_way = True

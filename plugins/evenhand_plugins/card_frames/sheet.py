@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -41,6 +41,16 @@ class Fault:
     nearest: str = ""
 
 
+class Face(NamedTuple):
+    """What is written on a card."""
+
+    name: str
+    cost: int
+    faction: str
+    heading: str
+    body: str
+
+
 class Faces(CardSheet):
     cost, faction = column.number(), column.label()
     heading, body = column.text(), column.text()
@@ -64,7 +74,7 @@ class TextSheet(CardSheet):
     left_out: Sequence[str] = ()
     _options: Sequence[Sequence[object]] = ()
     _knobs: Sequence[Knob] = ()
-    _faces: tuple[object, list[Picture]] = None, []
+    _faces: tuple[object, list[Face]] = None, []
 
     def tags(self, card: int) -> list[str]:
         raise NotImplementedError
@@ -288,33 +298,31 @@ class TextSheet(CardSheet):
             and any(len(text.split()) > LONGEST_NAME for text in each.texts)
         ]
 
-    def faces(self, names: Sequence[str], **entries: Sequence[object]) -> dict[str, Picture]:
-        return Faces(names, {name: list(each) for name, each in entries.items()}).pictures(None)
-
     def body(self, card: int) -> str:
         """The designer's own words, where they say it all."""
         others = [name for name in self.text_columns if name != "text" and self.entries(name)[card]]
         whole = not (others or self.column_effects(card))
         return self.entries("text")[card] if whole else self.understood(card)
 
+    def _own_faces(self) -> list[Face]:
+        return [
+            Face(name, max(cost, 0), self.faction_of(card), self.heading(card), self.body(card))
+            for card, (name, cost) in enumerate(zip(self.names, self.entries("cost"), strict=True))
+        ]
+
     def pictures(self, game: object) -> dict[str, Picture]:
-        cards = range(len(self.names))
-        return self.faces(
-            self.names,
-            cost=[max(cost, 0) for cost in self.entries("cost")],
-            faction=[*map(self.faction_of, cards)],
-            heading=[*map(self.heading, cards)],
-            body=[*map(self.body, cards)],
-        )
+        faces = self._own_faces()
+        entries = {field: [getattr(face, field) for face in faces] for field in Face._fields[1:]}
+        return Faces(self.names, entries).pictures(None)
 
-    def more_faces(self) -> dict[str, Picture]:
+    def more_faces(self) -> list[Face]:
         """Those of cards that are not in the sheet."""
-        return {}
+        return []
 
-    def all_faces(self) -> list[Picture]:
+    def all_faces(self) -> list[Face]:
         """By number. They are kept, as a replay draws them at every step."""
         if self._faces[0] is not self:
-            self._faces = self, [*self.pictures(None).values(), *self.more_faces().values()]
+            self._faces = self, [*self._own_faces(), *self.more_faces()]
         return self._faces[1]
 
     def write(self, path: Path) -> None:

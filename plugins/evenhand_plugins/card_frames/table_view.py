@@ -1,23 +1,32 @@
 """What both games show and say: cards in rows, and the questions that an ability asks."""
 
+import re
 import textwrap
-from collections.abc import Callable, Sequence
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from evenhand import OVER, Picture
+from evenhand import NOBODY, OVER, Array, Picture, words
 from evenhand_plugins.card_frames.agenda import CHOOSE, STOP, Underway, parts_of
+from evenhand_plugins.card_frames.sheet import Face
 from evenhand_plugins.card_frames.text import meaning as m
-from evenhand_plugins.card_frames.text.wording import Wording
+from evenhand_plugins.card_frames.text.vocabulary import KEYWORD_WORDS
+from evenhand_plugins.card_frames.text.wording import Wording, keyword_names
 
 if TYPE_CHECKING:
     from evenhand_plugins.card_frames.frame import Frame, S
 
-WIDTH, MARGIN, PER_ROW = 580, 14, 4
-CARD_WIDTH, CARD_HEIGHT = 139, 193
+WIDTH, MARGIN, GAP, PER_ROW = 580, 10, 8, 3
+CARD_WIDTH = (WIDTH - 2 * MARGIN + GAP) // PER_ROW - GAP
+TEXT = 17  # 11 pixels on a phone
+NO_COST = -1
 FELT, PAPER, FAINT, GLOW = "#2f4a43", "#fbfaf6", "#c9d6d1", "#f2b705"
 _VERBS = {m.TRASH: "trashes", m.DECK: "puts on the deck", m.IN_PLAY: "plays twice"}
-Click = Callable[[int], dict[str, object]]
-"""For a card: the action or the pick that a click on it makes, if any."""
+_BANDS = ("#2b6cb0", "#b8440f", "#2f7a55", "#7550c8", "#96621a", "#b02255", "#0b7285")
+Click = dict[str, object]
+"""The action or the pick that a click on a card makes, if any."""
 
 
 def open_moves(game: "Frame[S]", s: "S", seat: int) -> list[int]:
@@ -49,6 +58,62 @@ def question(game: "Frame[S]", s: Underway, names: Sequence[str]) -> str:
     return f"{names[s.task.card]}: {_wording(game).effect(effect) if effect else 'choose'}"
 
 
+def lasting_changes(game: "Frame[S]", before: Array, after: Array, seat: int) -> Iterator[str]:
+    """Of a seat's life, and of the designer's own resources."""
+    own = enumerate(game.design.language.vocabulary.own_resources, len(m.RESOURCES))
+    for number, name in [(m.LIFE, "life"), *own]:
+        if change := int(after[number]) - int(before[number]):
+            verb = "gains" if change > 0 else "loses"
+            yield f"Player {seat + 1} {verb} {abs(change)} {name}, and has {after[number]}."
+
+
+def new_cards(
+    names: Sequence[str], before: list[int], after: list[int], holder: int, seat: int
+) -> Iterator[str]:
+    """Another seat sees only how many cards a hand has."""
+    if seat in (holder, NOBODY):
+        if cards := sorted((Counter(after) - Counter(before)).elements()):
+            yield f"Player {holder + 1} draws {words.listed([names[card] for card in cards])}."
+    elif len(after) > len(before):
+        yield f"Player {holder + 1} draws {words.counted(len(after) - len(before), 'card')}."
+
+
+def keywords_in_use(game: "Frame[S]", meanings: Mapping[str, str]) -> dict[str, str]:
+    """Those on the cards, under any of their names, and the designer's own phrases."""
+    design = game.design
+    known = dict(meanings) | {
+        word.title(): meanings.get(keyword_names(bit)[0], "") for word, bit in KEYWORD_WORDS.items()
+    }
+    texts = [f"{face.heading} {face.body}" for face in design.all_faces()]
+    text = " ".join([*texts, *map(design.understood, range(len(design.names)))])
+    used = {k: v for k, v in known.items() if re.search(rf"\b{re.escape(k)}\b", text, re.I)}
+    return {word: meaning for word, meaning in (used | design.own_phrases).items() if meaning}
+
+
+def _write(card: Picture, face: Face) -> tuple[float, float]:
+    """Gives the height of the band with its name, and of all its text."""
+    room = CARD_WIDTH - (14 if face.cost == NO_COST else 46)
+    band = max(36, card.paragraph(7, 7, face.name, room, TEXT, fill="white", font_weight=700) + 6)
+    heading = ", ".join(filter(None, (face.heading, face.faction)))
+    y = card.paragraph(7, band + 4, heading, CARD_WIDTH - 12, TEXT, font_weight=700)
+    return band, card.paragraph(7, y + 2, face.body, CARD_WIDTH - 12, TEXT) + 8
+
+
+@lru_cache(2048)
+def _card_height(face: Face) -> float:
+    return _write(Picture(), face)[1]
+
+
+def _card(card: Picture, face: Face, height: float) -> None:
+    back, mark = card.group(), zlib.crc32(face.faction.encode(errors="replace"))
+    back.rect(0, 0, CARD_WIDTH, height, rx=8, fill=PAPER)
+    colour = _BANDS[mark % len(_BANDS)] if face.faction else "#5c677d"
+    back.rect(0, 0, CARD_WIDTH, _write(card, face)[0], rx=8, fill=colour)
+    if face.cost != NO_COST:
+        card.circle(CARD_WIDTH - 19, 18, 15, fill=PAPER)
+        card.text(CARD_WIDTH - 19, 24, face.cost, TEXT + 1, "middle", font_weight=700)
+
+
 class Cloth:
     """A picture that is laid out from the top down."""
 
@@ -66,24 +131,22 @@ class Cloth:
             at.text(MARGIN, 1.3 * size * number + 2, line, size, fill=GLOW if lit else PAPER)
         self.y += height + 8
 
-    def cards(
-        self,
-        cards: Sequence[int],
-        faces: Sequence[Picture],
-        click: Click,
-        notes: Sequence[str] = (),
-    ) -> None:
-        step = CARD_HEIGHT + (22 if any(notes) else 0)
-        for place, card in enumerate(cards):
-            row, column = divmod(place, PER_ROW)
-            marks = click(card)
-            at = self.picture.group(MARGIN + column * CARD_WIDTH, self.y + row * step, **marks)  # type: ignore[arg-type]
-            at.shapes.extend(faces[card].shapes)
-            if marks:
-                at.rect(1, 1, 133, 187, rx=8, fill="none", stroke=GLOW, stroke_width=5)
-            if notes:
-                at.text(67, CARD_HEIGHT + 13, notes[place], 16, "middle", fill=FAINT)
-        self.y += -(-len(cards) // PER_ROW) * step + 4
+    def cards(self, faces: Sequence[Face], clicks: Sequence[Click], least: float = 0) -> None:
+        """In rows that are each as tall as their longest text, and at `least` so tall in all."""
+        top = self.y
+        for first in range(0, len(faces), PER_ROW):
+            row = list(zip(faces, clicks, strict=True))[first : first + PER_ROW]
+            height = max(_card_height(face) for face, _ in row)
+            for column, (face, click) in enumerate(row):
+                at = self.picture.group(MARGIN + column * (CARD_WIDTH + GAP), self.y, **click)  # type: ignore[arg-type]
+                at.stamp(_card, face, height)
+                if click:
+                    edge = "white" if click.get("pick") == () else GLOW
+                    at.rect(
+                        0, 0, CARD_WIDTH, height, rx=8, fill="none", stroke=edge, stroke_width=5
+                    )
+            self.y += height + GAP
+        self.y = max(self.y, top + least)
 
     def finished(self) -> Picture:
         self.picture.height = self.y + 8

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand import OVER, Game, Stream, hookimpl
+from evenhand import OVER, Game, Guide, NarratedGame, Stream, hookimpl
 
 CARDS = ("jack", "queen", "king")
 PASS, BET = range(2)
-ENDINGS = {(PASS, PASS), (BET, PASS), (BET, BET), (PASS, BET, PASS), (PASS, BET, BET)}
+SHOWDOWNS = {(PASS, PASS), (BET, BET), (PASS, BET, BET)}
+ENDINGS = SHOWDOWNS | {(BET, PASS), (PASS, BET, PASS)}
 
 
 @dataclass
@@ -16,7 +17,7 @@ class State:
     bids: tuple[int, ...] = ()
 
 
-class KuhnPoker(Game[State]):
+class KuhnPoker(NarratedGame[State]):
     """Kuhn poker: one card each from three, an ante of 1, and at most one bet of 1."""
 
     state = State
@@ -51,15 +52,39 @@ class KuhnPoker(Game[State]):
         return (self.score(state, seat) + 2) / 4
 
     def observe(self, state: State, seat: int) -> dict[str, Any]:
-        return {"card": CARDS[state.cards[seat]], "bids": [self.actions[bid] for bid in state.bids]}
+        seen = {"card": CARDS[state.cards[seat]], "bids": [self.actions[bid] for bid in state.bids]}
+        return seen | (
+            {"other_card": CARDS[state.cards[1 - seat]]} if state.bids in SHOWDOWNS else {}
+        )
 
     def redeal(self, state: State, seat: int, rng: Stream) -> None:
+        if state.bids in SHOWDOWNS:
+            return
         own = state.cards[seat]
         other = rng.choice([card for card in range(3) if card != own])
         state.cards = (other, own) if seat else (own, other)
 
     def announce(self, state: State, action: int, seat: int) -> str:
         return self.actions[action]
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        if after.bids not in ENDINGS:
+            return ""
+        winner = 0 if self.score(after, 0) > 0 else 1
+        if after.bids not in SHOWDOWNS:
+            return f"Player {2 - winner} folds, and Player {winner + 1} wins 1."
+        best, other = CARDS[after.cards[winner]], CARDS[after.cards[1 - winner]]
+        return (
+            f"Player {winner + 1}'s {best} beats the {other}, and wins {self.score(after, winner)}."
+        )
+
+    def guide(self) -> Guide:
+        rules = [
+            "Each puts in 1 chip, and gets one of a jack, a queen and a king.",
+            "If both pass or both bet, the higher card takes the chips.",
+        ]
+        keywords = {"Bet": "Put in 1 more.", "Pass": "After a bet, this folds: you lose your chip."}
+        return Guide("Win the other's chips.", rules, keywords)
 
     def show(self, state: State) -> str:
         bids = ", ".join(self.actions[bid] for bid in state.bids) or "no bid yet"

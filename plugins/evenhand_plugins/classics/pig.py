@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evenhand import OVER, Array, Bot, Game, Record, array, hookimpl, kernel, param
+from evenhand import (
+    OVER,
+    Array,
+    Bot,
+    Game,
+    Guide,
+    NarratedGame,
+    Record,
+    array,
+    hookimpl,
+    kernel,
+    param,
+)
 
 GOAL = 100
 ROLL, HOLD = range(2)
@@ -17,7 +29,7 @@ class State(Record):
 
 
 @kernel
-class Pig(Game[State]):
+class Pig(NarratedGame[State]):
     """Pig: roll as often as you dare, but a 1 loses the turn's points. First to bank 100 wins."""
 
     state = State
@@ -57,6 +69,25 @@ class Pig(Game[State]):
 
     def measure(self, state: State, out: Array) -> None:
         out[0] = state.turns
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        who = f"Player {before.mover + 1}"
+        if action == HOLD:
+            return f"{who} banks {before.at_stake}, and has {after.banked[before.mover]}."
+        if after.at_stake:
+            return f"Rolled {after.at_stake - before.at_stake}, so {after.at_stake} are at stake."
+        return f"Rolled 1. {who} loses the turn, with {before.at_stake} at stake."
+
+    def guide(self) -> Guide:
+        rules = ["Roll the die as often as you like. A 1 ends your turn, and loses all at stake."]
+        keywords = {
+            "At stake": "What you have rolled in this turn.",
+            "Hold": "Bank that, and end your turn.",
+        }
+        return Guide(f"Be first to bank {GOAL} points.", rules, keywords)
+
+    def when(self, state: State) -> dict[str, int | str]:
+        return {"round": int(state.turns) // 2 + 1}
 
     def show(self, state: State) -> str:
         return (

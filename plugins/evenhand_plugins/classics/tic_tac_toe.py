@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from evenhand import OVER, Game, Picture, Record, array, hookimpl, kernel
+from evenhand import OVER, Game, Guide, NarratedGame, Picture, Record, array, hookimpl, kernel
 
 # A set of cells is nine bits. In octal, each digit is a row.
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
@@ -27,7 +27,7 @@ class State(Record):
 
 
 @kernel
-class TicTacToe(Game[State]):
+class TicTacToe(NarratedGame[State]):
     """Tic-tac-toe: three in a row on a 3 by 3 board."""
 
     state = State
@@ -55,6 +55,15 @@ class TicTacToe(Game[State]):
 
     def score(self, state: State, seat: int) -> float:
         return float(HAS_LINE[state.marks[seat]]) - float(HAS_LINE[state.marks[1 - seat]])
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        if after.won:
+            return f"Player {before.placed % 2 + 1} has three in a row."
+        return "The board is full." if after.placed == 9 else ""
+
+    def guide(self) -> Guide:
+        rules = ["Take turns to mark an empty square. Player 1 has the crosses."]
+        return Guide("Get three of your marks in a row: across, down or diagonally.", rules)
 
     def show(self, state: State) -> str:
         crosses, noughts = state.marks

@@ -3,10 +3,13 @@
 import math
 import re
 import textwrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from evenhand import Picture
 from evenhand_plugins.knights_and_crosses import effects as fx
+
+if TYPE_CHECKING:
+    from evenhand_plugins.knights_and_crosses.design import Card
 
 CARD_WIDTH, CARD_HEIGHT = 132, 196
 INK, PAPER = "#2b2522", "#fbf5e6"
@@ -101,10 +104,24 @@ def piece(at: Picture, seat: int) -> None:
     at.path("M-15 -1H15M0 -1V21", stroke=PAPER, stroke_width=5, **_ROUND)
 
 
-def card_back(at: Picture) -> None:
-    at.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, rx=10, fill="#4a3b52", stroke=PAPER, stroke_width=4)
-    middle = at.group(CARD_WIDTH / 2, CARD_HEIGHT / 2, 1.4)
-    middle.path(SHIELD_OUTLINE, fill="none", stroke="#d9b23c", stroke_width=3)
+def _symbol(at: Picture, card: "Card") -> None:
+    next((_SYMBOLS[e.kind] for e in card.effects if e.kind in _SYMBOLS), _cards)(at)
+
+
+def wide_card(at: Picture, card: "Card", width: float, copies: int = 1) -> float:
+    """A card on the table, as tall as its text needs. Gives its height."""
+    colour, back = _CLASS_COLOURS[card.rarity], at.group()
+    name = card.name + (f" ×{copies}" if copies > 1 else "")  # noqa: RUF001
+    head = at.paragraph(10, 4, name, width - 20, 22, fill="white", font_weight=700) + 6
+    indent = 66 if width > 300 else 10
+    text = ", ".join(map(str, card.effects))
+    bottom = at.paragraph(indent, head + 6, text.capitalize(), width - indent - 8, 22, fill=INK)
+    height = max(bottom + 8, head + 66)
+    back.rect(0, 0, width, height, rx=10, fill=PAPER, stroke=colour, stroke_width=2)
+    back.rect(0, 0, width, head, rx=10, fill=colour)
+    if indent > 10:
+        _symbol(at.group(34, head + 33, 0.8), card)
+    return height
 
 
 def draw_card(at: Picture, card: Any) -> None:
@@ -113,8 +130,7 @@ def draw_card(at: Picture, card: Any) -> None:
     at.path(f"M1 34V11Q1 1 11 1H{CARD_WIDTH - 11}q10 0 10 10V34Z", fill=colour)
     name = card.name if len(card.name) < 20 else card.name[:18] + "…"
     at.text(middle, 25, name, min(20, 210 / len(name)), "middle", fill="white", font_weight=600)
-    symbol = next((_SYMBOLS[e.kind] for e in card.effects if e.kind in _SYMBOLS), _cards)
-    symbol(at.group(middle, 70, 0.95))
+    _symbol(at.group(middle, 70, 0.95), card)
     texts = [re.sub(r" (?=\d+$)", "\xa0", str(effect)) for effect in card.effects]
     lines = [line for text in texts for line in textwrap.wrap(text, 13)]
     size = min(16, 76 / max(len(lines), 1))

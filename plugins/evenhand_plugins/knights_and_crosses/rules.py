@@ -8,6 +8,7 @@ from evenhand import (
     OVER,
     Array,
     DeckGame,
+    NarratedGame,
     Noun,
     Pool,
     Record,
@@ -17,7 +18,7 @@ from evenhand import (
     kernel,
     param,
 )
-from evenhand_plugins.knights_and_crosses import art, view
+from evenhand_plugins.knights_and_crosses import art, narration, view
 from evenhand_plugins.knights_and_crosses import effects as fx
 from evenhand_plugins.knights_and_crosses.board import EVERY_CELL, count_of, finishing, first_of
 from evenhand_plugins.knights_and_crosses.design import MAX_CARDS, MAX_DECK, MAX_EFFECTS, CardList
@@ -51,7 +52,7 @@ class Rule(Record):
 
 
 @kernel
-class KnightsAndCrosses(SecretGame[State], DeckGame[State]):
+class KnightsAndCrosses(SecretGame[State], DeckGame[State], NarratedGame[State]):
     """Knights and Crosses: four in a row, with cards that damage, shield, freeze and block."""
 
     state = State
@@ -285,3 +286,5 @@ class KnightsAndCrosses(SecretGame[State], DeckGame[State]):
     show = view.show
     when = view.when
     draw = view.draw
+    outcome = narration.outcome
+    guide = narration.guide

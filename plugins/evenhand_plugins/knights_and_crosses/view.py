@@ -1,5 +1,6 @@
 """Knights and Crosses in words, data and pictures, for people."""
 
+from collections import Counter
 from typing import Any
 
 from evenhand import NOBODY, OVER, Picture
@@ -20,7 +21,9 @@ from evenhand_plugins.knights_and_crosses.state import (
     verb_of,
 )
 
-WIDTH, SQUARE, PER_ROW = 700, 108, 5
+WIDTH, SQUARE = 700, 108
+HELD, LAST = 334, 216  # the widths of a card in the hand, and of the last one played
+LEAST_HAND = 230  # so that the board seldom changes its size on a screen
 _PHASES = ("play a card", "resolve the card", "place a piece")
 _VERBS = {
     fx.DISCARD: "discard",
@@ -36,7 +39,7 @@ _VERBS = {
 _GLOW = "#f2b705"
 
 
-def _cell_name(cell: int) -> str:
+def cell_name(cell: int) -> str:
     return f"{'ABCD'[cell % SIDE]}{cell // SIDE + 1}"
 
 
@@ -44,7 +47,7 @@ def _owner(state: State, cell: int) -> int:
     return next((seat for seat in range(2) if state.board.pieces[seat] >> cell & 1), NOBODY)
 
 
-def _hand(state: State, seat: int) -> list[int]:
+def hand_of(state: State, seat: int) -> list[int]:
     return state.players[seat].hand[: state.players[seat].in_hand].tolist()
 
 
@@ -60,7 +63,7 @@ def observe(game: Any, state: State, seat: int) -> dict[str, Any]:
         "shields": [cell for cell in range(CELLS) if board.shielded >> cell & 1],
         "frost": board.frost.tolist(),
         "rock": board.rock.tolist(),
-        "hand": [game.parts[card] for card in _hand(state, seat)],
+        "hand": [game.parts[card] for card in hand_of(state, seat)],
         "hand_sizes": [int(player.in_hand) for player in state.players],
         "deck_sizes": [int(player.in_deck) for player in state.players],
         "last_card": None if state.card == NOBODY else game.parts[state.card],
@@ -78,7 +81,7 @@ def say(game: Any, state: State, action: int) -> str:
         return f"{'plays' if verb == PLAY else 'discards'} {game.parts[thing]}"
     if verb == PASS:
         return "passes"
-    return f"{'places at' if verb == PLACE else _verb(game, state) + 's'} {_cell_name(thing)}"
+    return f"{'places at' if verb == PLACE else _verb(game, state) + 's'} {cell_name(thing)}"
 
 
 def show(game: Any, state: State) -> str:
@@ -92,7 +95,7 @@ def show(game: Any, state: State) -> str:
 
     lines = [" ".join(map(square, range(row, row + SIDE))) for row in range(0, CELLS, SIDE)]
     for seat in range(2):
-        hand = ", ".join(game.parts[card] for card in _hand(state, seat)) or "no cards"
+        hand = ", ".join(game.parts[card] for card in hand_of(state, seat)) or "no cards"
         lines.append(f"Player {seat + 1}: {hand}; {state.players[seat].in_deck} in the deck")
     return "\n".join(lines)
 
@@ -115,13 +118,13 @@ def _draw_board(picture: Picture, state: State, moves: list[int]) -> None:
     for cell in range(CELLS):
         row, column = divmod(cell, SIDE)
         action = action_for(verb, cell) if action_for(verb, cell) in moves else None
-        x, y = 24 + (column + 0.5) * SQUARE, 176 + (row + 0.5) * SQUARE
+        x, y = 24 + (column + 0.5) * SQUARE, 8 + (row + 0.5) * SQUARE
         at = picture.group(x, y, action=action)
         fill = "#cfe9f7" if board.frost[cell] else ("#f1e4c3", "#e6d4a8")[(row + column) % 2]
         fill = "#ffe98a" if any(line >> cell & 1 for line in lines) else fill
         edge = _GLOW if action is not None and verb == PICK else None
         at.rect(-51, -51, 102, 102, rx=8, fill=fill, stroke=edge, stroke_width=6)
-        at.text(-46, -34, _cell_name(cell), 15, fill="#8a7648")
+        at.text(-47, -31, cell_name(cell), 20, fill="#8a7648")
         if board.shielded >> cell & 1:
             plate = at.group(0, 0, 1.6)
             plate.path(art.SHIELD_OUTLINE, fill="#fff4c9", stroke="#b08a1a", stroke_width=2.5)
@@ -144,37 +147,41 @@ def _draw_name(picture: Picture, state: State, seat: int, y: float) -> None:
     at.text(WIDTH - 20, 8, counts, 20, "end", fill="#d8cfbd")
 
 
+def _draw_hand(game: Any, hand: Picture, held: list[int], moves: list[int]) -> float:
+    """In two columns, so that a phone can show their text. Gives its height."""
+    tops = [0.0, 0.0]
+    for card, copies in Counter(held).items():
+        action = next((a for v in (PLAY, DISCARD) if (a := action_for(v, card)) in moves), None)
+        column = tops.index(min(tops))
+        at = hand.group(column * (HELD + 8), tops[column], action=action)
+        tops[column] += art.wide_card(at, game.design.dealt[card], HELD, copies) + 8
+    return max(tops)
+
+
 def draw(game: Any, state: State, seat: int, picked: tuple[int, ...] = ()) -> Picture:
     cards, near = game.design.dealt, max(seat, 0)
     moves: list[int] = []
     if seat == state.mover != OVER:
         game.legal(state, moves)
-    held = _hand(state, near)
-    rows = 1 + (len(held) > PER_ROW)
-    picture = Picture(WIDTH, 684 + rows * (art.CARD_HEIGHT + 8))
-    picture.rect(0, 0, WIDTH, picture.height, rx=14, fill="#34453a")
-    picture.rect(16, 168, SIDE * SQUARE + 16, SIDE * SQUARE + 16, rx=12, fill="#5d4129")
+    picture = Picture(WIDTH)
+    cloth = picture.group()
     _draw_name(picture, state, 1 - near, 30)
-    far = picture.group(18, 60)
-    for place, card in enumerate(_hand(state, 1 - near)):
-        if seat == NOBODY:
-            art.draw_card(far.group(place * 67, 0, 0.49, tip=cards[card].text), cards[card])
-        else:
-            art.card_back(far.group(place * 67, 0, 0.49))
-    _draw_board(picture, state, moves)
-    side = picture.group(580, 200)
+    top = 60 + (
+        _draw_hand(game, picture.group(12, 60), hand_of(state, 1), []) if seat == NOBODY else 0
+    )
+    table = picture.group(0, top)
+    table.rect(16, 0, SIDE * SQUARE + 16, SIDE * SQUARE + 16, rx=12, fill="#5d4129")
+    _draw_board(table, state, moves)
+    side = table.group(580, 32)
     for row, line in enumerate(_prompt(game, state)):
         side.text(0, row * 28, line, 22, "middle", fill=art.PAPER, font_weight=600)
     if state.card != NOBODY:
         side.text(0, 112, "Last card played", 20, "middle", fill="#d8cfbd")
-        art.draw_card(side.group(-art.CARD_WIDTH * 0.7, 128, 1.4), cards[state.card])
-    _draw_name(picture, state, near, 648)
-    hand = picture.group(12, 678)
-    for place, card in enumerate(held):
-        action = next((a for v in (PLAY, DISCARD) if (a := action_for(v, card)) in moves), None)
-        row, column = divmod(place, PER_ROW)
-        x, y = column * (art.CARD_WIDTH + 4), row * (art.CARD_HEIGHT + 8)
-        art.draw_card(hand.group(x, y, action=action, tip=cards[card].text), cards[card])
+        art.wide_card(side.group(-LAST / 2, 128), cards[state.card], LAST)
+    _draw_name(table, state, near, 480)
+    height = _draw_hand(game, table.group(12, 510), hand_of(state, near), moves)
+    picture.height = top + 514 + max(height, LEAST_HAND)
+    cloth.rect(0, 0, WIDTH, picture.height, rx=14, fill="#34453a")
     if action_for(PASS, 0) in moves:
         picture.button("Pass", action_for(PASS, 0))
     return picture

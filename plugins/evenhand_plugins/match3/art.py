@@ -7,6 +7,7 @@ from evenhand_plugins.match3 import mechanics as m
 
 PAINTS = ("#e8413c", "#3fb950", "#3b8eed", "#f7c92b", "#a660e8", "#f5862a", "#2fd0d0", "#f2f2f2")
 INK, WATER, CELL, GLOW = "#0b2239", "#10375c", "#1d5385", "#ffe066"
+REFUSED = "#ff9c94"
 _EDGE = {"stroke": INK, "stroke_width": 4, "stroke_linejoin": "round"}
 _WHITE = {"stroke": "white", "stroke_width": 7, "stroke_linecap": "round"}
 

@@ -3,14 +3,23 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from evenhand import OVER, Picture
+from evenhand import OVER, Picture, words
 from evenhand_plugins.match3 import art
 from evenhand_plugins.match3 import mechanics as m
 from evenhand_plugins.match3.levels import Place
-from evenhand_plugins.match3.rules.state import AROUND, CELLS, DOWN, cell_at, place_of, swap_of
+from evenhand_plugins.match3.rules.state import (
+    AROUND,
+    CELLS,
+    DOWN,
+    Board,
+    State,
+    cell_at,
+    place_of,
+    swap_of,
+)
 
 WIDTH, REPORT_WIDTH, EDGE, LARGEST_CELL = 700, 380, 20, 74
-GOALS_IN_A_ROW = 4
+GOALS_IN_A_ROW = 2
 _LETTERS = {kind: letter for letter, kind in reversed(m.LETTERS.items())}
 _KINDS = (
     "hole",
@@ -25,6 +34,18 @@ _KINDS = (
 )
 _KINDS += tuple(blocker.name for blocker in m.BLOCKERS)  # type: ignore[assignment]
 
+_NOUNS = {
+    "score": "point",
+    "specials": "special piece",
+    "ice": "ice tile",
+    "sand": "sand tile",
+    "coating": "coated tile",
+    "locks": "lock",
+    "objects": "object",
+    "divers": "diver",
+    "boss": "boss hit",
+}
+
 
 def _cells(game: Any) -> Iterator[int]:
     return (cell_at(row, column) for row in range(game.rows) for column in range(game.columns))
@@ -33,6 +54,12 @@ def _cells(game: Any) -> Iterator[int]:
 def _name(board: Any, cell: int) -> str:
     colour = m.COLOURS[board.colour[cell] - 1] if board.colour[cell] else ""
     return f"{colour} {_KINDS[board.kind[cell]]}".strip()
+
+
+def amount(thing: str, count: int) -> str:
+    """So much of what a goal counts, as in "3 red pieces"."""
+    noun = f"{thing} piece" if thing in m.COLOURS else _NOUNS.get(thing, thing)
+    return words.counted(int(count), noun)
 
 
 def say(state: Any, action: int) -> str:
@@ -107,6 +134,9 @@ class _Canvas:
         x, y = self._left + column * self._side, self._top + row * self._side
         return self.picture.group(x, y, self._side / 100, **style)
 
+    def caption(self, text: str, colour: str) -> None:
+        self.picture.text(WIDTH / 2, self._top - 26, text, 22, "middle", fill=colour)
+
     def ground(self) -> None:
         game, level, ground = self.game, self.game.played, self.layer()
         for (row, column), token in level.marks("board").items():
@@ -140,29 +170,45 @@ class _Canvas:
             kind, part = int(board.kind[cell]), self.at(cell)
             if not m.LARGE[kind] or game.first_cell[cell] == cell:
                 span = spans[place_of(cell)] if m.LARGE[kind] else (1, 1)
-                art.piece(part, kind, int(board.colour[cell]), int(board.layers[cell]), span)
+                part.stamp(art.piece, kind, int(board.colour[cell]), int(board.layers[cell]), span)
             if board.locked[cell]:
                 art.lock(part)
 
 
-def _clicks(canvas: _Canvas, state: Any, picked: tuple[int, ...]) -> None:
-    """Click a piece, and then the neighbour to swap it with."""
-    moves: list[int] = []
+def _hint(board: Board, picked: tuple[int, ...], targets: set[int]) -> str:
+    if not picked:
+        return "Swipe a piece, or click it"
+    if picked[1:]:
+        return "That swap makes no line of three"
+    if targets:
+        return "Click a yellow frame to swap"
+    return "No swap of this piece makes a line" if board.movable(picked[0]) else "This cannot move"
+
+
+def _clicks(canvas: _Canvas, state: State, picked: tuple[int, ...]) -> None:
+    """Click a piece, and then the neighbour to swap it with. A second number is a vain swap."""
+    board, moves = state.board, list[int]()
     canvas.game.legal(state, moves)
-    chosen = picked[0] if picked else -1
-    targets = {
-        chosen + step for step in AROUND if picked and swap_of(chosen, chosen + step) in moves
-    }
-    for cell in sorted({cell for action in moves for cell in divmod(int(action), CELLS)}):
-        click = {"action": swap_of(chosen, cell)} if cell in targets else {"pick": (cell,)}
-        edge = art.GLOW if cell in targets else "white" if cell == chosen else None
-        part = canvas.at(cell, tip=_name(state.board, cell), **click)
+    chosen = picked[0] if len(picked) == 1 else -1
+    beside = {chosen + step for step in AROUND if chosen >= 0}
+    targets = {cell for cell in beside if swap_of(chosen, cell) in moves}
+    for cell in (cell for cell in _cells(canvas.game) if board.kind[cell] >= m.GEM):
+        click: dict[str, Any] = {"pick": (cell, chosen) if cell in beside else (cell,)}
+        if cell in targets:
+            click = {"action": swap_of(chosen, cell)}
+        edge = art.GLOW if cell in targets else None
+        if cell in picked:
+            edge = "white" if targets else art.REFUSED
+        part = canvas.at(cell, tip=_name(board, cell), swipe=True, **click)
         part.rect(3, 3, 94, 94, rx=12, fill="white", fill_opacity=0, stroke=edge, stroke_width=7)
+    canvas.caption(
+        _hint(board, picked, targets), art.REFUSED if picked and not targets else "white"
+    )
 
 
-def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...]) -> Picture:
+def _level(game: Any, state: State) -> _Canvas:
     known = facts(game, state)
-    canvas = _Canvas(game, 62 + 52 * -(-len(known["left"]) // GOALS_IN_A_ROW))
+    canvas = _Canvas(game, 92 + 52 * -(-len(known["left"]) // GOALS_IN_A_ROW))
     picture = canvas.picture
     bold: dict[str, Any] = {"fill": "white", "font_weight": 700}
     picture.text(EDGE, 42, game.played.name[:18], 26, **bold)
@@ -171,13 +217,34 @@ def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...]) -> Picture:
     picture.text(WIDTH / 2 + 35, 42, f"Score {known['score']:,}", 22, "middle", fill="white")
     for index, (name, left) in enumerate(known["left"].items()):
         row, column = divmod(index, GOALS_IN_A_ROW)
-        part = picture.group(EDGE + 165 * column, 60 + 52 * row, tip=f"{name} to go")
+        part = picture.group(EDGE + 335 * column, 60 + 52 * row)
         art.icon(part.group(scale=0.42), name)
-        part.text(50, 31, f"{left:,} to go" if left else "done", 22 if left < 1000 else 20, **bold)
+        label = f"{amount(name, left)} to go" if left else f"{name}: done"
+        part.text(50, 31, label, 22 if len(label) < 22 else 19, **bold)
     canvas.pieces(state.board)
+    return canvas
+
+
+def draw(game: Any, state: State, seat: int, picked: tuple[int, ...]) -> Picture:
+    canvas = _level(game, state)
     if seat == 0 and game.turn(state) != OVER:
         _clicks(canvas, state, picked)
-    return picture
+    return canvas.picture
+
+
+def changed(game: Any, old: Board, new: Board) -> list[int]:
+    """The cells that lost a piece, a lock or a layer."""
+    differs = (old.kind != new.kind) | (old.layers != new.layers) | (old.locked != new.locked)
+    return [cell for cell in _cells(game) if differs[cell]]
+
+
+def frame(game: Any, state: State, caption: str, lit: Sequence[int] = ()) -> Picture:
+    canvas = _level(game, state)
+    for cell in lit:
+        glow = {"fill": "white", "fill_opacity": 0.45, "stroke": art.GLOW, "stroke_width": 7}
+        canvas.at(cell).rect(3, 3, 94, 94, rx=12, **glow)
+    canvas.caption(caption, art.GLOW)
+    return canvas.picture
 
 
 def level_picture(game: Any, heat: Sequence[float] = ()) -> Picture:

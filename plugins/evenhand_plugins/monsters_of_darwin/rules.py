@@ -3,8 +3,20 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
-from evenhand import OVER, Array, DeckGame, Noun, Pool, SecretGame, Stream, array, kernel, param
-from evenhand_plugins.monsters_of_darwin import view
+from evenhand import (
+    OVER,
+    Array,
+    DeckGame,
+    NarratedGame,
+    Noun,
+    Pool,
+    SecretGame,
+    Stream,
+    array,
+    kernel,
+    param,
+)
+from evenhand_plugins.monsters_of_darwin import narration, view
 from evenhand_plugins.monsters_of_darwin.design import Monsters
 from evenhand_plugins.monsters_of_darwin.genes import (
     ATTACK,
@@ -40,7 +52,7 @@ BEATEN_BY = SHARES + KINDS
 
 
 @kernel
-class MonstersOfDarwin(SecretGame[State], DeckGame[State]):
+class MonstersOfDarwin(SecretGame[State], DeckGame[State], NarratedGame[State]):
     """Monsters of Darwin: duel with monster cards, or couple them to breed new ones."""
 
     state = State
@@ -304,3 +316,6 @@ class MonstersOfDarwin(SecretGame[State], DeckGame[State]):
     show = view.show
     when = view.when
     draw = view.draw
+    outcome = narration.outcome
+    frames = narration.frames
+    guide = narration.guide

@@ -28,7 +28,7 @@ def name_of(founders: Sequence[str], genes: Sequence[int], monster: int) -> str:
     return f"{founders[genes[HEAD]].split()[0]} {founders[genes[BODY]].split()[-1]} {monster + 1}"
 
 
-def _name(game: Any, player: Any, monster: int) -> str:
+def monster_name(game: Any, player: Any, monster: int) -> str:
     return name_of(game.design.names, player.genes[monster].tolist(), monster)
 
 
@@ -74,7 +74,7 @@ def say(game: Any, state: State, action: int) -> str:
         failure = f"fails to couple, and takes {game.damage(other, own)} damage"
         return "couples" if game.compatible(own, other) else failure
     verb = {PICKING: "picks", SHOWING: "shows", ANSWERING: "answers with"}[state.phase]
-    return f"{verb} {_name(game, own, action)}"
+    return f"{verb} {monster_name(game, own, action)}"
 
 
 def announce(game: Any, state: State, action: int, seat: int) -> str:
@@ -84,13 +84,15 @@ def announce(game: Any, state: State, action: int, seat: int) -> str:
 def show(game: Any, state: State) -> str:
     lines = []
     for seat, player in enumerate(state.players):
-        cards = [f"{_name(game, player, m)} ({player.force[m]})" for m in _hand(state, seat, seat)]
+        cards = [
+            f"{monster_name(game, player, m)} ({player.force[m]})" for m in _hand(state, seat, seat)
+        ]
         lines.append(f"Player {seat + 1}, {player.sessions} sessions: {', '.join(cards)}")
     return "\n".join(lines)
 
 
 def _card(game: Any, at: Picture, player: Any, monster: int, force: int | None = None) -> None:
-    genes, name = player.genes[monster].tolist(), _name(game, player, monster)
+    genes, name = player.genes[monster].tolist(), monster_name(game, player, monster)
     face = at.group(tip=f"{name}: {art.described(genes)}")
     force = int(player.force[monster]) if force is None else force
     face.stamp(art.draw_card, name, tuple(genes), force)
@@ -158,7 +160,8 @@ def draw(game: Any, state: State, seat: int, picked: tuple[int, ...] = ()) -> Pi
         _draw_small(game, middle.group(15, 104), state, near, near)
         pages = -(-len(moves) // PER_PAGE)
         page = picked[0] % pages if picked else 0
-        cards = moves[page * PER_PAGE :][:PER_PAGE]
+        newest_first = sorted(moves, key=lambda m: m if m < FOUNDERS else -m)
+        cards = newest_first[page * PER_PAGE :][:PER_PAGE]
         if pages > 1:
             picture.button(f"More monsters ({page + 1} of {pages})", pick=((page + 1) % pages,))
     hand = picture.group(15, 456)
@@ -166,6 +169,9 @@ def draw(game: Any, state: State, seat: int, picked: tuple[int, ...] = ()) -> Pi
         row, column = divmod(place, PER_ROW)
         spot = hand.group(170 * column, 230 * row, action=monster if monster in moves else None)
         _card(game, spot, own, monster, FULL_FORCE if picking else None)
+        if picking and monster >= FOUNDERS:
+            spot.rect(6, 36, 64, 28, rx=14, fill=_GLOW)
+            spot.text(38, 57, "born", 20, "middle", fill=art.INK, font_weight=700)
     for label, action in (("Duel", DUEL), ("Couple", COUPLE)):
         if action in moves:
             picture.button(label, action)

@@ -3,16 +3,19 @@
 import math
 import textwrap
 import zlib
-from typing import Any
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from evenhand import NOBODY, OVER, Picture
-from evenhand_plugins.top_trumps.design import MAX_CATEGORIES
+from evenhand_plugins.top_trumps.design import MAX_CATEGORIES, Deck
 from evenhand_plugins.top_trumps.view import figure
 
 WIDTH, MARGIN, GAP = 720, 12, 12
 ACROSS = 3  # cards side by side
 CARD = (WIDTH - 2 * MARGIN - (ACROSS - 1) * GAP) // ACROSS
-HEAD, ROW, PLAYED = 76, 38, 146  # heights: a card's head, each value, and a card on the table
+HEAD, ROW = 76, 38  # the least heights of a card's head, and of each value
+NAME, NAME_ROOM = 21, CARD - 22
 PRINTED = 319  # the height of a card on paper
 FELT, SHADE, PAPER, STRIPE = "#17493c", "#10382e", "#fffdf7", "#f1ecdf"
 INK, FADED, PALE, GOLD = "#22272e", "#8b8f94", "#cfe5dc", "#ffd43b"
@@ -29,23 +32,23 @@ def _text(on: Picture, x: float, y: float, text: str, room: float, size: int, **
     on.text(x, y, shown, round(fitted, 1), tip=text if cut else None, **style)
 
 
-def _head(card: Picture, name: str, height: int) -> None:
+def _name_height(name: str, size: float) -> float:
+    return Picture().paragraph(0, 0, name, NAME_ROOM, size, font_weight=700)
+
+
+def _head(card: Picture, name: str, height: float) -> None:
     """A band with the card's name, and a rosette that is the same wherever the name is."""
     mark = zlib.crc32(name.encode(errors="replace"))
     band = f"M0 {height}V12Q0 0 12 0H{CARD - 12}Q{CARD} 0 {CARD} 12V{height}Z"
     card.path(band, fill=SUITS[mark % len(SUITS)])
-    rays, inner, reach = 5 + (mark >> 4) % 6, 0.35 + (mark >> 8) % 5 / 10, height / 2 - 4
+    rays, inner, reach = 5 + (mark >> 4) % 6, 0.35 + (mark >> 8) % 5 / 10, min(height, HEAD) / 2 - 4
     turns = [(math.pi * n / rays, reach * (inner if n % 2 else 1)) for n in range(2 * rays)]
-    x, y = CARD - height / 2, height / 2
+    x, y = CARD - reach - 4, height / 2
     points = [(x + r * math.sin(turn), y - r * math.cos(turn)) for turn, r in turns]
     card.polygon(points, fill="white", opacity=0.16)
-    words, lines = name.split(), [name]
-    if len(name) > 13 and len(words) > 1:
-        halves = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
-        lines = min(halves, key=lambda pair: max(map(len, pair)))
-    for index, line in enumerate(lines):
-        baseline = y + 7 + 24 * index - 12 * (len(lines) - 1)
-        _text(card, 12, baseline, line, CARD - 34, 21, fill="white", font_weight=700)
+    size = next((size for size in range(NAME, 6, -1) if _name_height(name, size) < height - 4), 6)
+    top = y - _name_height(name, size) / 2
+    card.paragraph(12, top, name, NAME_ROOM, size, fill="white", font_weight=700)
 
 
 def _label(deck: Any, category: int) -> str:
@@ -53,23 +56,70 @@ def _label(deck: Any, category: int) -> str:
     return f"↓ {name}" if name in deck.lower_wins else name
 
 
-def _row(row: Picture, label: str, written: str, fill: str, ink: str) -> None:
-    row.rect(4, 0, CARD - 8, ROW, rx=6, fill=fill)
-    taken = min(len(written) * 13, 110)
-    _text(row, 10, 26, label, CARD - 26 - taken, 20, fill=ink)
-    _text(row, CARD - 10, 26, written, 104, 20, align="end", fill=ink, font_weight=700)
+class _Row(NamedTuple):
+    label: str
+    room: float
+    """For the label. With all of the card's width, the value goes under it."""
+    height: float
 
 
-def _card(face: Picture, deck: Any, card: int, led: int | None, playable: bool) -> None:
+class _Layout(NamedTuple):
+    """Room for a deck's longest name, and for each of its categories in full."""
+
+    head: float
+    rows: tuple[_Row, ...]
+
+    @property
+    def height(self) -> float:
+        return self.head + sum(row.height for row in self.rows) + 8
+
+    @property
+    def played(self) -> float:
+        """The height of a card on the table."""
+        return self.head + max(_label_height(row.label, NAME_ROOM) for row in self.rows) + 62
+
+
+def _label_height(label: str, room: float) -> float:
+    return Picture().paragraph(0, 0, label, room, 20)
+
+
+def _row_for(label: str, values: list[str]) -> _Row:
+    room = CARD - 26 - 14 * max(map(len, values))
+    longest_word = max(map(len, label.split()), default=0)
+    if room >= 11 * longest_word and (height := _label_height(label, room)) <= 50:
+        return _Row(label, room, max(ROW, height + 6))
+    return _Row(label, NAME_ROOM, _label_height(label, NAME_ROOM) + ROW - 6)
+
+
+@lru_cache(16)
+def _layout(deck: Deck) -> _Layout:
+    head = max(HEAD, *(_name_height(name, NAME) + 12 for name in deck.names))
+    columns = enumerate(deck.numbers.T)
+    return _Layout(head, tuple(_row_for(_label(deck, n), [*map(figure, c)]) for n, c in columns))
+
+
+def _row(part: Picture, row: _Row, written: str, fill: str, ink: str) -> None:
+    part.rect(4, 0, CARD - 8, row.height, rx=6, fill=fill)
+    stacked = row.room == NAME_ROOM
+    top = 3 if stacked else (row.height - _label_height(row.label, row.room)) / 2
+    part.paragraph(10, top, row.label, row.room, 20, fill=ink)
+    baseline = row.height - 8 if stacked else row.height / 2 + 7
+    _text(part, CARD - 10, baseline, written, NAME_ROOM, 20, align="end", fill=ink, font_weight=700)
+
+
+def _card(face: Picture, deck: Deck, card: int, led: int | None, playable: bool) -> None:
     """With `playable`, each value leads its category."""
-    face.rect(0, 0, CARD, _card_height(deck), rx=12, fill=PAPER)
-    face.stamp(_head, deck.names[card], HEAD)
-    for category, value in enumerate(deck.numbers[card]):
+    layout = _layout(deck)
+    face.rect(0, 0, CARD, layout.height, rx=12, fill=PAPER)
+    face.stamp(_head, deck.names[card], layout.head)
+    y = layout.head + 4
+    for category, row in enumerate(layout.rows):
         action = card * MAX_CATEGORIES + category if playable else None
-        row = face.group(0, HEAD + 4 + category * ROW, action=action)
         fill = GOLD if category == led else STRIPE if category % 2 else PAPER
         ink = INK if led in (None, category) else FADED
-        row.stamp(_row, _label(deck, category), figure(value), fill, ink)
+        written = figure(deck.numbers[card, category])
+        face.group(0, y, action=action).stamp(_row, row, written, fill, ink)
+        y += row.height
 
 
 def printed_card(deck: Any, card: int) -> Picture:
@@ -105,10 +155,6 @@ def printed_card(deck: Any, card: int) -> Picture:
     return face
 
 
-def _card_height(deck: Any) -> int:
-    return HEAD + ROW * len(deck.categories) + 8
-
-
 def _places(count: int, top: float, height: float) -> tuple[list[tuple[float, float]], float]:
     """Corners for cards in centred rows, and the height at which they end."""
     places = []
@@ -122,7 +168,7 @@ def _places(count: int, top: float, height: float) -> tuple[list[tuple[float, fl
 
 def _caption(game: Any, state: Any) -> str:
     if state.on_table:
-        return f"{_label(game.design, state.category)} is led"
+        return f"Player {state.leader + 1} has led"
     if not state.round:
         return "Name a category"
     if state.tied:
@@ -132,20 +178,23 @@ def _caption(game: Any, state: Any) -> str:
 
 def _played(place: Picture, game: Any, action: int, best: bool) -> None:
     card, category = divmod(int(action), MAX_CATEGORIES)
-    deck = game.design
-    place.rect(0, 0, CARD, PLAYED, rx=12, fill=PAPER)
-    place.stamp(_head, deck.names[card], 60)
-    _text(place, CARD / 2, 88, _label(deck, category), CARD - 20, 20, align="middle", fill=INK)
-    value = figure(deck.numbers[card, category])
-    _text(place, CARD / 2, 130, value, CARD - 40, 38, align="middle", fill=INK, font_weight=700)
+    deck, layout = game.design, _layout(game.design)
+    place.rect(0, 0, CARD, layout.played, rx=12, fill=PAPER)
+    place.stamp(_head, deck.names[card], layout.head)
+    label = _label(deck, category)
+    place.paragraph(CARD / 2, layout.head + 8, label, NAME_ROOM, 20, align="middle", fill=INK)
+    value, y = figure(deck.numbers[card, category]), layout.played - 14
+    size = min(38, (CARD - 30) / (0.7 * len(value)))
+    place.text(CARD / 2, y, value, round(size, 1), "middle", fill=INK, font_weight=700)
     if best:
-        place.rect(0, 0, CARD, PLAYED, rx=12, fill="none", stroke=GOLD, stroke_width=6)
+        place.rect(0, 0, CARD, layout.played, rx=12, fill="none", stroke=GOLD, stroke_width=6)
 
 
 def _table(picture: Picture, game: Any, state: Any, seat: int) -> float:
     """Each seat's pile and card. Between rounds, the cards of the last one stay in sight."""
     shown_round = state.round if state.on_table else max(state.round - 1, 0)
-    places, bottom = _places(game.players, 54, 50 + PLAYED)
+    height = _layout(game.design).played
+    places, bottom = _places(game.players, 54, 50 + height)
     for holder, (x, y) in enumerate(places):
         pile, panel = state.piles[holder], picture.group(x, y)
         ring = "white" if holder == state.mover else None
@@ -161,7 +210,7 @@ def _table(picture: Picture, game: Any, state: Any, seat: int) -> float:
         if pile.played_in == shown_round:
             _played(place, game, pile.played, holder == state.best_seat and not state.tied)
         else:
-            place.rect(0, 0, CARD, PLAYED, rx=12, fill=SHADE)
+            place.rect(0, 0, CARD, height, rx=12, fill=SHADE)
     return bottom
 
 
@@ -174,15 +223,15 @@ def _window(picture: Picture, game: Any, state: Any, holder: int, seat: int, top
     elif seat == holder:
         title = "Your top cards"
     picture.text(MARGIN + 4, top + 22, title, 20, fill=GOLD if moving else PALE)
-    places, bottom = _places(max(game.in_view(pile), 1), top + 36, _card_height(deck))
+    places, bottom = _places(max(game.in_view(pile), 1), top + 36, _layout(deck).height)
     for depth, (x, y) in enumerate(places[: game.in_view(pile)]):
         if seat != NOBODY and depth >= game.seen_in(pile):
             back = picture.group(x, y)
-            back.rect(0, 0, CARD, _card_height(deck), rx=12, fill=game.colours[holder])
+            back.rect(0, 0, CARD, _layout(deck).height, rx=12, fill=game.colours[holder])
             trim = {"fill": "none", "stroke": "white", "stroke_width": 2, "opacity": 0.5}
-            back.rect(12, 12, CARD - 24, _card_height(deck) - 24, rx=8, **trim)
+            back.rect(12, 12, CARD - 24, _layout(deck).height - 24, rx=8, **trim)
             for radius in (14, 28, 42):
-                back.circle(CARD / 2, _card_height(deck) / 2, radius, **trim)
+                back.circle(CARD / 2, _layout(deck).height / 2, radius, **trim)
             continue
         card = pile.card(depth)
         answer = card * MAX_CATEGORIES + led if moving and led is not None else None
@@ -190,10 +239,11 @@ def _window(picture: Picture, game: Any, state: Any, holder: int, seat: int, top
     return bottom
 
 
-def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...] = ()) -> Picture:
+def _on_felt(game: Any, state: Any, seat: int, holders: list[int]) -> Picture:
+    """The table, and under it the top cards of some seats."""
     picture = Picture(WIDTH)
     felt = picture.group()
-    stage = f"Round {state.round + 1} of {game.last_round}"
+    stage = f"Round {state.round + bool(holders)} of {game.last_round}"
     if state.mover == OVER:
         stage = "Game over"
     elif left := state.in_pot - state.on_table:
@@ -201,8 +251,19 @@ def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...] = ()) -> Pict
     _text(picture, MARGIN + 4, 35, stage, 290, 22, fill="white", font_weight=700)
     _text(picture, WIDTH - MARGIN - 4, 35, _caption(game, state), 380, 20, align="end", fill=PALE)
     bottom = _table(picture, game, state, seat)
-    for holder in range(game.players) if seat == NOBODY else [seat]:
+    for holder in holders:
         bottom = _window(picture, game, state, holder, seat, bottom)
     picture.height = bottom
     felt.rect(0, 0, WIDTH, bottom, rx=16, fill=FELT)
     return picture
+
+
+def draw(game: Any, state: Any, seat: int, picked: tuple[int, ...] = ()) -> Picture:
+    return _on_felt(game, state, seat, [*range(game.players)] if seat == NOBODY else [seat])
+
+
+def frames(game: Any, state: Any, action: int, chance: object, seat: int) -> Iterator[Picture]:
+    """The cards of a round that this action decides."""
+    game.apply(state, action, chance)
+    if not state.on_table:
+        yield _on_felt(game, state, seat, [])

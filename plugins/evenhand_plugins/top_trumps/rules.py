@@ -4,8 +4,20 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from evenhand import OVER, Array, InputError, Noun, Record, SecretGame, Stream, array, kernel, param
-from evenhand_plugins.top_trumps import art, view
+from evenhand import (
+    OVER,
+    Array,
+    InputError,
+    NarratedGame,
+    Noun,
+    Record,
+    SecretGame,
+    Stream,
+    array,
+    kernel,
+    param,
+)
+from evenhand_plugins.top_trumps import art, narration, view
 from evenhand_plugins.top_trumps.design import MAX_CARDS, MAX_CATEGORIES, Deck
 
 MAX_PLAYERS = 6
@@ -94,7 +106,7 @@ class State(Record):
 
 
 @kernel
-class TopTrumps(SecretGame[State]):
+class TopTrumps(SecretGame[State], NarratedGame[State]):
     """Top Trumps: name a category, and the best value takes the cards."""
 
     state = State
@@ -391,3 +403,6 @@ class TopTrumps(SecretGame[State]):
     show = view.show
     when = view.when
     draw = art.draw
+    frames = art.frames
+    outcome = narration.outcome
+    guide = narration.guide

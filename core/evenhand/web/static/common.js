@@ -23,16 +23,20 @@ function figure(value) {
   return String(Math.round(value * 100) / 100);
 }
 
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 function stage(when) {
   const parts = Object.entries(when).map(([key, value]) => (typeof value === "number" ? `${key} ${value}` : value));
-  const text = parts.join(", ");
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capitalised(parts.join(", "));
 }
 
 // A picture is SVG whose text was escaped when it was drawn.
 function showBoard(picture, text) {
-  if (picture) $("board").innerHTML = picture;
-  else $("board").replaceChildren(element("pre", {}, text));
+  if (!picture) return $("board").replaceChildren(element("pre", {}, text));
+  $("board").innerHTML = picture;
+  const { width, height } = $("board").firstElementChild.viewBox.baseVal;
+  $("board").style.setProperty("--shape", width / height);
+  $("board").style.setProperty("--least", `${Math.min(0.72 * width, 500)}px`);
 }
 
 function playerRow(seat, colour, name, score, moving) {
@@ -41,6 +45,18 @@ function playerRow(seat, colour, name, score, moving) {
   return element("li", { className: moving ? "moving" : "" }, dot(colour), label, points);
 }
 
-function logRow(seat, colour, said) {
-  return element("li", {}, dot(colour), element("b", {}, `Player ${seat + 1}: `), said);
+function logRow(seat, colour, said, outcome) {
+  const result = outcome ? element("span", { className: "outcome" }, outcome) : null;
+  return element("li", {}, dot(colour), element("b", {}, `Player ${seat + 1}: `), said, result);
+}
+
+// An action's frames lie over the top of the board, one after another.
+let frameTimer;
+
+function showFrames([frame, ...rest], each, done = () => {}) {
+  clearTimeout(frameTimer);
+  $("frame").innerHTML = frame ?? "";
+  if (!frame) return done();
+  $("frame").style.width = `${$("board").firstElementChild.getBoundingClientRect().width}px`;
+  frameTimer = setTimeout(showFrames, each, rest, each, done);
 }

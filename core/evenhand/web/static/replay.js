@@ -1,7 +1,11 @@
 const CHART = { width: 320, height: 130, left: 34, edge: 8 };
+const QUICKEST_WITH_FRAMES = 250; // milliseconds a step
 const KEYS = {
   ArrowLeft: () => go(step - 1),
-  ArrowRight: () => go(step + 1),
+  ArrowRight() {
+    setPlaying(false);
+    stepOn();
+  },
   PageUp: () => go(game.rounds.findLast(([, start]) => start < step)?.[1] ?? 0),
   PageDown: () => go(game.rounds.find(([, start]) => start > step)?.[1] ?? last),
   Home: () => go(0),
@@ -64,18 +68,20 @@ function setView(index) {
   const log = document.createDocumentFragment();
   rows = view.log.map((said, at) => {
     if (starts.has(at)) log.append(element("li", { className: "round", onclick: () => go(at) }, starts.get(at)));
-    const row = logRow(game.seats[at], colourOf(game.seats[at]), said);
+    const row = logRow(game.seats[at], colourOf(game.seats[at]), said, view.outcomes[at]);
     row.onclick = () => go(at + 1);
     return log.appendChild(row);
   });
   $("log").replaceChildren(log);
-  show(step);
+  go(step);
 }
 
 function show(wanted) {
   step = Math.max(0, Math.min(last, wanted));
-  const frame = view.frames[step];
-  showBoard(typeof frame === "number" && svgOf(frame), frame);
+  const position = view.positions[step];
+  showFrames([]);
+  showBoard(typeof position === "number" && svgOf(position), position);
+  $("outcome").textContent = view.outcomes[step - 1] ?? "";
   const latest = step ? `Player ${game.seats[step - 1] + 1}: ${view.log[step - 1]}` : "The start";
   $("status").textContent = $("status").title = step === last ? game.result : latest;
   $("stage").textContent = step === last ? "Game over" : stage(game.when[step]) || "Score";
@@ -96,20 +102,36 @@ function go(wanted) {
   show(wanted);
 }
 
+// Only a step on shows its frames. The rest of the page is there at once.
+function stepOn(done) {
+  const pause = Number($("speed").value);
+  const frames = pause < QUICKEST_WITH_FRAMES ? [] : (view.frames[step] ?? []);
+  show(step + 1);
+  showFrames(frames.map(svgOf), pause / 2, done);
+}
+
+function tick() {
+  stepOn(() => setPlaying(Boolean(timer) && step < last));
+}
+
+function followAddress() {
+  go(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+}
+
 function setPlaying(playing) {
-  clearInterval(timer);
+  clearTimeout(timer);
   if (playing && step === last) show(0);
-  const tick = () => (step + 1 < last ? show(step + 1) : go(last));
-  timer = playing ? setInterval(tick, Number($("speed").value)) : null;
+  timer = playing ? setTimeout(tick, Number($("speed").value)) : null;
   $("play").setAttribute("aria-label", playing ? "Pause" : "Play");
   $("play").querySelector("path").setAttribute("d", playing ? "M3 2h4v12H3zm6 0h4v12H9z" : "M3 1l11 7-11 7z");
 }
 
 function onKey(event) {
-  const typing = event.target.tagName === "SELECT" && event.key !== "v";
-  if (typing || event.altKey || event.ctrlKey || event.metaKey || !(event.key in KEYS)) return;
+  const key = event.key === "V" ? "v" : event.key;
+  const typing = event.target.tagName === "SELECT" && key !== "v";
+  if (typing || event.altKey || event.ctrlKey || event.metaKey || !(key in KEYS)) return;
   event.preventDefault();
-  KEYS[event.key]();
+  KEYS[key]();
 }
 
 async function start() {
@@ -121,7 +143,7 @@ async function start() {
   $("view").hidden = game.views.length < 2;
   $("round").hidden = game.rounds.length < 2;
   for (const [id, key] of Object.entries({ first: "Home", back: "ArrowLeft", play: " ", next: "ArrowRight", end: "End" })) {
-    $(id).onclick = KEYS[key];
+    $(id).onclick = () => KEYS[key]();
   }
   $("scrub").oninput = () => go(Number($("scrub").value));
   $("round").onchange = () => go(Number($("round").value));
@@ -129,8 +151,9 @@ async function start() {
   $("speed").onchange = () => setPlaying(Boolean(timer));
   document.onkeydown = onKey;
   drawChart();
-  step = Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0);
   setView(0);
+  followAddress();
+  window.onhashchange = followAddress;
 }
 
 start().catch(() => {

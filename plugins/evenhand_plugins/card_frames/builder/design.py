@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evenhand import Picture, column, extra_card
 from evenhand_plugins.card_frames.program import Compiler
-from evenhand_plugins.card_frames.sheet import BLANK, Fault, Knob, TextSheet
+from evenhand_plugins.card_frames.sheet import BLANK, Face, Fault, Knob, TextSheet
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.meaning import Ability, Amount, Effect, Meaning
 from evenhand_plugins.card_frames.text.wording import Wording
@@ -202,12 +202,9 @@ class BuilderSheet(TextSheet):
         tags = [*map(self.tags, range(len(self.names)))]
         return Compiler(self.meanings(), self.names, tags)
 
-    def more_faces(self) -> dict[str, Picture]:
-        heading = ["Starting card"] * 3
+    def more_faces(self) -> list[Face]:
         bodies = map(Wording(self.language.vocabulary).card, self.meanings()[len(self.names) :])
-        return self.faces(
-            list(STARTERS), cost=[0] * 3, faction=[""] * 3, heading=heading, body=list(bodies)
-        )
+        return [Face(name, 0, "", "", body) for name, body in zip(STARTERS, bodies, strict=True)]
 
     def printed(self, game: object) -> list[Picture]:
         players, as_piles = getattr(game, "players", 2), getattr(game, "market", "") == "piles"

@@ -25,7 +25,7 @@ from evenhand_plugins.card_frames.agenda import (
     action_for,
     parts_of,
 )
-from evenhand_plugins.card_frames.builder import view
+from evenhand_plugins.card_frames.builder import narration, view
 from evenhand_plugins.card_frames.builder.appraisal import yield_of, yields_of
 from evenhand_plugins.card_frames.builder.design import ACTION, ATTACKING, BuilderSheet
 from evenhand_plugins.card_frames.builder.hand import LAST, MONEY, NEVER, Hand, money_of, order_of
@@ -315,6 +315,9 @@ class DeckBuilder(Hand, Points, RankedGame[State]):
 
     def say(self, s: State, action: int) -> str:
         return view.say(self, s, action)
+
+    outcome = narration.outcome
+    guide = narration.guide
 
     def show(self, s: State) -> str:
         return view.show(self, s)

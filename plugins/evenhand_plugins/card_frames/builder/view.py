@@ -35,7 +35,7 @@ def say(game: "DeckBuilder", s: State, action: int) -> str:
     return "ends the turn" if verb == END_TURN else table.say_answer(game, s, action, names)
 
 
-def _listed(game: "DeckBuilder", cards: Iterable[int]) -> str:
+def listed(game: "DeckBuilder", cards: Iterable[int]) -> str:
     names, counts = game.design.all_names(), Counter(map(int, cards))
     return ", ".join(f"{f'{n} ' * (n > 1)}{names[card]}" for card, n in counts.items()) or "nothing"
 
@@ -56,10 +56,10 @@ def _purse(game: "DeckBuilder", s: State) -> str:
 
 
 def show(game: "DeckBuilder", s: State) -> str:
-    lines = [f"Market: {_listed(game, s.market.cards())}"]
+    lines = [f"Market: {listed(game, s.market.cards())}"]
     for seat in range(game.players):
-        lines += [_standing(game, s, seat), f"  Hand: {_listed(game, s.hand[seat].cards())}"]
-    return "\n".join([*lines, f"In play: {_listed(game, s.in_play.cards())}", _purse(game, s)])
+        lines += [_standing(game, s, seat), f"  Hand: {listed(game, s.hand[seat].cards())}"]
+    return "\n".join([*lines, f"In play: {listed(game, s.in_play.cards())}", _purse(game, s)])
 
 
 def draw(game: "DeckBuilder", s: State, seat: int) -> Picture:
@@ -73,14 +73,20 @@ def draw(game: "DeckBuilder", s: State, seat: int) -> Picture:
             return {"action": actions.pop()} if actions else {}
 
         counts = Counter(map(int, cards))
-        notes = [f"{n} of these" * (n > 1) for n in counts.values()]
+        if not counts:
+            return
+        labels = [f"{n} of these" * (n > 1) for n in counts.values()]
         if place == m.MARKET:
-            notes = [
-                f"{s.left[c]} left" if s.left[c] else n for c, n in zip(counts, notes, strict=True)
+            labels = [
+                f"{s.left[c]} left" if s.left[c] else n for c, n in zip(counts, labels, strict=True)
             ]
-        if counts:
-            cloth.line(title, size=17)
-            cloth.cards(list(counts), faces, click, notes)
+        headings = (
+            ", ".join(filter(None, (faces[c].heading, n)))
+            for c, n in zip(counts, labels, strict=True)
+        )
+        cloth.line(title, size=17)
+        noted = [faces[c]._replace(heading=h) for c, h in zip(counts, headings, strict=True)]
+        cloth.cards(noted, [*map(click, counts)])
 
     for each in range(game.players):
         cloth.line(_standing(game, s, each), each == game.turn(s))

@@ -7,7 +7,7 @@ from typing import Any, Self
 from evenhand import Picture, column
 from evenhand_plugins.card_frames.sheet import BLANK, Fault, Knob, TextSheet
 from evenhand_plugins.card_frames.text import meaning as m
-from evenhand_plugins.card_frames.text.meaning import Effect
+from evenhand_plugins.card_frames.text.meaning import Effect, Meaning
 from evenhand_plugins.card_frames.text.wording import Wording
 
 CREATURE, SPELL, TOKEN, UNKNOWN = range(4)
@@ -172,6 +172,11 @@ class DuelSheet(TextSheet):
             return "Spell"
         noun = self.entries("tribe")[card].title() or "Creature"
         return f"{self.entries('attack')[card]}/{self.entries('health')[card]} {noun}"
+
+    def abilities(self, card: int) -> str:
+        """What a creature still does once it is in play. Its keywords may have changed."""
+        lasting = tuple(a for a in self.meaning(card).abilities if a.trigger != m.PLAYED)
+        return Wording(self.language.vocabulary).card(Meaning(0, lasting), True)
 
     def printed(self, game: object) -> list[Picture]:
         counts = self.entries("copies") if any(self.entries("copies")) else [1] * len(self.names)

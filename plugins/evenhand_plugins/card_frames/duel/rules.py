@@ -26,7 +26,7 @@ from evenhand_plugins.card_frames.agenda import (
     USE,
     parts_of,
 )
-from evenhand_plugins.card_frames.duel import view
+from evenhand_plugins.card_frames.duel import narration, view
 from evenhand_plugins.card_frames.duel.appraisal import Appraisal
 from evenhand_plugins.card_frames.duel.design import SPELL, TOKEN, DuelSheet
 from evenhand_plugins.card_frames.duel.moves import Listing
@@ -273,6 +273,9 @@ class CardDuel(Listing, Appraisal, DeckGame[State]):
 
     def say(self, s: State, action: int) -> str:
         return view.say(self, s, action)
+
+    outcome = narration.outcome
+    guide = narration.guide
 
     def show(self, s: State) -> str:
         return view.show(self, s)

@@ -1,9 +1,8 @@
 """A duel in words and pictures."""
 
-import textwrap
 from typing import TYPE_CHECKING
 
-from evenhand import NOBODY, OVER, Picture
+from evenhand import NOBODY, OVER, Picture, Pile
 from evenhand_plugins.card_frames import table_view as table
 from evenhand_plugins.card_frames.agenda import (
     CHOOSE,
@@ -18,26 +17,27 @@ from evenhand_plugins.card_frames.agenda import (
     parts_of,
 )
 from evenhand_plugins.card_frames.duel.state import DRAFTING, FACE, GIFT, State, target_at
+from evenhand_plugins.card_frames.sheet import Face
+from evenhand_plugins.card_frames.table_view import Click
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.wording import keyword_names
 
 if TYPE_CHECKING:
     from evenhand_plugins.card_frames.duel.rules import CardDuel
 
-TILE_WIDTH, TILE_HEIGHT = 139, 108
-Click = dict[str, object]
+LEAST_LANE = 80
 
 
-def _name(game: "CardDuel", s: State, seat: int, slot: int) -> str:
+def name_at(game: "CardDuel", s: State, seat: int, slot: int) -> str:
     if slot == FACE:
         return f"Player {seat + 1}"
     step = int(s.made_by[seat, slot])
     return game._compiled.effects[step].name if step else game.parts[s.card[seat, slot]]
 
 
-def _with_stats(game: "CardDuel", s: State, seat: int, slot: int) -> str:
+def with_stats(game: "CardDuel", s: State, seat: int, slot: int) -> str:
     stats = "" if slot == FACE else f" {s.attack[seat, slot]}/{s.health[seat, slot]}"
-    return _name(game, s, seat, slot) + stats
+    return name_at(game, s, seat, slot) + stats
 
 
 def say(game: "CardDuel", s: State, action: int) -> str:
@@ -46,10 +46,10 @@ def say(game: "CardDuel", s: State, action: int) -> str:
         in_lane = game.lanes > 1 and not game.is_spell[first]
         return f"plays {game.parts[first]}{f' in lane {second % GIFT + 1}' * in_lane}"
     if verb == USE:
-        own, other = _with_stats(game, s, s.mover, first), _with_stats(game, s, 1 - s.mover, second)
+        own, other = with_stats(game, s, s.mover, first), with_stats(game, s, 1 - s.mover, second)
         return f"attacks {other} with {own}"
     if verb == TARGET:
-        return f"targets {_with_stats(game, s, *divmod(first, 16))}"
+        return f"targets {with_stats(game, s, *divmod(first, 16))}"
     if verb == TAKE:
         return f"drafts {game.parts[first]}"
     return "ends the turn" if verb == END_TURN else table.say_answer(game, s, action, game.parts)
@@ -63,7 +63,7 @@ def _standing(game: "CardDuel", s: State, seat: int) -> str:
     return f"Player {seat + 1}: {', '.join(facts)}"
 
 
-def _traits(s: State, seat: int, slot: int) -> list[str]:
+def traits(s: State, seat: int, slot: int) -> list[str]:
     return keyword_names(int(s.keywords[seat, slot])) + ["Frozen"] * bool(s.is_frozen[seat, slot])
 
 
@@ -71,7 +71,7 @@ def show(game: "CardDuel", s: State) -> str:
     lines = []
     for seat in range(2):
         slots = [slot for slot in range(game.slots) if s.full_health[seat, slot]]
-        board = [" ".join([_with_stats(game, s, seat, n), *_traits(s, seat, n)]) for n in slots]
+        board = [" ".join([with_stats(game, s, seat, n), *traits(s, seat, n)]) for n in slots]
         hand = [game.parts[card] for card in s.hand[seat].cards()]
         lines += [_standing(game, s, seat), f"  In play: {', '.join(board)}"]
         lines.append(f"  Hand: {', '.join(hand)}")
@@ -105,33 +105,29 @@ class _Drawing:
             return {"pick": (PLAY, card, int(gift))}
         return self._first_open(*plays, action_for(PICK, card, m.HAND), action_for(TAKE, card, 0))
 
-    def _tile(self, at: Picture, seat: int, slot: int, lit: bool) -> None:
-        s, is_picked = self.s, seat == self.seat and self.picked == (USE, slot)
-        edge = table.GLOW if lit else self.game.colours[seat]
-        fill = "#ffe98a" if is_picked else table.PAPER
-        at.rect(2, 2, 131, 100, rx=8, fill=fill, stroke=edge, stroke_width=5 if lit else 3)
-        for row, line in enumerate(textwrap.wrap(_name(self.game, s, seat, slot), 14)[:2]):
-            at.text(67, 22 + 16 * row, line, 15, "middle", font_weight=700)
-        for row, line in enumerate(textwrap.wrap(", ".join(_traits(s, seat, slot)), 19)[:2]):
-            at.text(67, 55 + 13 * row, line, 12.5, "middle")
-        is_hurt = s.health[seat, slot] < s.full_health[seat, slot]
-        at.text(60, 94, s.attack[seat, slot], 24, "end", font_weight=700)
-        at.text(67, 94, "/", 22, "middle")
-        at.text(
-            74, 94, s.health[seat, slot], 24, font_weight=700, fill="#c92a2a" if is_hurt else None
+    def _creature(self, seat: int, slot: int) -> Face:
+        s, game = self.s, self.game
+        face, health, full = (
+            self.faces[s.card[seat, slot]],
+            s.health[seat, slot],
+            s.full_health[seat, slot],
         )
+        stats = f"{s.attack[seat, slot]}/{health}" + f" (of {full})" * bool(health < full)
+        is_plain = s.is_silent[seat, slot] or s.made_by[seat, slot]
+        text = "" if is_plain else game.design.abilities(int(s.card[seat, slot]))
+        heading = ", ".join([stats, *traits(s, seat, slot)])
+        return Face(name_at(game, s, seat, slot), table.NO_COST, face.faction, heading, text)
 
     def _lane(self, seat: int, lane: int) -> None:
-        game, s, cloth = self.game, self.s, self.cloth
-        slots = range(lane * game.lane_size, (lane + 1) * game.lane_size)
-        taken = [slot for slot in slots if s.full_health[seat, slot]]
-        for place, slot in enumerate(taken):
-            row, column = divmod(place, table.PER_ROW)
-            tip = "" if s.is_silent[seat, slot] else game.design.body(int(s.card[seat, slot]))
-            click = self._target_click(seat, slot)
-            x, y = table.MARGIN + column * TILE_WIDTH, cloth.y + row * TILE_HEIGHT
-            self._tile(cloth.picture.group(x, y, tip=tip, **click), seat, slot, bool(click))  # type: ignore[arg-type]
-        cloth.y += max(1, -(-len(taken) // table.PER_ROW)) * TILE_HEIGHT
+        slots = range(lane * self.game.lane_size, (lane + 1) * self.game.lane_size)
+        taken = [slot for slot in slots if self.s.full_health[seat, slot]]
+        clicks = [self._target_click(seat, slot) for slot in taken]
+        self.cloth.cards([self._creature(seat, slot) for slot in taken], clicks, LEAST_LANE)
+
+    def _cards(self, pile: Pile, gift: bool = False, own: bool = True) -> None:
+        cards = pile.cards().tolist()
+        faces = [self.faces[card]._replace(cost=0) if gift else self.faces[card] for card in cards]
+        self.cloth.cards(faces, [self._card_click(card, gift) if own else {} for card in cards])
 
     def _player(self, seat: int) -> None:
         is_moving = self.game.turn(self.s) == seat
@@ -149,7 +145,7 @@ class _Drawing:
         game, s, cloth, near = self.game, self.s, self.cloth, max(self.seat, 0)
         self._player(1 - near)
         if self.seat == NOBODY:
-            cloth.cards(s.hand[1].cards().tolist(), self.faces, lambda card: {})
+            self._cards(s.hand[1], own=False)
         for lane in range(game.lanes):
             self._lane(1 - near, lane)
             cloth.picture.line(8, cloth.y, table.WIDTH - 8, cloth.y, stroke=table.FAINT)
@@ -162,15 +158,14 @@ class _Drawing:
         self._player(near)
         if game.turn(s) != OVER and (prompt := self._prompt()):
             cloth.line(prompt, size=17)
-        cloth.cards(s.hand[near].cards().tolist(), self.faces, self._card_click)
-        if gifts := s.gifts[near].cards().tolist():
-            cloth.cards(gifts, self.faces, lambda card: self._card_click(card, True), ["free"] * 4)
+        self._cards(s.hand[near])
+        self._cards(s.gifts[near], gift=True)
 
     def draft(self) -> None:
         s, near = self.s, max(self.seat, 0)
         number = min(s.deck[near].size + 1, self.game.deck_size)
         self.cloth.line(f"Draft your deck: card {number} of {self.game.deck_size}.")
-        self.cloth.cards(s.offer.cards().tolist(), self.faces, self._card_click)
+        self._cards(s.offer)
 
     def buttons(self) -> None:
         is_placing = len(self.picked) == 3 and self.picked[0] == PLAY

@@ -20,14 +20,14 @@ _RESOURCES = {
     "buy": m.BUYS,
     "buys": m.BUYS,
 }
-_KEYWORDS = {name.casefold(): 1 << number for number, name in enumerate(m.KEYWORDS)}
-_KEYWORDS |= {"taunt": m.GUARD, "haste": m.CHARGE, "lifesteal": m.DRAIN, "deathtouch": m.LETHAL}
-_KEYWORDS |= {"poisonous": m.LETHAL, "divine shield": m.WARD, "trample": m.BREAKTHROUGH}
-_KEYWORDS["can't attack"] = m.DEFENDER
+KEYWORD_WORDS = {name.casefold(): 1 << number for number, name in enumerate(m.KEYWORDS)}
+KEYWORD_WORDS |= {"taunt": m.GUARD, "haste": m.CHARGE, "lifesteal": m.DRAIN, "deathtouch": m.LETHAL}
+KEYWORD_WORDS |= {"poisonous": m.LETHAL, "divine shield": m.WARD, "trample": m.BREAKTHROUGH}
+KEYWORD_WORDS["can't attack"] = m.DEFENDER
 
 
 def keyword_named(word: str) -> int:
-    return _KEYWORDS[word]
+    return KEYWORD_WORDS[word]
 
 
 def _by_spelling(names: Iterable[str]) -> dict[str, str]:

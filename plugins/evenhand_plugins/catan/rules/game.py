@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from evenhand import NOBODY, UNFINISHED, Array, Noun, Picture, SecretGame, Stream, kernel, param
+from evenhand import (
+    NOBODY,
+    UNFINISHED,
+    Array,
+    Guide,
+    NarratedGame,
+    Noun,
+    Picture,
+    SecretGame,
+    Stream,
+    kernel,
+    param,
+)
 from evenhand_plugins.catan.design import Island
 from evenhand_plugins.catan.rules import building, cards, hidden, production, trading, turns
 from evenhand_plugins.catan.rules.actions import (
@@ -43,7 +55,7 @@ from evenhand_plugins.catan.rules.state import (
     TRADING,
     State,
 )
-from evenhand_plugins.catan.view import art, facts, table, words
+from evenhand_plugins.catan.view import art, facts, narration, table, words
 
 TOTALS = ("turns", "rounds", "player_trades", "bank_trades")
 FIRST_AWARD = len(TOTALS)
@@ -52,7 +64,7 @@ POINTS_PER_PIP, POINTS_PER_CARD = 0.1, 0.1
 
 
 @kernel
-class Catan(SecretGame[State]):
+class Catan(SecretGame[State], NarratedGame[State]):
     """Catan's base game: settle an island, trade, and be first to ten points."""
 
     state = State
@@ -296,6 +308,12 @@ class Catan(SecretGame[State]):
 
     def say(self, state: State, action: int) -> str:
         return words.said(state, action)
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        return narration.outcome(before, action, after, seat)
+
+    def guide(self) -> Guide:
+        return narration.guide(self)
 
     def show(self, state: State) -> str:
         return words.shown(state)

@@ -9,6 +9,7 @@ from typing import Any
 from evenhand import Picture
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules.board import ENDS
+from evenhand_plugins.catan.rules.building import CARD_COST, CITY_COST, ROAD_COST, SETTLEMENT_COST
 from evenhand_plugins.catan.rules.bundles import KINDS, bundle, count, counts, covers, one, size
 from evenhand_plugins.catan.rules.cards import card_in
 from evenhand_plugins.catan.rules.state import (
@@ -24,12 +25,13 @@ from evenhand_plugins.catan.rules.trading import open_offer
 from evenhand_plugins.catan.view import art, words
 from evenhand_plugins.catan.view.island import HEX_POINTS, NODE_POINTS, SIDE, hexagon
 
-NONE, TRADE, VICTIM, PLENTY, MONOPOLISE = range(5)
+NONE, TRADE, VICTIM, PLENTY, MONOPOLISE, BUILD = range(6)
+PIECES = {act.CITY: CITY_COST, act.SETTLEMENT: SETTLEMENT_COST, act.ROAD: ROAD_COST}
 Click = dict[str, Any]
 SPOT: Click = {"fill": "white", "fill_opacity": 0.75, "stroke": art.INK, "stroke_width": 2}
 BUTTONS = {
     act.ROLL: "Roll the dice",
-    act.BUY_CARD: "Buy a development card",
+    act.BUY_CARD: f"Buy a development card ({words.listed(CARD_COST)})",
     act.ACCEPT: "Accept",
     act.REFUSE: "Refuse",
     act.END_TURN: "End turn",
@@ -48,6 +50,17 @@ def _dialogue(board: Picture, title: str, height: int) -> Picture:
     box.rect(-270, 0, 540, height, rx=14, fill=art.PAPER, stroke=art.INK, stroke_width=2)
     box.text(0, 36, title, 22, "middle", font_weight=700)
     return box
+
+
+def _spot(board: Picture, state: State, move: int) -> None:
+    """A finger needs more than is drawn: the rim is as wide as the next spot allows."""
+    kind, place = act.kind_in(move), act.detail_in(move)
+    nodes = ENDS[place] if kind == act.ROAD else (place, place)
+    (x1, y1), (x2, y2) = (NODE_POINTS[node] for node in nodes)
+    spot = board.group((x1 + x2) / 2, (y1 + y2) / 2, action=move, tip=words.said(state, move))
+    spot.circle(0, 0, 27 if kind == act.ROAD else 31, fill_opacity=0)
+    gold = {"fill": art.GOLD, "fill_opacity": 0.3 if kind == act.CITY else 0.6}
+    spot.circle(0, 0, 23, **SPOT | ({} if kind == act.ROAD else gold))
 
 
 def _row(box: Picture, y: float, labels: list[Any], clicks: list[Click]) -> None:
@@ -87,7 +100,18 @@ class Controls:
             return {"pick": (PLENTY if kind == YEAR_OF_PLENTY else MONOPOLISE, 0)}
         return {"action": plays[0]} if plays else {}
 
+    def standing_orders(self, canvas: Picture) -> None:
+        refusal = act.REFUSE if self.state.step == ANSWERING and self.moves else None
+        unpayable = None if act.ACCEPT in self.moves else refusal
+        canvas.standing_order("Refuse offers that I cannot pay", unpayable, ticked=True)
+        asks = counts(act.asked_in(self.state.offer))
+        last = any(0 < asked == count(self.hand, kind) for kind, asked in enumerate(asks))
+        canvas.standing_order("Refuse offers for my last card of a kind", refusal if last else None)
+        canvas.standing_order("Refuse all offers", refusal)
+
     def draw(self, canvas: Picture, board: Picture) -> None:
+        if self.game.player_trades:
+            self.standing_orders(canvas)
         if self.dialogue == TRADE and self.may_trade():
             self.trade(canvas, board)
         elif self.dialogue == PLENTY and self.on_card(YEAR_OF_PLENTY):
@@ -101,6 +125,7 @@ class Controls:
             self.victims(board, thefts)
         else:
             self.places(board)
+            self.building(canvas, board)
             self.offer(board)
             if self.may_trade():
                 canvas.button(
@@ -123,17 +148,18 @@ class Controls:
                 )
                 style = SPOT | {"fill_opacity": 0.12, "stroke": "white", "stroke_width": 3}
                 board.polygon(hexagon(*point, SIDE - 14), **style, **click)
-        for move in self.of_kind(act.ROAD):
-            (x1, y1), (x2, y2) = (NODE_POINTS[node] for node in ENDS[act.detail_in(move)])
-            tip = words.described(self.state, move)
-            board.circle((x1 + x2) / 2, (y1 + y2) / 2, 13, action=move, tip=tip, **SPOT)
-        for kind, radius, opacity in ((act.SETTLEMENT, 16, 0.75), (act.CITY, 21, 0.3)):
-            for move in self.of_kind(kind):
-                spot: dict[str, Any] = SPOT | {"fill": art.GOLD, "fill_opacity": opacity}
-                tip = words.described(self.state, move)
-                board.circle(
-                    *NODE_POINTS[act.detail_in(move)], radius, action=move, tip=tip, **spot
-                )
+
+    def building(self, canvas: Picture, board: Picture) -> None:
+        """The spots of one kind of piece at a time, as those of two would overlap."""
+        if not (kinds := [kind for kind in PIECES if self.of_kind(kind)]):
+            return
+        shown = self.chosen[0] if self.dialogue == BUILD and self.chosen[0] in kinds else kinds[0]
+        for move in self.of_kind(shown):
+            _spot(board, self.state, move)
+        for kind in kinds:
+            if kind != shown:
+                label = f"Build a {act.NAMES[kind]} ({words.listed(PIECES[kind])})"
+                canvas.button(label, pick=(BUILD, kind))
 
     def offer(self, board: Picture) -> None:
         """The open offer, which the whole table sees."""

@@ -5,11 +5,12 @@ from functools import lru_cache
 from evenhand import NOBODY
 from evenhand_plugins.catan.rules import actions as act
 from evenhand_plugins.catan.rules import state as steps
-from evenhand_plugins.catan.rules.board import DESERT, ENDS, TOUCHING
+from evenhand_plugins.catan.rules.board import ENDS, TOUCHING
 from evenhand_plugins.catan.rules.bundles import RESOURCES, size
 from evenhand_plugins.catan.rules.state import CARDS, State
 from evenhand_plugins.catan.rules.trading import open_offer
 from evenhand_plugins.catan.view.facts import named
+from evenhand_plugins.catan.view.places import edge_place, hex_name, hex_place, node_place
 
 _PLAIN = {
     act.ROLL: "roll the dice",
@@ -29,13 +30,13 @@ def terms(action: int) -> str:
     return f"{listed(act.given_in(action))} for {listed(act.asked_in(action))}"
 
 
-def hex_name(state: State, tile: int) -> str:
-    terrain = state.board.terrain[tile]
-    return "desert" if terrain == DESERT else f"{RESOURCES[terrain]} {state.board.number[tile]}"
+def _theft(action: int) -> str:
+    victim = act.victim_in(action)
+    return f", robbing Player {victim + 1}" if victim != NOBODY else ""
 
 
 def described(state: State, action: int) -> str:
-    """An action as a verb phrase in the plain form, such as "build a city at node 3"."""
+    """For a bot's author, with the board's numbers: "build a city at node 3"."""
     kind, detail = act.kind_in(action), act.detail_in(action)
     if kind == act.ROAD:
         return "build a road from node {} to {}".format(*ENDS[detail])
@@ -43,9 +44,8 @@ def described(state: State, action: int) -> str:
         hexes = ", ".join(hex_name(state, tile) for tile in TOUCHING[detail])
         return f"build a {act.NAMES[kind]} at node {detail} ({hexes})"
     if kind == act.MOVE_ROBBER:
-        tile, victim = act.hex_in(action), act.victim_in(action)
-        theft = f", robbing Player {victim + 1}" if victim != NOBODY else ""
-        return f"move the robber to hex {tile} ({hex_name(state, tile)}){theft}"
+        tile = act.hex_in(action)
+        return f"move the robber to hex {tile} ({hex_name(state, tile)}){_theft(action)}"
     if kind == act.OFFER:
         return f"{'counter with' if state.step == steps.ANSWERING else 'offer'} {terms(action)}"
     if kind in (act.ACCEPT, act.REFUSE):
@@ -61,6 +61,13 @@ def described(state: State, action: int) -> str:
 
 def said(state: State, action: int) -> str:
     """It follows the player's name. It tells of no card that chance gives, so all may hear it."""
+    kind, detail = act.kind_in(action), act.detail_in(action)
+    if kind == act.ROAD:
+        return f"builds a road {edge_place(state, detail)}"
+    if kind in (act.SETTLEMENT, act.CITY):
+        return f"builds a {act.NAMES[kind]} {node_place(state, detail)}"
+    if kind == act.MOVE_ROBBER:
+        return f"moves the robber to {hex_place(state, act.hex_in(action))}{_theft(action)}"
     return described(state, action).replace(" ", "s ", 1)
 
 

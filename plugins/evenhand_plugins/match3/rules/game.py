@@ -1,10 +1,10 @@
 """The game: one level of a pack, played until its goals are met or its moves run out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from evenhand import NOBODY, OVER, Array, Game, Picture, Stream, array, kernel, param
-from evenhand_plugins.match3 import view
+from evenhand import NOBODY, OVER, Array, Guide, NarratedGame, Picture, Stream, array, kernel, param
+from evenhand_plugins.match3 import narration, view
 from evenhand_plugins.match3.design import Pack
 from evenhand_plugins.match3.levels import MAX_GOALS, MAX_MOVES, MAX_SIDE, MAX_TACTICS, MAX_WEIGHT
 from evenhand_plugins.match3.mechanics import BARE, COLOUR_BOMB, COLOURS, DIVER, HOLE, SCORE, THINGS
@@ -30,7 +30,7 @@ MATCH, PAIR, COLOUR_BLAST = range(3)
 
 
 @kernel
-class Match3(Game[State]):
+class Match3(NarratedGame[State]):
     """Swap pieces into lines of three, and meet a level's goals within its moves."""
 
     name = "match3"
@@ -195,6 +195,15 @@ class Match3(Game[State]):
 
     def say(self, state: State, action: int) -> str:
         return view.say(state, action)
+
+    def outcome(self, before: State, action: int, after: State, seat: int) -> str:
+        return narration.outcome(self, before, after)
+
+    def frames(self, state: State, action: int, chance: Any, seat: int) -> Iterable[Picture]:
+        return narration.frames(self, state, action, chance)
+
+    def guide(self) -> Guide:
+        return narration.guide(self)
 
     def show(self, state: State) -> str:
         return view.show(self, state)
