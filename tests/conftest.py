@@ -1,5 +1,7 @@
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 # Set before Numba loads, and inherited by every command that a test starts.
@@ -44,10 +46,27 @@ def cli(capsys, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
+def launch():
+    """Gives the browser of a name, which is started when it is first asked for."""
+    with ExitStack() as stack:
 
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
+        @cache
+        def driver():
+            from playwright.sync_api import sync_playwright
+
+            return stack.enter_context(sync_playwright())
+
+        @cache
+        def launched(name):
+            if not (path := shutil.which(name)):
+                pytest.skip(f"{name} is not on PATH")
+            if name == "chromium":
+                return driver().chromium.launch(executable_path=path)
+            return driver().firefox.launch(channel="moz-firefox", executable_path=path)
+
+        yield launched
+
+
+@pytest.fixture
+def browser(launch):
+    return launch("chromium")

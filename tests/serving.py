@@ -17,7 +17,7 @@ GAMES = [
     for entry in registry().entries["game"]
     if entry.package == "evenhand" and not entry.cls._evenhand_foreign
 ]
-PATIENCE = 300  # seconds; a bot's first move may include compiling it
+PATIENCE = 70  # seconds; a bot's first move may include compiling it
 _numbers = itertools.count()
 _QUIET = {"ping_interval": None}  # its thread would draw on the global generator, which bots use
 
@@ -47,7 +47,7 @@ class Server:
     def client(self, name=None, kind="bot", token=None):
         client = self.stranger()
         client.send("hello", name=name or f"client {next(_numbers)}", kind=kind, token=token)
-        client.welcome = client.until("welcome")
+        client.kind, client.welcome = kind, client.until("welcome")
         return client
 
     def stranger(self):

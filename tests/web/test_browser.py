@@ -1,4 +1,4 @@
-"""Play and replays in real Chromium, by mouse clicks. SCREENSHOTS names a folder to look at."""
+"""Play and replays in real Chromium, by mouse clicks."""
 
 import json
 import os
@@ -6,79 +6,17 @@ import random
 
 import pytest
 
+from browsing import PHONE, click_something, look, moves_logged, my_turn, sign_in
 from evenhand.pipeline.reporting import write_report
 from helpers import SMALL_PLAYTEST, run_study, write_deck
 from serving import GAMES, PATIENCE, Server
 
-DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 TRAP = "<script>window.sprung=1</script>"
 IMAGE = '"><img src=x onerror="sprung=1">'
 SHORTER = {
     "catan": {"players": "3", "victory_points": "5"},
     "monsters_of_darwin": {"sessions_to_win": "2"},
 }
-READY = "#board.live, #result:not([hidden])"
-# A point at which the mouse really reaches one of the things that can be clicked.
-TARGET = """([luck, eager]) => {
-  const clickable = "#board [data-action], #board [data-pick], #buttons button";
-  const all = [...document.querySelectorAll(clickable)];
-  const acting = all.filter((node) => node.dataset.action);
-  const from = eager && acting.length ? acting : all;
-  const node = from[Math.floor(luck * from.length)];
-  node.scrollIntoView({ block: "nearest" });
-  const [box, shares] = [node.getBoundingClientRect(), [0.5, 0.3, 0.7, 0.1, 0.9]];
-  for (const across of shares) for (const down of shares) {
-    const [x, y] = [box.x + across * box.width, box.y + down * box.height];
-    if (document.elementFromPoint(x, y)?.closest(clickable) === node) return [x, y];
-  }
-  throw new Error(`out of reach: ${node.outerHTML.slice(0, 300)}`);
-}"""
-
-
-@pytest.fixture
-def visit(browser):
-    contexts, problems = [], []
-
-    def opened(url, viewport=DESKTOP, offline=False):
-        contexts.append(browser.new_context(viewport=viewport, offline=offline))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", lambda error: problems.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-        page.add_init_script("localStorage.setItem('evenhand-pace', '0')")
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert problems == []
-
-
-def look(page, name):
-    before = page.viewport_size
-    for device, viewport in (("desktop", DESKTOP), ("phone", PHONE)):
-        page.set_viewport_size(viewport)
-        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{name}-{device}.png", full_page=device == "phone")
-    page.set_viewport_size(before)
-
-
-def sign_in(page, name, game):
-    page.fill("#name", name)
-    page.click("#sign-in button")
-    page.click(f"#games [value={game}]")
-    return page
-
-
-def click_something(page, rng):
-    """False once the game is over."""
-    page.locator(READY).first.wait_for()
-    if page.is_visible("#result"):
-        return False
-    page.mouse.click(*page.evaluate(TARGET, [rng.random(), rng.random() < 0.8]))
-    return True
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -88,16 +26,19 @@ def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, g
         page.evaluate("document.getElementById('rules').open = true")
         page.select_option(f"[name={option}]", value)
     page.click("#join")
+    my_turn(page)
+    assert len(page.inner_text("#goal")) > 15 and page.locator("#guide-rules li").first.is_visible()
     while click_something(page, rng):
         clicks += 1
         if clicks == 7:
-            page.locator(READY).first.wait_for()
+            my_turn(page)
             look(page, f"{game}-play")
     assert clicks and "Your rating is" in page.inner_text("#result")
     assert page.is_hidden("#notice")
     trace = server.trace(page.get_attribute("#watch", "href").removeprefix("replay/"))
     steps = len(trace["steps"])
-    assert page.locator("#log li").count() == steps
+    assert moves_logged(page) == steps
+    assert page.locator("#log .outcome").count() and any(s["outcome"] for s in trace["steps"])
     (tmp_path / "t.json").write_text(json.dumps(trace))
     assert cli("replay", tmp_path / "t.json", "--out", tmp_path / "t.html")[0] == 0
     page = visit((tmp_path / "t.html").as_uri(), offline=True)
@@ -107,6 +48,7 @@ def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, g
     assert page.inner_html("#board") != start
     look(page, f"{game}-replay")
     page.keyboard.press("End")
+    assert page.text_content("#outcome") == trace["steps"][-1]["outcome"]
     assert page.inner_text("#counter") == f"{steps} / {steps}"
     assert [*map(float, page.locator(".score").all_inner_texts())] == pytest.approx(
         trace["scores"], abs=0.01
@@ -131,7 +73,7 @@ def test_two_browsers_are_matched_and_finish_knights_and_crosses(server, visit):
                     page.reload()
                     page.wait_for_selector("#log li")
     assert first.get_attribute("#watch", "href") == second.get_attribute("#watch", "href")
-    assert first.locator("#log li").count() == second.locator("#log li").count() > 4
+    assert moves_logged(first) == moves_logged(second) > 4
     with first.context.expect_page(timeout=PATIENCE * 1000) as opened:
         first.click("#watch")
     opened.value.wait_for_selector("#players :text('Alan')")

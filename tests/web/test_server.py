@@ -29,7 +29,7 @@ MALFORMED = [
     '{"type": "pick", "step": 0, "pick": ["a"]}', '{"type": "hello", "name": "\\ud800"}',
     '{"type": "hello", "name": " "}', '{"type": "hello", "name": "a\\u001b[2J"}',
 ]  # fmt: skip
-PUBLIC = {"type", "step", "turn", "when", "scores", "heard", "moves", "picked"}
+PUBLIC = {"type", "step", "turn", "when", "scores", "heard", "moves", "picked", "orders"}
 
 
 def get(server, path, **headers):

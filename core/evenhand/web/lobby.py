@@ -25,6 +25,7 @@ from evenhand.web.shelf import Shelf
 from evenhand.web.workers import Workers
 
 MAX_GAMES = 2000  # at once
+BOT_MAY_JOIN = 1.0  # seconds, for one that takes a restart to have ended its game
 T = TypeVar("T")
 log = logging.getLogger("evenhand")
 
@@ -87,7 +88,8 @@ class Lobby:
         self._waiting: list[Waiting] = []
         self._games: set[asyncio.Task[None]] = set()
         self._disk = ThreadPoolExecutor(1)
-        self._shelf, self._waking = Shelf(ledger, offers, workers, limits), asyncio.Lock()
+        self._shelf = Shelf(ledger, offers, workers, limits)
+        self._waking: dict[Client, asyncio.TimerHandle] = {}
 
     async def on_disk(self, work: Callable[..., T], *arguments: Any) -> T:
         """The ledger's work, in turn, and without holding up any game."""
@@ -150,8 +152,7 @@ class Lobby:
         if link.client:
             raise Refusal("busy", "This connection is already signed in.")
         name, token = await self.on_disk(self.ledger.sign_in, hello.name, hello.kind, hello.token)
-        async with self._waking:  # or the second to come back would find their game in neither
-            trouble = await self._wake(name)
+        unfinished, trouble = await self._unfinished(name)
         client = self._clients.setdefault(name, Client(name, hello.kind))
         if old := client.link:
             client.send("error", code="replaced", message="You have signed in somewhere else.")
@@ -164,7 +165,7 @@ class Lobby:
             protocol=protocol.VERSION,
             name=name,
             token=token,
-            playing=client in self._rooms,
+            playing=client in self._rooms or bool(unfinished and unfinished.awaits(name)),
             offers=self._described,
             waiting=[waiting.describe() for waiting in self._waiting],
         )
@@ -172,23 +173,32 @@ class Lobby:
             client.send("notice", message=trouble)
         if room := self._rooms.get(client):
             room.resume(client)
+        elif unfinished:
+            wait = BOT_MAY_JOIN if client.kind == "bot" else 0
+            loop = asyncio.get_running_loop()
+            self._waking[client] = loop.call_later(wait, self._wake, unfinished, client)
 
-    async def _wake(self, name: str) -> str:
-        """Go on with a game of this player's that a restart broke off. Gives why not, if not."""
-        if not (shelved := self._shelf.take(name, self._clients.keys())):
-            return ""
+    async def _unfinished(self, name: str) -> tuple[Room | None, str]:
+        """A game of this player's that a restart broke off, or why it cannot go on."""
+        if self._clients.get(name) in self._rooms:
+            return None, ""
         try:
-            room = await asyncio.to_thread(self._shelf.rebuild, *shelved)
+            return await self.on_disk(self._shelf.latest, name), ""
         except InputError as error:
-            return f"Your unfinished game cannot go on here: {error.cause}."
-        clients = [
-            self._clients.setdefault(seat.name, Client(seat.name, seat.kind))
-            for seat in room.seats
-            if seat.kind != "house" and not seat.away
-        ]
-        self._open(room, clients)
-        await asyncio.sleep(0)  # it starts with nobody there, and `resume` introduces each
-        return ""
+            return None, f"Your unfinished game cannot go on here: {error.cause}."
+
+    def _wake(self, room: Room, client: Client) -> None:
+        """Its players who have begun another game have left this one."""
+        self._waking.pop(client, None)
+        if client.link and self._shelf.take(room):
+            clients = [
+                self._clients.setdefault(seat.name, Client(seat.name, seat.kind))
+                for seat in room.seats
+                if seat.kind != "house" and not seat.away
+            ]
+            self._open(
+                room, [c for c in clients if c not in self._rooms and not self._waiting_with(c)]
+            )
 
     def disconnected(self, link: Link) -> None:
         if (client := link.client) is None:
@@ -213,6 +223,8 @@ class Lobby:
         return offer
 
     async def _join(self, client: Client, join: Join) -> None:
+        if waking := self._waking.pop(client, None):
+            waking.cancel()
         try:
             offer = self._offer(join)
             setup = await asyncio.to_thread(offer.setup, join.options)

@@ -75,8 +75,12 @@ class Room:
 
     def seat(self, clients: Mapping[str, Client]) -> None:
         for seat in self.seats:
-            if seat.kind != "house" and not seat.away:
-                seat.client = clients[seat.name]
+            if seat.kind != "house":
+                seat.client = clients.get(seat.name)
+                seat.away = seat.client is None
+
+    def awaits(self, name: str) -> bool:
+        return any(s.name == name and s.kind != "house" and not s.away for s in self.seats)
 
     @property
     def _step(self) -> int:

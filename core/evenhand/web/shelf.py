@@ -1,7 +1,7 @@
 """Games that a restart broke off. Each waits, however long, until one of its players is back."""
 
 import logging
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
 from evenhand.errors import InputError
 from evenhand.web.journal import Journal, Opening, unfinished
@@ -18,21 +18,27 @@ class Shelf:
         self, ledger: Ledger, offers: Sequence[Offer], workers: Workers, limits: Limits
     ) -> None:
         self._offers, self._workers, self._limits = offers, workers, limits
-        self._games: list[tuple[Opening, Journal]] = []
+        self._games: dict[str, tuple[Opening, Journal]] = {}
+        self._rebuilt: dict[str, Room] = {}
         for opening, journal in list(unfinished(ledger.folder)):
             if ledger.trace_file(opening.id):
                 journal.remove()
             else:
-                self._games.append((opening, journal))
+                self._games[opening.id] = opening, journal
 
-    def take(self, name: str, present: Set[str]) -> tuple[Opening, Journal] | None:
-        """The latest game of a player's. One whose other players are busy here has to wait."""
-        for game in self._games:
-            names = {place.name for place in game[0].seats if place.kind != "house"}
-            if name in names and names.isdisjoint(present):
-                self._games.remove(game)
-                return game
+    def latest(self, name: str) -> Room | None:
+        """A player's unfinished game, played up to where it stopped. It stays on the shelf."""
+        for opening, journal in list(self._games.values()):
+            if any(place.name == name and place.kind != "house" for place in opening.seats):
+                if opening.id not in self._rebuilt:
+                    self._rebuilt[opening.id] = self._rebuild(opening, journal)
+                return self._rebuilt[opening.id]
         return None
+
+    def take(self, room: Room) -> bool:
+        """False if another of its players already has."""
+        self._rebuilt.pop(room.id, None)
+        return self._games.pop(room.id, None) is not None
 
     def _setup(self, opening: Opening) -> Setup | None:
         for offer in self._offers:
@@ -42,7 +48,7 @@ class Shelf:
                 return offer.setup(opening.options)
         return None
 
-    def rebuild(self, opening: Opening, journal: Journal) -> Room:
+    def _rebuild(self, opening: Opening, journal: Journal) -> Room:
         """If it cannot be, its file stays for a server that offers what it was played with."""
         cause = "its game, design or bot is not on offer"
         try:
@@ -55,4 +61,5 @@ class Shelf:
             log.warning(
                 "%s does not fit its game: %s", journal.path, getattr(error, "cause", error)
             )
+        del self._games[opening.id]
         raise InputError(cause, "Serve it as it was.")

@@ -92,11 +92,12 @@ def keywords_in_use(game: "Frame[S]", meanings: Mapping[str, str]) -> dict[str, 
 
 def _write(card: Picture, face: Face) -> tuple[float, float]:
     """Gives the height of the band with its name, and of all its text."""
-    room = CARD_WIDTH - (14 if face.cost == NO_COST else 46)
-    band = max(36, card.paragraph(7, 7, face.name, room, TEXT, fill="white", font_weight=700) + 6)
+    room = CARD_WIDTH - 12
+    band = card.paragraph(7, 5, face.name, room, TEXT, fill="white", font_weight=700) + 5
     heading = ", ".join(filter(None, (face.heading, face.faction)))
-    y = card.paragraph(7, band + 4, heading, CARD_WIDTH - 12, TEXT, font_weight=700)
-    return band, card.paragraph(7, y + 2, face.body, CARD_WIDTH - 12, TEXT) + 8
+    indent = 0 if face.cost == NO_COST else 32
+    y = card.paragraph(7 + indent, band + 7, heading, room - indent, TEXT, font_weight=700)
+    return band, card.paragraph(7, max(y, band + 31) + 2, face.body, room, TEXT) + 8
 
 
 @lru_cache(2048)
@@ -108,10 +109,11 @@ def _card(card: Picture, face: Face, height: float) -> None:
     back, mark = card.group(), zlib.crc32(face.faction.encode(errors="replace"))
     back.rect(0, 0, CARD_WIDTH, height, rx=8, fill=PAPER)
     colour = _BANDS[mark % len(_BANDS)] if face.faction else "#5c677d"
-    back.rect(0, 0, CARD_WIDTH, _write(card, face)[0], rx=8, fill=colour)
+    band = _write(card, face)[0]
+    back.rect(0, 0, CARD_WIDTH, band, rx=8, fill=colour)
     if face.cost != NO_COST:
-        card.circle(CARD_WIDTH - 19, 18, 15, fill=PAPER)
-        card.text(CARD_WIDTH - 19, 24, face.cost, TEXT + 1, "middle", font_weight=700)
+        card.circle(20, band + 17, 14, fill=GLOW)
+        card.text(20, band + 23, face.cost, TEXT + 1, "middle", font_weight=700)
 
 
 class Cloth:

@@ -69,7 +69,8 @@ function offerMoves() {
   setLive(moves.length > 0);
   followOrders();
   if (!table.live) return;
-  if (usedKeyboard && document.activeElement === document.body) {
+  const focusIsLost = document.activeElement === document.body || document.activeElement.closest("[hidden]");
+  if (usedKeyboard && focusIsLost) {
     const first = picked?.length && shapes.find((shape) => shape.dataset.action);
     (first || buttons.find((each) => each.textContent === table.lastButton) || shapes[0] || buttons[0])?.focus();
   }

@@ -67,7 +67,7 @@ def guide(game: "DeckBuilder") -> Guide:
         (first if game.is_action.any() else "Your hand plays itself.")
         + " It gives coins"
         + (", and attack that strikes the next player." if game.by_life else "."),
-        f"Buy {buys}. Their cost is in the corner, and they join your discard pile.",
+        f"Buy {buys}. The yellow circle is their cost, and they join your discard pile.",
         f"Then all is discarded, and you draw {game.hand_size}. Your discards become your next"
         " deck.",
     ]

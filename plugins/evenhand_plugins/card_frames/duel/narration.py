@@ -65,7 +65,7 @@ def outcome(game: "CardDuel", before: State, action: int, after: State, seat: in
 def guide(game: "CardDuel") -> Guide:
     rules = [
         f"Each turn you draw a card, and have one more mana than before, up to {game.most_mana}."
-        " Spend it on cards. Their cost is in the corner.",
+        " Spend it on cards. The yellow circle is their cost.",
         "Click a creature of yours, and then the creature or player to attack. A new one waits a"
         " turn.",
         "Both creatures in a fight deal their attack, and damage lasts. 3/2 means attack 3 and"

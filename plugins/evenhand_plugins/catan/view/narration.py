@@ -68,7 +68,7 @@ def _cards_moved(before: State, action: int, after: State, seat: int) -> Iterato
         gets, gives = listed(act.given_in(offer)), listed(act.asked_in(offer))
         yield f"{who} gets {gets}, and Player {maker + 1} gets {gives}."
     elif kind == act.REFUSE and after.step not in (ANSWERING, ANSWERING_COUNTER):
-        yield "No trade is made."
+        yield from ["No trade is made."] if seat in (before.active, NOBODY) else []
     elif kind == act.PLAY_MONOPOLY:
         lost = {
             n: size(before.players[n].hand) - size(after.players[n].hand)
