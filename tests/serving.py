@@ -17,7 +17,7 @@ GAMES = [
     for entry in registry().entries["game"]
     if entry.package == "evenhand" and not entry.cls._evenhand_foreign
 ]
-PATIENCE = 70  # seconds; a bot's first move may include compiling it
+PATIENCE = 300  # seconds; a bot's first move may include compiling it
 _numbers = itertools.count()
 _QUIET = {"ping_interval": None}  # its thread would draw on the global generator, which bots use
 

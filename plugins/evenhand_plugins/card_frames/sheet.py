@@ -41,6 +41,9 @@ class Fault:
     nearest: str = ""
 
 
+NO_COST = -1
+
+
 class Face(NamedTuple):
     """What is written on a card."""
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from evenhand import NOBODY, OVER, Array, Picture, words
 from evenhand_plugins.card_frames.agenda import CHOOSE, STOP, Underway, parts_of
-from evenhand_plugins.card_frames.sheet import Face
+from evenhand_plugins.card_frames.sheet import NO_COST, Face
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.vocabulary import KEYWORD_WORDS
 from evenhand_plugins.card_frames.text.wording import Wording, keyword_names
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 WIDTH, MARGIN, GAP, PER_ROW = 580, 10, 8, 3
 CARD_WIDTH = (WIDTH - 2 * MARGIN + GAP) // PER_ROW - GAP
 TEXT = 17  # 11 pixels on a phone
-NO_COST = -1
 FELT, PAPER, FAINT, GLOW = "#2f4a43", "#fbfaf6", "#c9d6d1", "#f2b705"
+PICKED = "#ff5c8a"
 _VERBS = {m.TRASH: "trashes", m.DECK: "puts on the deck", m.IN_PLAY: "plays twice"}
 _BANDS = ("#2b6cb0", "#b8440f", "#2f7a55", "#7550c8", "#96621a", "#b02255", "#0b7285")
 Click = dict[str, object]
@@ -143,7 +143,7 @@ class Cloth:
                 at = self.picture.group(MARGIN + column * (CARD_WIDTH + GAP), self.y, **click)  # type: ignore[arg-type]
                 at.stamp(_card, face, height)
                 if click:
-                    edge = "white" if click.get("pick") == () else GLOW
+                    edge = PICKED if click.get("pick") == () else GLOW
                     at.rect(
                         0, 0, CARD_WIDTH, height, rx=8, fill="none", stroke=edge, stroke_width=5
                     )

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 def _hit(game: "MonstersOfDarwin", state: State, seat: int) -> str:
     target = state.players[seat]
-    damage = game.damage(state.players[1 - seat], target)
-    left = int(target.force[target.played]) - damage
+    force = int(target.force[target.played])
+    damage = min(game.damage(state.players[1 - seat], target), force)
+    left = force - damage
     name = f"Player {seat + 1}'s {monster_name(game, target, target.played)}"
     if not damage:
         return f"{name} is unhurt."
-    return f"{name} loses {damage} force, and {f'has {left} left' if left > 0 else 'is beaten'}."
+    return f"{name} loses {damage} force, and {f'has {left} left' if left else 'is beaten'}."
 
 
 def _birth(game: "MonstersOfDarwin", before: State, after: State) -> str:

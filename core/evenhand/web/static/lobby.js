@@ -84,11 +84,12 @@ function joinAsChosen() {
 const titleOf = (game) => offers.find((each) => each.game === game)?.title ?? game;
 const botsOf = (game) => offers.find((each) => each.game === game)?.bots ?? [];
 const botTitle = (game, name) => botsOf(game).find((bot) => bot.name === name)?.title ?? name;
+const designTitle = (design) => design.replace(/\(.*\)$/, (options) => options.replaceAll("_", " "));
 const freeSeats = (count) => `${count} free seat${count === 1 ? "" : "s"}`;
 
 function showOpenGames(waiting) {
   const rows = waiting.map((game) => {
-    const about = element("small", {}, `${game.design}; ${game.names.join(", ")}; ${freeSeats(game.free)}`);
+    const about = element("small", {}, `${designTitle(game.design)}; ${game.names.join(", ")}; ${freeSeats(game.free)}`);
     const words = element("span", {}, titleOf(game.join.game), element("br"), about);
     return element("div", { className: "row" }, words, element("button", { className: "push", onclick: () => join({ ...game.join, deck: chosenDeck(game.join) }) }, "Join"));
   });

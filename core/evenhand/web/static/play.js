@@ -108,7 +108,7 @@ const handlers = {
   history: ({ games }) => showPastGames(games),
   waiting({ join, design, names, free }) {
     showScreen("waiting");
-    $("waiting-title").textContent = `${titleOf(join.game)}: ${design}`;
+    $("waiting-title").textContent = `${titleOf(join.game)}: ${designTitle(design)}`;
     $("waiting-for").textContent = `${names.join(", ")} at the table, with ${freeSeats(free)}.`;
   },
   seated: sitDown,

@@ -10,7 +10,8 @@ function sitDown({ game, design, seat, players, guide }) {
   showScreen("game");
   if (offer.game !== game && offers.some((each) => each.game === game)) chooseGame(game);
   $("title").textContent = titleOf(game);
-  $("subtitle").textContent = design;
+  $("subtitle").textContent = designTitle(design);
+  $("guide").hidden = $("to-guide").hidden = !guide.rules.length && !guide.keywords.length;
   $("goal").textContent = guide.goal;
   $("goal").previousElementSibling.hidden = !guide.goal;
   $("guide-rules").replaceChildren(...guide.rules.map((rule) => element("li", {}, rule)));

@@ -204,7 +204,9 @@ class BuilderSheet(TextSheet):
 
     def more_faces(self) -> list[Face]:
         bodies = map(Wording(self.language.vocabulary).card, self.meanings()[len(self.names) :])
-        return [Face(name, 0, "", "", body) for name, body in zip(STARTERS, bodies, strict=True)]
+        return [
+            Face(name, NO_COST, "", "", body) for name, body in zip(STARTERS, bodies, strict=True)
+        ]
 
     def printed(self, game: object) -> list[Picture]:
         players, as_piles = getattr(game, "players", 2), getattr(game, "market", "") == "piles"

@@ -17,7 +17,7 @@ from evenhand_plugins.card_frames.agenda import (
     parts_of,
 )
 from evenhand_plugins.card_frames.duel.state import DRAFTING, FACE, GIFT, State, target_at
-from evenhand_plugins.card_frames.sheet import Face
+from evenhand_plugins.card_frames.sheet import NO_COST, Face
 from evenhand_plugins.card_frames.table_view import Click
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.wording import keyword_names
@@ -116,7 +116,7 @@ class _Drawing:
         is_plain = s.is_silent[seat, slot] or s.made_by[seat, slot]
         text = "" if is_plain else game.design.abilities(int(s.card[seat, slot]))
         heading = ", ".join([stats, *traits(s, seat, slot)])
-        return Face(name_at(game, s, seat, slot), table.NO_COST, face.faction, heading, text)
+        return Face(name_at(game, s, seat, slot), NO_COST, face.faction, heading, text)
 
     def _lane(self, seat: int, lane: int) -> None:
         slots = range(lane * self.game.lane_size, (lane + 1) * self.game.lane_size)
