@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from evenhand import Picture, column, extra_card
 from evenhand_plugins.card_frames.program import Compiler
-from evenhand_plugins.card_frames.sheet import BLANK, Face, Fault, Knob, TextSheet
+from evenhand_plugins.card_frames.sheet import BLANK, NO_COST, Face, Fault, Knob, TextSheet
 from evenhand_plugins.card_frames.text import meaning as m
 from evenhand_plugins.card_frames.text.meaning import Ability, Amount, Effect, Meaning
 from evenhand_plugins.card_frames.text.wording import Wording
