@@ -8,7 +8,7 @@ COMPILE = $(BIN)/python -m compileall -qq -j 0 .venv/lib core plugins || true
 # The first studies byte-compile the few modules that they use.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all full paper test lint benchmarks clean
+.PHONY: all full paper test lint manual benchmarks clean
 
 all full paper: .venv/base
 	$(BIN)/snakemake --cores all $@
@@ -24,11 +24,15 @@ lint: .venv/dev
 	$(BIN)/snakefmt --check Snakefile
 	$(BIN)/lint-imports
 
+manual: .venv/docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env docs site
+	@echo "Open site/index.html."
+
 benchmarks: .venv/bench
 	set -e; for name in games match3 match3_levels knights catan learning prices metagame no_code engines libraries thrift search editing choosing calibration calibration_sweeps latency memory planning paper waiting; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
-	rm -rf .venv .snakemake
+	rm -rf .venv .snakemake site docs/reference
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
@@ -42,6 +46,10 @@ $(BIN)/python:
 .venv/dev: pyproject.toml | $(BIN)/python
 	$(INSTALL) '.[test,lint,cluster]'
 	$(COMPILE)
+	touch $@ .venv/base
+
+.venv/docs: pyproject.toml | $(BIN)/python
+	$(INSTALL) '.[docs]'
 	touch $@ .venv/base
 
 .venv/bench: pyproject.toml | $(BIN)/python

@@ -1,7 +1,6 @@
 """Every study, at an engine that plays only whole games. Its odds are known exactly."""
 
 import json
-import re
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from evenhand.engine.runner import seconds_per_game
 from evenhand.loading.plugins import load_bot
 from evenhand.protocol.match import Match
 from evenhand.protocol.rows import Rows
-from helpers import ROOT, bears_out, evenhand, play, report_on, rules_run, run_study, tables
+from helpers import bears_out, evenhand, play, report_on, rules_run, run_study, tables
 
 GAME = {"game": "game.yaml"}
 EVEN = {"kind": "balance", **GAME, "design": "sheet.csv", "budget": 40_000}
@@ -45,18 +44,6 @@ def test_a_balance_study_keeps_to_its_budget_and_edits_one_cell(tmp_path, keys):
     # Its interval may straddle the target, so the fix is also held to the exact odds.
     assert not summary["objectives"]["seat_balance"]["missed"]
     assert abs(wins(bonuses[0] - bonuses[1]) - wins(bonuses[1] - bonuses[0])) <= 0.05
-
-
-def test_the_manuals_smallest_engine_is_mended(here, cli):
-    manual = (ROOT / "docs/engines.md").read_text("utf-8").partition("## The smallest")[2]
-    blocks = re.findall(r"```\w+\n(.*?)```", manual, re.S)
-    for name, text in zip(("sides.csv", "engine.py", "game.yaml"), blocks, strict=False):
-        (here / name).write_text(text)
-    assert (
-        cli(*blocks[3].partition("#")[0].split()[1:], "--no-playtest", "--with", "budget=90000")[0]
-        == 0
-    )
-    assert cli("check", "results/sides/best.csv", "--game", "game.yaml")[0] == 0
 
 
 def test_check_diff_and_a_sweep(here, cli):

@@ -39,7 +39,7 @@ class Host(Protocol):
 
 
 class StudyKind(Plugin, Generic[Found]):
-    """What `kind: NAME` runs. Its `param`s are the study file's own keys.
+    """What `kind: NAME` runs. Its parameters are the study file's own keys.
 
     An instance is one run. It is made anew, and prepared, in every job. Its summary is a
     dictionary, unless it names a subclass of `Summary` as `summary_type`.
