@@ -39,7 +39,7 @@ SAYS = {
     "how-to/test-a-change": [r"always wins +2 +0 +-2 +better", "Every target above is met"],
     "how-to/play-your-game": [r"(?s)(; rating \d+.*){3}example-\w+ +remote bot"],
     "how-to/attach-an-engine": [
-        r"Player 1 +6[234]\.",
+        r"Player 1 +6[234]%",
         r"(Red|Blue): change Bonus",
         "every target is met",
     ],
@@ -47,12 +47,16 @@ SAYS = {
     "tutorial": ["Herald: change Cost from 6 to 2", "Berserker: change Cost from 2 to 5"],
     "how-to/show-what-happened": ["ok +outcomes", "ok +pictures", "Open leap.html"],
     "compiling": ["ok +compiled against uncompiled"],
-    "how-to/even-out-factions": ["(?i)orc.* dominates", r"orc.might.* 8"],
+    "how-to/even-out-factions": [
+        "orc crowds out every other",
+        "Set orc might to 8, not 10",
+        "No choice dominates",
+    ],
     "how-to/run-an-experiment": [r"head start”.* from 0 to 8", r"0 +┆ hold:at=25 +┆ 0\.5[23]"],
     "how-to/train-a-bot": [r"(?s)pig.json.*skill=2.*random"],
     "python": ["winner"],
     "own-learners": ["player_1"],
-    "how-to/run-a-class-tournament": [r"careless\.py, line 9", "ZeroDivisionError"],
+    "how-to/run-a-class-tournament": [r"careless\.py.*line 9", "IndexError"],
     "how-to/write-a-catan-bot": ["Open game.html", "starter_bot"],
 }
 
