@@ -13,3 +13,4 @@ myst_heading_anchors = 4
 default_role = "code"  # docstrings mark code as Markdown does
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+html_static_path, html_css_files = ["style"], ["manual.css"]

@@ -38,7 +38,8 @@ def _built_ins() -> Iterator[str]:
     yield "# Built-in plugins\n\nA game's settings are its rules options. The others' go in a SPEC."
     for kind, entries in registry().entries.items():
         yield f"## {TITLES.get(kind, plural(kind).capitalize())}"
-        for cls in (entry.cls for entry in entries if entry.package == "evenhand"):
+        classes = (entry.cls for entry in entries if entry.package == "evenhand")
+        for cls in sorted(classes, key=lambda cls: cls.name):
             game = f", for {cls.game}" if getattr(cls, "game", None) else ""
             yield f"### {cls.name}{game}\n\n{first_paragraph(cls)}"
             if declared(cls):

@@ -23,9 +23,15 @@ def seat_of(page):
     return int(re.search(r"Player (\d)", page.inner_text("#status"))[1])
 
 
-def play_until(page, found, seed=1):
+def idly(page, rng):
+    """A move at Catan that opens no dialogue."""
+    plain = page.locator("#buttons button").filter(has_text=re.compile("Roll|End turn|Refuse"))
+    (plain if plain.count() else page.locator("#board [data-action]")).first.dispatch_event("click")
+
+
+def play_until(page, found, move=click_something):
     """Over as many games as it takes. Gives what `found` first does, on the page's turn."""
-    rng = random.Random(seed)
+    rng = random.Random(1)
     while True:
         if not my_turn(page):
             page.click("#again")
@@ -33,7 +39,7 @@ def play_until(page, found, seed=1):
         elif result := found():
             return result
         else:
-            click_something(page, rng)
+            move(page, rng)
 
 
 @BROWSERS
@@ -107,7 +113,7 @@ def test_a_swipe_swaps_and_its_matches_are_shown(server, visit, name, device):
     page = start(visit(server.url, pace=250), name, "match3", level="Chains")
     my_turn(page)
     assert re.fullmatch(
-        r"Collect \d+ locks and 25 blue pieces, within \d+ moves.", page.inner_text("#goal")
+        r"Get \d+ locks and 25 blue pieces, within \d+ moves.", page.inner_text("#goal")
     )
     assert "25 blue pieces to go" in page.text_content("#board")
     assert "A chain pins its piece" in page.inner_text("#keywords")
@@ -155,7 +161,7 @@ def test_catan_tells_rolls_thefts_places_and_costs(server, visit, name):
         theft = rf"Player {seat} steals (.+?) from|steals ([^.]+?) from Player {seat}"
         return offers and re.search(theft, page.inner_text("#log"))
 
-    theft, log = play_until(page, robbed), page.inner_text("#log")
+    theft, log = play_until(page, robbed, idly), page.inner_text("#log")
     assert re.fullmatch("1 (cereal|mineral|clay|wood|wool)", theft[1] or theft[2])
     assert re.search(r"rolls the dice\sRolled \d+ \(\d \+ \d\)\. Player \d gets \d ", log)
     assert "builds a settlement between " in log and not re.search(r"node|hex \d", log)
@@ -172,7 +178,7 @@ def test_a_standing_order_refuses_every_offer(server, visit, name):
         assert "Your move: answer the offer" not in page.text_content("#board")
         return len(re.findall(rf"Player {seat_of(page)}: refuses", page.inner_text("#log"))) > 5
 
-    assert play_until(page, refused_some)
+    assert play_until(page, refused_some, idly)
 
 
 @WIDTHS
@@ -207,3 +213,17 @@ def test_cards_can_be_read_and_their_keywords_are_explained(server, visit, name,
         assert smallest_text(page, "#board text") >= LEAST_TEXT
         click_something(page, rng)
     look(page, f"{game}-cards")
+
+
+@WIDTHS
+def test_every_move_since_the_players_last_is_in_sight_and_the_board_stays_put(server, visit, name):
+    page, rng, tops = start(visit(server.url), name, "knights_and_crosses"), random.Random(1), set()
+    while my_turn(page):
+        log = page.locator("#log li:not(.round)").all_text_contents()
+        own = [n for n, line in enumerate(log) if line.startswith(f"Player {seat_of(page)}:")]
+        assert page.locator("#latest li").all_text_contents() == log[max(own, default=0) :]
+        tops.add(
+            page.evaluate("document.getElementById('board').getBoundingClientRect().top + scrollY")
+        )
+        click_something(page, rng)
+    assert len(tops) == 1

@@ -235,3 +235,15 @@ def test_a_game_is_played_and_replayed_through_a_proxy(proxy, visit, tmp_path):
         finish(pages, random.Random(1))
         replay = visit(pages[0].evaluate("document.getElementById('watch').href"))
         assert replay.url.startswith(url) and replay.wait_for_selector("#players :text('Ben')")
+
+
+def test_a_game_that_was_left_joins_the_past_games_and_its_replay_has_plain_names(
+    server, visit, name
+):
+    page = start(visit(server.url), name, "top_trumps")
+    my_turn(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.click("#leave")
+    page.wait_for_selector("#past-games :text('Top Trumps: forfeited')")
+    replay = visit(server.url + page.get_attribute("#past-games a", "href"))
+    assert replay.wait_for_selector("#players :text('Gentle bot')")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from evenhand.cli.common import warn
 from evenhand.cli.running import run_studies
 from evenhand.errors import InputError
 
@@ -31,10 +32,12 @@ def run(
     """Run a study. What is already in its cache is not run again."""
     from evenhand.cli.folders import folder_for_study
     from evenhand.pipeline.headline import reported_in
+    from evenhand.report.faults import fault_warnings
 
     folder = out or folder_for_study(study)
     run_studies([study], folder, jobs, profile, extra or ())
     if reported := reported_in(folder):
+        warn(reported.summary.warnings + fault_warnings(reported.summary.faults, briefly=True))
         print(f"{reported.headline.text()}\n\nReport: {folder / 'report.html'}".lstrip())
 
 

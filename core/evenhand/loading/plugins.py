@@ -117,6 +117,10 @@ def bot_in_file(name: str, values: Mapping[str, Any], game: Game, folder: Path =
         if entry.cls.runs(source):
             return build(entry.cls, {**values, "file": name}, game, folder)
     cls = find_class("bot", name, game, folder)
+    if cls.choose is Bot.choose and cls.__init__ is Bot.__init__:  # or that may supply one
+        raise InputError(
+            f"{cls.__name__} has no choose()", "Add it, or correct its name.", folder / name
+        )
     try:
         return timed(LOAD_SECONDS, build, (cls, values, game, folder))
     except InputError:

@@ -72,6 +72,10 @@ class Checker:
 
     def check(self, data: Any, folder: Path) -> Checked:
         chosen, rows, warnings = chosen_kind(data, folder), [], list[str]()
+        if isinstance(
+            rules := data.get("rules") or {}, dict
+        ):  # the design may need them to be read
+            data = data | {"rules": rules | dict(self.rules)}
         with noting() as notes:
             for point, plain in sweeps.expanded(chosen, data | {"runs": 1}, folder)[1]:
                 at = f" at {sweeps.described(point)}" if point else ""

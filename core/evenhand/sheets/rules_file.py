@@ -45,12 +45,19 @@ def read_rules(design: Path) -> dict[str, object]:
     return rules
 
 
+def _written(value: object) -> str:
+    """A file goes by its whole path, since commands are given in any folder."""
+    return json.dumps(
+        str(value.resolve()) if isinstance(value, Path) else value, ensure_ascii=False
+    )
+
+
 def write_rules(design: Path, rules: Mapping[str, object]) -> None:
     lines = [
         f"# The rules options of {design.name}. Evenhand applies them while the two stay together.",
         f"format: {FORMAT}",
         f"format_version: {VERSION}",
         "rules:",
-        *(f"  {name}: {json.dumps(value, ensure_ascii=False)}" for name, value in rules.items()),
+        *(f"  {name}: {_written(value)}" for name, value in rules.items()),
     ]
     write_bytes(rules_path(design), "\n".join([*lines, ""]).encode())

@@ -67,7 +67,7 @@ def outcomes(trial: Trial) -> None:
                 words = f"'{told.outcome}' or '{other.outcome}'"
                 hook = "frames" if other.outcome == told.outcome else "outcome"
                 raise Failure(
-                    f"Of action {action} {where}, seat {seat} is told"
+                    f"Of '{game.say(play.state, action)}' {where}, seat {seat} is told"
                     f" {words if hook == 'outcome' else 'other frames'}, depending on {cause}."
                     f" Have {hook}() tell only what that seat observes before or after. If the"
                     " move shows something to it, have observe() show that too."

@@ -120,9 +120,7 @@ class Lobby:
         elif (client := link.client) is None:
             raise Refusal("token", "Say hello first.")
         elif message.type == "history":
-            link.send(
-                {"type": "history", "games": await self.on_disk(self.ledger.games_of, client.name)}
-            )
+            await self._send_history(client)
         elif isinstance(message, Join):
             await self._join(client, message)
         elif isinstance(message, Act):
@@ -140,6 +138,9 @@ class Lobby:
             self._start(waiting)
         elif client not in self._rooms:
             raise Refusal("unseated", "You are not waiting for a game.")
+
+    async def _send_history(self, client: Client) -> None:
+        client.send("history", games=await self.on_disk(self.ledger.games_of, client.name))
 
     def _room(self, client: Client) -> Room:
         if client not in self._rooms:
@@ -294,6 +295,7 @@ class Lobby:
         game.add_done_callback(self._games.discard)
 
     async def _host(self, room: Room, clients: Sequence[Client]) -> None:
+        left: list[Client] = []
         try:
             await room.play()
             trace = room.trace()
@@ -301,6 +303,7 @@ class Lobby:
                 ratings = await self.on_disk(self.ledger.save, trace, room.entrants(trace))
                 room.journal.remove()
                 room.finish(trace, ratings, saved=True)
+                left = [c for c in clients if self._rooms.get(c) is not room and c.kind == "person"]
             except sqlite3.Error as error:
                 log.error("Game %s could not be saved: %s.", room.id, error)
                 room.finish(trace, [], saved=False)
@@ -315,3 +318,5 @@ class Lobby:
                     del self._rooms[client]
                     if not client.link:
                         self._clients.pop(client.name, None)
+        for client in left:
+            await self._send_history(client)

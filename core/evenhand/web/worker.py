@@ -68,6 +68,11 @@ def _do(job: Job, games: dict[str, Follower]) -> Any:
         trace = read_trace(Path(job["trace"]))
         own = [source for source in job["sources"] if source["name"] == trace["game"]]
         own.sort(key=lambda source: not trace["table"].startswith(source["design_title"]))
+        titles = own[0]["bot_titles"] if own else {}
+        trace["bots"] = [
+            titles.get(name, name) if seat["kind"] == "house" else name
+            for name, seat in zip(trace["bots"], trace["seats"], strict=True)
+        ]
         return replay_page(trace, _game(own[0] | {"header": trace}) if own else game_of(trace))
     follower = games.pop(job["id"], None)  # one that fails is not kept
     if follower is None or follower.seated != job["bots"]:

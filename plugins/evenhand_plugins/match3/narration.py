@@ -79,8 +79,10 @@ def guide(game: "Match3") -> Guide:
     ]
     meanings = _MEANINGS | {blocker.name: _blocker(blocker) for blocker in m.BLOCKERS}
     here = [t for t in meanings if t in wanted or game.supply[m.THINGS.index(t)]]
+    if "boss" in here:
+        here.append(m.THINGS[game.boss_adds + m.BLOCKER_COUNT])
     return Guide(
-        f"Collect {words.listed(goals)}, within {words.counted(game.move_limit, 'move')}.",
+        f"Get {words.listed(goals)}, within {words.counted(game.move_limit, 'move')}.",
         [
             "Swap two neighbours to make a line of three or more of one colour. Swipe a piece, or"
             " click it and then its neighbour.",

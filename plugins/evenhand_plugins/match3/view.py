@@ -41,7 +41,7 @@ _NOUNS = {
     "sand": "sand tile",
     "coating": "coated tile",
     "locks": "lock",
-    "objects": "object",
+    "objects": "chest",
     "divers": "diver",
     "boss": "boss hit",
 }

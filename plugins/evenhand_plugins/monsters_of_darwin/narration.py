@@ -102,7 +102,8 @@ def guide(game: "MonstersOfDarwin") -> Guide:
     if game.coupling:
         keywords["Couple"] = (
             "It works if your element rules and the two forces differ by 2 or more. Both parents"
-            " leave the session, and you keep their child. If it fails, your monster is hit."
+            " leave the session, and their child joins it on your side, and stays"
+            " in your collection. If it fails, your monster is hit."
         )
     return Guide(
         f"{goal}, in more of the {game.matches} matches." if game.matches > 1 else f"{goal}.",

@@ -109,3 +109,17 @@ def test_a_named_deck_is_played_with_no_draft(cli, here):
         "Miller",
     }
     assert cli("replay", path, "--out", "t.html")[0] == 0
+
+
+def test_check_and_a_fixed_copy_keep_the_phrases_that_were_set(here, cli, monkeypatch):
+    rows = [f"Imp {n},creature,{n},{n},{n},Wall." for n in range(1, 7)]
+    (here / "cards.csv").write_text("\n".join(["Name,Type,Cost,Attack,Health,Text", *rows]))
+    (here / "phrases.csv").write_text("Phrase,Meaning\nWall,Guard\n")
+    options = "--game", "card_duel", "--set", "phrases=phrases.csv"
+    assert cli("check", "cards.csv", *options, "--games", 20)[0] in (0, 1)
+    study = {"kind": "balance", "game": "card_duel", "design": "cards.csv", "rule_changes": 1}
+    study |= {"rules": {"phrases": "phrases.csv"}, "objectives": {"seat_balance": {}, "edits": {}}}
+    study |= {"games": 4, "fresh_games": 20, "final_games": 20, "challenge": False}
+    run_study(here, study | {"optimizer": {"name": "nsga2", "population": 4, "evaluations": 8}})
+    monkeypatch.chdir(here / "results/study")
+    assert load_game("card_duel", "best.csv").design.understood(0) == "Guard."

@@ -51,8 +51,12 @@ def write_design(brief: Brief, case: Candidate, path: Path) -> None:
         return
     design.write(path)
     if rules_file(brief):
-        files = {name for name, value in given(brief.game).items() if isinstance(value, Path)}
-        write_rules(path, {k: v for k, v in brief.study.rules.items() if k not in files} | rules)
+        files = {
+            k: v
+            for k, v in given(brief.game).items()
+            if isinstance(v, Path) and k in brief.study.rules
+        }
+        write_rules(path, {**brief.study.rules, **files, **rules})
 
 
 def _offer(outcome: Outcome, case: Candidate) -> Offer:

@@ -26,6 +26,7 @@ function figure(value) {
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 function stage(when) {
+  if (Object.values(when)[0] === 0) return "Set-up";
   const parts = Object.entries(when).map(([key, value]) => (typeof value === "number" ? `${key} ${value}` : value));
   return capitalised(parts.join(", "));
 }

@@ -84,7 +84,7 @@ function joinAsChosen() {
 const titleOf = (game) => offers.find((each) => each.game === game)?.title ?? game;
 const botsOf = (game) => offers.find((each) => each.game === game)?.bots ?? [];
 const botTitle = (game, name) => botsOf(game).find((bot) => bot.name === name)?.title ?? name;
-const designTitle = (design) => design.replace(/\(.*\)$/, (options) => options.replaceAll("_", " "));
+const designTitle = (design) => design.replace(/\(.*\)$/, (options) => options.replaceAll("_", " ").replace(/\bTrue\b/g, "on").replace(/\bFalse\b/g, "off"));
 const freeSeats = (count) => `${count} free seat${count === 1 ? "" : "s"}`;
 
 function showOpenGames(waiting) {

@@ -68,6 +68,7 @@ function connect() {
   };
   socket.onclose = () => {
     if (replaced) return;
+    showClock({});
     notify("The connection is lost. Trying again…");
     setTimeout(connect, 1000);
   };

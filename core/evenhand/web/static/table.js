@@ -46,14 +46,20 @@ function advance() {
   }
   const pace = Number($("pace").value) / Math.max(1, table.queue.length / 4);
   const frames = message.heard.at(-1)?.frames ?? [];
-  const lingers = message.heard.length && message.turn !== null && !message.moves.length;
+  showView(message);
+  const lingers = message.heard.length && message.turn !== null && !message.moves.length && !isEcho();
   const goOn = () => {
     offerMoves();
-    if (lingers && pace) table.timer = setTimeout(advance, pace);
+    if (lingers && pace) table.timer = setTimeout(advance, message.heard.at(-1).outcome ? pace : 0.6 * pace);
     else advance();
   };
-  showView(message);
   showFrames(pace ? frames : [], frames.length > 1 ? pace * 0.6 : pace * 1.5, goOn);
+}
+
+// The same words again, with nothing come of them, as when everyone refuses an offer. Only the log has them.
+function isEcho() {
+  const [before, latest] = table.heard.slice(-2);
+  return Boolean(latest) && !latest.outcome && latest.said === before.said;
 }
 
 function showView(view) {
@@ -75,11 +81,10 @@ function hear({ frames, ...entry }) {
   $("log").append(row());
   if (seat === table.seat && !table.unasked) {
     for (const id of ["latest", "still"]) $(id).replaceChildren();
-  } else {
-    $("latest").querySelector("li:last-child:not(:has(.outcome))")?.remove();
-    if (table.lastFrame) $("still").innerHTML = table.lastFrame;
+  } else if (table.lastFrame) {
+    $("still").innerHTML = table.lastFrame;
   }
-  $("latest").append(row());
+  if (!isEcho() || !$("latest").firstChild) $("latest").append(row());
   table.lastFrame = frames?.at(-1);
   table.unasked = false;
 }
@@ -131,6 +136,7 @@ function verdict({ credited, forfeits, points, result }) {
   if (forfeits?.includes(table.seat)) return "You forfeited, as a bot played for you. It counts as your loss.";
   const note = forfeits?.length ? ` ${names(forfeits)} forfeited.` : "";
   if (credited?.includes(table.seat) && (note || points[table.seat] === 1)) return `You win!${note}`;
+  if (result === "Lost") return "You lost: the goal was not reached.";
   if (!credited?.length || credited.includes(table.seat)) return result;
   return `${names(credited)} win${credited.length > 1 ? "" : "s"}.${note}`;
 }

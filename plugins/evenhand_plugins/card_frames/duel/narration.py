@@ -72,7 +72,16 @@ def guide(game: "CardDuel") -> Guide:
         " health 2.",
     ]
     if game.drafts:
-        rules.insert(0, f"First pick the {game.deck_size} cards of your deck, one at a time.")
+        rules.insert(
+            0,
+            f"First pick the {game.deck_size} cards of your deck."
+            " Both choose from the same cards, in the open.",
+        )
+    rules.append(f"With {game.hand_limit} cards in your hand, you draw no more.")
+    if game.second_mana:
+        rules.append(
+            f"Player 2 has {game.second_mana} extra mana, until a turn in which they spend it all."
+        )
     if game.lanes > 1:
         rules.append("A creature attacks and guards only in its own lane.")
     goal = f"Bring your opponent from {game.life} life to 0."

@@ -147,12 +147,10 @@ class _Drawing:
         if self.seat == NOBODY:
             self._cards(s.hand[1], own=False)
         for lane in range(game.lanes):
+            if game.lanes > 1:
+                cloth.line(f"Lane {lane + 1}", size=17)
             self._lane(1 - near, lane)
             cloth.picture.line(8, cloth.y, table.WIDTH - 8, cloth.y, stroke=table.FAINT)
-            if game.lanes > 1:
-                cloth.picture.text(
-                    566, cloth.y - 6, f"Lane {lane + 1}", 16, "end", fill=table.FAINT
-                )
             cloth.y += 5
             self._lane(near, lane)
         self._player(near)

@@ -102,7 +102,9 @@ class Controls:
 
     def standing_orders(self, canvas: Picture) -> None:
         refusal = act.REFUSE if self.state.step == ANSWERING and self.moves else None
-        unpayable = None if act.ACCEPT in self.moves else refusal
+        unpayable = (
+            act.REFUSE if act.REFUSE in self.moves and act.ACCEPT not in self.moves else None
+        )
         canvas.standing_order("Refuse offers that I cannot pay", unpayable, ticked=True)
         asks = counts(act.asked_in(self.state.offer))
         last = any(0 < asked == count(self.hand, kind) for kind, asked in enumerate(asks))

@@ -96,11 +96,16 @@ def outcome(before: State, action: int, after: State, seat: int) -> str:
 
 def guide(game: "Catan") -> Guide:
     trade = "trade with the bank or the others" if game.player_trades else "trade with the bank"
+    then = (
+        "and build, in any order"
+        if game.trade_after_building
+        else "and then build, which ends your trading"
+    )
     return Guide(
         f"Be first to {game.victory_points} points.",
         [
             "Each player first places two settlements, each with a road.",
-            f"On your turn, roll the dice, {trade}, and then build. Each hex with the number"
+            f"On your turn, roll the dice, {trade}, {then}. Each hex with the number"
             " rolled gives a card to every settlement at its corners.",
             f"On a 7, whoever holds over {game.discard_limit} cards discards half, and you move"
             " the robber.",

@@ -191,9 +191,7 @@ class MetagameBalance(StudyKind[MetagameBalanceSummary]):
             return {}
         design.write(path)
         if rules:
-            write_rules(
-                path, {k: v for k, v in given(game).items() if not isinstance(v, Path)} | rules
-            )
+            write_rules(path, given(game) | rules)
         edited = {cell.row for cell in self._variants.space.edits(values).cells}
         return {name: each.svg() for name, each in design.pictures(game).items() if name in edited}
 
