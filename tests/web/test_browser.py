@@ -25,6 +25,8 @@ def test_a_game_is_played_by_clicks_and_replayed(server, visit, cli, tmp_path, g
     for option, value in {} if os.environ.get("SCREENSHOTS") else SHORTER.get(game, {}).items():
         page.evaluate("document.getElementById('rules').open = true")
         page.select_option(f"[name={option}]", value)
+    if game == "catan":  # the gentle bot never uses the bank, so against chance nobody may win
+        page.select_option("#opponent", label="Strong bot")
     page.click("#join")
     my_turn(page)
     assert len(page.inner_text("#goal")) > 15 and page.locator("#guide-rules li").first.is_visible()

@@ -107,8 +107,9 @@ def test_a_reload_keeps_the_wait_and_the_result_and_past_games_are_listed(server
 
 
 @WIDTHS
-def test_the_lobby_offers_a_gentle_bot_first_in_plain_words(server, visit, name):
-    page = sign_in(visit(server.url), name, "top_trumps")
+def test_the_lobby_offers_a_gentle_bot_first_in_plain_words(visit, tmp_path):
+    with Server(tmp_path) as server:  # with no other test's names on its leaderboard
+        page = sign_in(visit(server.url), "Ada", "top_trumps")
     labels = page.locator("#opponent option").all_inner_texts()
     assert labels[:2] == ["Gentle bot", "Strong bot"] and page.input_value("#opponent") == "greedy"
     assert "Published greedy bot, which sees hidden cards" in labels
