@@ -2,6 +2,10 @@
 
 import os
 
+import pytest
+
+WIDTHS = pytest.mark.parametrize("device", ["desktop", "phone"])
+BROWSERS = pytest.mark.parametrize("device", ["desktop", "phone", "firefox"])
 DESKTOP, PHONE = {"width": 1280, "height": 860}, {"width": 390, "height": 800}
 READY = "#board.live, #result:not([hidden])"
 # A point at which the mouse really reaches one of the things that can be clicked.

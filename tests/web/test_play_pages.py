@@ -5,11 +5,18 @@ import re
 
 import pytest
 
-from browsing import click_something, look, moves_logged, my_turn, smallest_text, start
+from browsing import (
+    BROWSERS,
+    WIDTHS,
+    click_something,
+    look,
+    moves_logged,
+    my_turn,
+    smallest_text,
+    start,
+)
 from serving import Server
 
-WIDTHS = pytest.mark.parametrize("device", ["desktop", "phone"])
-BROWSERS = pytest.mark.parametrize("device", ["desktop", "phone", "firefox"])
 LEAST_TEXT, LEAST_TARGET = 10, 24  # pixels; the second is WCAG 2.2's
 NOTE_FRAMES = """() => {
   window.frames_seen = [];

@@ -10,12 +10,9 @@ from contextlib import suppress
 
 import pytest
 
-from browsing import finish, look, moves_logged, my_turn, sign_in, start
+from browsing import BROWSERS, WIDTHS, finish, look, moves_logged, my_turn, sign_in, start
 from helpers import COIN_GAME, ROOT
 from serving import Server
-
-WIDTHS = pytest.mark.parametrize("device", ["desktop", "phone"])
-BROWSERS = pytest.mark.parametrize("device", ["desktop", "phone", "firefox"])
 
 
 def meet(visit, url, game, names, **options):

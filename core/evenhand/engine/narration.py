@@ -11,7 +11,7 @@ from evenhand.protocol.game import Game, NarratedGame
 from evenhand.protocol.outcomes import NOBODY
 from evenhand.protocol.pictures import Picture
 from evenhand.protocol.rules import State, hides, overrides
-from evenhand.protocol.streams import Tape, chance_class
+from evenhand.protocol.streams import Tape, taped
 
 MOST_FRAMES = 24
 MOST_CHANGES, MOST_ITEMS, LONGEST_WORD = 8, 10, 60
@@ -71,10 +71,10 @@ class Event(Generic[State]):
         self._painter = own if own and overrides(type(own), "frames") else None
         if self._teller or self._painter:
             self._before: State = copied(state, {})
-        # Whose turn it is, and which round, is shown anyway.
-        self._plain = {"mover", "turn", "turns", "round", "phase", *game.when(state)}
-        # With no words of its own, a game is told by what changed in the seat's sight.
-        self._seen = {} if self._teller else {seat: self._sight(state, seat) for seat in seats}
+        if not self._teller:  # it is then told by what changed in each seat's sight
+            # Whose turn it is, and which round, is shown anyway.
+            self._plain = {"mover", "turn", "turns", "round", "phase", *game.when(state)}
+            self._seen = {seat: self._sight(state, seat) for seat in seats}
 
     def _sight(self, state: State, seat: int) -> dict[str, object]:
         game = self._game
@@ -98,8 +98,6 @@ class Event(Generic[State]):
         """`drawn` is what each stream of chance gave when the action was applied."""
         if not self._painter:
             return []
-        chance = chance_class(self._game.streams)()
-        for name in self._game.streams:
-            setattr(chance, name, Tape(0, drawn.get(name, ())))
+        chance = taped({name: Tape(0, drawn.get(name, ())) for name in self._game.streams})
         frames = self._painter.frames(copied(self._before, {}), self._action, chance, seat)
         return list(islice(frames, MOST_FRAMES))

@@ -28,7 +28,7 @@ def redealt(game: Game[State], state: State, seat: int, *labels: object) -> Stat
     return other
 
 
-def _moves(game: Game[State], state: State) -> list[int]:
+def moves_in(game: Game[State], state: State) -> list[int]:
     moves: list[int] = []
     game.legal(state, moves)
     return moves
@@ -68,10 +68,10 @@ def _alternatives(
 ) -> Iterator[tuple[State, int]]:
     """What else the mover might have done, for all that a seat knows, and in which state."""
     worlds = [state]
-    if len(_moves(game, state)) == 1:  # a last card, played face down, still tells what it held
+    if len(moves_in(game, state)) == 1:  # a last card, played face down, still tells what it held
         worlds = [redealt(game, state, seat, "hand", n) for n in range(OTHER_HANDS)]
     for world in worlds:
-        yield from ((world, other) for other in _moves(game, world) if other != action)
+        yield from ((world, other) for other in moves_in(game, world) if other != action)
 
 
 def might_be_another(game: Game[State], state: State, action: int, seat: int) -> bool:

@@ -16,7 +16,7 @@ from evenhand.protocol.played import Played
 from evenhand.protocol.records import class_of
 from evenhand.protocol.rows import first_metric, row_width, write_ending
 from evenhand.protocol.rules import OVER
-from evenhand.protocol.streams import FIRST_NAMED, Tape, chance_class, derive, stream, stream_keys
+from evenhand.protocol.streams import FIRST_NAMED, Tape, derive, stream, stream_keys, taped
 
 
 class Play:
@@ -37,9 +37,8 @@ class Play:
         for name in script.keys() - set(names):
             raise unknown("stream", name, names)
         self._keys = stream_keys(seed, number, 1, range(FIRST_NAMED + len(names)))[0]
-        self.chance = chance_class(names)()
-        for name, key in zip(names, self._keys[FIRST_NAMED:], strict=True):
-            setattr(self.chance, name, Tape(key, script.get(name, ())))
+        keys = zip(names, self._keys[FIRST_NAMED:], strict=True)
+        self.chance = taped({name: Tape(key, script.get(name, ())) for name, key in keys})
         self._legal = quick_rules(self.game)[0]
         self.actions: list[int] = []
         """Those applied so far."""

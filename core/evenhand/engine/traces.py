@@ -84,7 +84,7 @@ class Recording(Play):
         self.steps.append({"seat": step["seat"], "action": int(action)} | words | step)
 
     def advance_in_silence(self, action: int) -> dict[str, object]:
-        """Gives what the rules decide of a step. Its wording may change between releases."""
+        """Gives what the rules decide of a step, without the words, which a release may change."""
         seat = self.seat
         super().advance(action)
         return {"seat": seat} | self._moment()

@@ -72,9 +72,8 @@ class Checker:
 
     def check(self, data: Any, folder: Path) -> Checked:
         chosen, rows, warnings = chosen_kind(data, folder), [], list[str]()
-        if isinstance(
-            rules := data.get("rules") or {}, dict
-        ):  # the design may need them to be read
+        rules = data.get("rules") or {}
+        if isinstance(rules, dict):  # the design may need the given ones to be read at all
             data = data | {"rules": rules | dict(self.rules)}
         with noting() as notes:
             for point, plain in sweeps.expanded(chosen, data | {"runs": 1}, folder)[1]:

@@ -5,7 +5,7 @@ Python and, for seeding, on NumPy arrays, so every tier sees the same numbers.
 """
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -122,3 +122,11 @@ class Tape(Stream):
 def chance_class(names: tuple[str, ...]) -> Any:
     """The record of a game's named streams, as in `chance.deal`."""
     return record_class("Chance", dict.fromkeys(names, Stream))
+
+
+def taped(tapes: Mapping[str, Tape]) -> Record:
+    """A game's chance, with a tape for each of its streams."""
+    chance: Record = chance_class(tuple(tapes))()
+    for name, tape in tapes.items():
+        setattr(chance, name, tape)
+    return chance

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from evenhand.engine.narration import Event
 from evenhand.engine.observing import observation
-from evenhand.engine.secrecy import redealt
+from evenhand.engine.secrecy import moves_in, redealt
 from evenhand.engine.stepping import Play
 from evenhand.protocol.copying import copied
 from evenhand.protocol.game import Game
 from evenhand.protocol.rules import State, hides
-from evenhand.protocol.streams import Tape, chance_class, derive, stream
+from evenhand.protocol.streams import Tape, derive, stream, taped
 from evenhand.testing.game_checks import Failure, Trial, require, snapshot
 
 POSITIONS = 600
@@ -25,15 +25,13 @@ class _Told(NamedTuple):
 
 
 def _told(game: Game[State], state: State, action: int, seat: int, luck: object) -> _Told:
-    chance, after = chance_class(game.streams)(), copied(state, {})
-    for name in game.streams:
-        setattr(chance, name, Tape(derive(luck, name)))
-    event = Event(game, state, action, [seat])
-    game.apply(after, action, chance)
+    tapes = {name: Tape(derive(luck, name)) for name in game.streams}
+    event, after = Event(game, state, action, [seat]), copied(state, {})
+    game.apply(after, action, taped(tapes))
     position = snapshot(after)
     outcome = event.outcome(after, seat)
     require(snapshot(after) == position, "outcome() changed the state. Only apply() may.")
-    drawn = {name: getattr(chance, name).drawn for name in game.streams}
+    drawn = {name: tape.drawn for name, tape in tapes.items()}
     frames = [frame.svg() for frame in event.frames(drawn, seat)]
     return _Told(observation(game, after, seat), outcome, frames)
 
@@ -43,9 +41,8 @@ def _might_have_been(play: Play, action: int, seat: int, where: str) -> Iterator
     game, state = play.game, play.state
     yield "the luck of the move", _told(game, state, action, seat, (where, "other"))
     for number in range(REDEALS):
-        other, moves = redealt(game, state, seat, where, number), list[int]()
-        game.legal(other, moves)
-        if action in moves:
+        other = redealt(game, state, seat, where, number)
+        if action in moves_in(game, other):
             yield "what is hidden from it", _told(game, other, action, seat, where)
     if seat != play.seat:
         heard = game.announce(state, action, seat)

@@ -29,9 +29,9 @@ def _verdict(trace: Trace, seat: int) -> str:
     winners = trace.get("credited", winners_in(trace))
     if seat in winners:
         return "won"
-    return (
-        "drawn" if not winners and min(trace.get("points") or [len(trace["bots"]) - 1]) else "lost"
-    )
+    # With no winner, rivals share the point, and a side with no rival has lost.
+    shared = all(trace["points"]) if trace.get("points") else len(trace["bots"]) > 1
+    return "drawn" if shared and not winners else "lost"
 
 
 def _places(trace: Trace) -> Iterator[tuple[str, str, str, str]]:

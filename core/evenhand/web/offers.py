@@ -85,7 +85,6 @@ class Offer:
         return {
             "name": cls.name,
             "design_title": self.title,
-            "bot_titles": {spec: bot["title"] for spec, bot in self.bots.items()},
             "game": str(getattr(cls, "_file", cls.name)),
             "design": self.design_file and str(self.design_file),
             "files": {k: str(v) for k, v in given(self.game).items() if v and names_file(cls, k)},

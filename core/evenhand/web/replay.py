@@ -56,10 +56,12 @@ def _drawn(trace: Trace, game: Game) -> dict[str, Any]:
     found: list[dict[str, Any]] = [
         {"seat": seat, "positions": [], "log": [], "outcomes": [], "frames": []} for seat in seats
     ]
-    stages, taken, events = [], [], list[Event[object]]()
+    stages, taken = [], []
+    event: Event[object] | None = None
 
     def watch(play: Play) -> None:
-        step, event = len(play.actions), events.pop() if events else None
+        nonlocal event
+        step = len(play.actions)
         stages.append({} if play.over else as_data(table.when(play.state)))
         for view in found:
             picture = table.draw(play.state, seat := view["seat"])
@@ -74,7 +76,7 @@ def _drawn(trace: Trace, game: Game) -> dict[str, Any]:
                 view["log"].append(views.heard(play, steps[step]["action"], seat))
         if step < len(steps):
             taken.append(table.when_taken(play.state, steps[step]["action"]))
-            events.append(Event(table, play.state, steps[step]["action"], seats))
+            event = Event(table, play.state, steps[step]["action"], seats)
 
     replay(table, trace, watch)
     drawn = {"views": found, "when": stages, "shapes": gallery.shapes, "colours": game.colours}

@@ -74,7 +74,10 @@ async def _write(connection: WebSocket, link: Link) -> None:
 
 def application(lobby: Lobby, origins: Sequence[str] = ()) -> Starlette:
     page, links, drawing = pages.render("play", connect="'self'"), set[Link](), asyncio.Lock()
-    sources = [offer.source for offer in lobby.offers]
+    sources = [
+        offer.source | {"bot_titles": {spec: bot["title"] for spec, bot in offer.bots.items()}}
+        for offer in lobby.offers
+    ]
 
     async def home(request: Request) -> Response:
         return HTMLResponse(page, headers=_HEADERS)

@@ -18,6 +18,7 @@ from evenhand_plugins.card_frames.agenda import (
 )
 from evenhand_plugins.card_frames.builder.state import ACTING, State
 from evenhand_plugins.card_frames.frame import MOST
+from evenhand_plugins.card_frames.sheet import Face
 from evenhand_plugins.card_frames.text import meaning as m
 
 if TYPE_CHECKING:
@@ -72,21 +73,16 @@ def draw(game: "DeckBuilder", s: State, seat: int) -> Picture:
             shown.update(actions)
             return {"action": actions.pop()} if actions else {}
 
-        counts = Counter(map(int, cards))
-        if not counts:
-            return
-        labels = [f"{n} of these" * (n > 1) for n in counts.values()]
-        if place == m.MARKET:
-            labels = [
-                f"{s.left[c]} left" if s.left[c] else n for c, n in zip(counts, labels, strict=True)
-            ]
-        headings = (
-            ", ".join(filter(None, (faces[c].heading, n)))
-            for c, n in zip(counts, labels, strict=True)
-        )
-        cloth.line(title, size=17)
-        noted = [faces[c]._replace(heading=h) for c, h in zip(counts, headings, strict=True)]
-        cloth.cards(noted, [*map(click, counts)])
+        def noted(card: int, copies: int) -> Face:
+            note = f"{copies} of these" if copies > 1 else ""
+            if place == m.MARKET and s.left[card]:
+                note = f"{s.left[card]} left"
+            face = faces[card]
+            return face._replace(heading=", ".join(filter(None, (face.heading, note))))
+
+        if counts := Counter(map(int, cards)):
+            cloth.line(title, size=17)
+            cloth.cards([noted(card, n) for card, n in counts.items()], [*map(click, counts)])
 
     for each in range(game.players):
         cloth.line(_standing(game, s, each), each == game.turn(s))
