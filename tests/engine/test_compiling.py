@@ -4,6 +4,7 @@ import os
 import pytest
 
 from evenhand import OVER, Game, InputError, Record, kernel, load_game
+from evenhand.engine.native import _explained
 from evenhand.protocol.kernels import Reach
 from helpers import evenhand, play
 
@@ -89,3 +90,9 @@ def test_code_that_cannot_be_compiled_is_named_with_its_line():
         InputError, match=r"test_compiling.py, line \d+: cannot be compiled.*unmarked"
     ):
         play(load_game(Uncompilable), "random")
+
+
+def test_numbas_colours_stay_out_of_that_message():
+    report = '\x1b[1mUntyped global name\x1b[0m\n\x1b[1m\nFile "game.py", line 8:\x1b[0m'
+    error = _explained(Exception(report))
+    assert str(error).startswith("game.py, line 8: cannot be compiled: Untyped global name.")

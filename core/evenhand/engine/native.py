@@ -174,7 +174,8 @@ def _load_quickly(entry: FunctionType, signature: Any) -> Any:
 
 def _explained(error: Exception) -> InputError:
     """The innermost cause in Numba's nested report, and the line of the author's code."""
-    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+    plain = re.sub(r"\x1b\[[\d;]*m", "", str(error))  # Numba colours it if colorama is installed
+    lines = [line.strip() for line in plain.splitlines() if line.strip()]
     starts = [i for i, line in enumerate(lines[:-1]) if "Failed in nopython mode" in line]
     inner = lines[starts[-1] + 1 :] if starts else lines
     file, _, number = next((x for x in inner if x.startswith('File "')), "").partition('", line ')
